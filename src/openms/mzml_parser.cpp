@@ -17,6 +17,7 @@
 #include <xercesc/sax2/XMLReaderFactory.hpp>
 
 #include "common/errors.h"
+#include "openms/precursor_terms.h"
 #include "openms/progress_lock.h"
 #include "openms/xml_platform.h"
 
@@ -57,11 +58,19 @@ class Handler : public OpenMS::Internal::MzMLHandler {
     is_mzml = false;
     last_native_id.clear();
     stated_lengths.clear();
+    precursor_terms.clear();
   }
 
   void startElement(const XMLCh* const uri, const XMLCh* const local_name, const XMLCh* const name,
                     const xercesc::Attributes& attributes) override {
     const XmlText tag = name;
+    if (tag == u"spectrum") terms_ = {};
+    if (tag == u"precursor") terms_.beginPrecursor();
+    if (tag == u"cvParam" && ignored_depth_ == 0 && in_spectrum_list_ && !skip_spectrum_) {
+      const XMLCh* const accession = attributes.getValue(u"accession");
+      const XMLCh* const value = attributes.getValue(u"value");
+      if (accession != nullptr) terms_.read(accession, value == nullptr ? u"" : value);
+    }
     if (ignored_depth_ > 0 || isIgnored(tag, attributes)) {
       ++ignored_depth_;
       return;
@@ -83,8 +92,10 @@ class Handler : public OpenMS::Internal::MzMLHandler {
       return;
     }
     const std::unique_lock lock = lockIfProgressIsLogged(name);
-    if (XmlText(name) == u"spectrum" && !skip_spectrum_)
+    if (XmlText(name) == u"spectrum" && !skip_spectrum_) {
       stated_lengths.push_back(default_array_length_);
+      precursor_terms.push_back(terms_);
+    }
     MzMLHandler::endElement(uri, local_name, name);
   }
 
@@ -97,6 +108,7 @@ class Handler : public OpenMS::Internal::MzMLHandler {
   std::string last_native_id;
   /// One for each spectrum that OpenMS keeps.
   std::vector<std::size_t> stated_lengths;
+  std::vector<PrecursorTerms> precursor_terms;
 
  private:
   /// OpenMS is not shown what the search would throw away: storing that takes much of its time,
@@ -104,7 +116,7 @@ class Handler : public OpenMS::Internal::MzMLHandler {
   [[nodiscard]] bool isIgnored(XmlText tag, const xercesc::Attributes& attributes) const {
     if (!in_spectrum_list_) return tag == u"chromatogramList" || tag == u"indexList";
     if (skip_spectrum_) return true;
-    if (tag == u"userParam" || tag == u"scanWindowList") return true;
+    if (tag == u"userParam" || tag == u"scanWindowList" || tag == u"productList") return true;
     if (tag != u"cvParam" || open_tags_.back() == "binaryDataArray") return false;
     const XMLCh* const accession = attributes.getValue(u"accession");
     return accession != nullptr && std::ranges::count(kNeededTerms, XmlText(accession)) == 0;
@@ -127,6 +139,7 @@ class Handler : public OpenMS::Internal::MzMLHandler {
   }
 
   std::size_t ignored_depth_ = 0;
+  PrecursorTerms terms_;
 };
 
 void setPrecursor(const OpenMS::Precursor& precursor, Spectrum& spectrum) {
@@ -228,7 +241,7 @@ ParsedSpectra MzMLParser::parse(const std::string& document, const std::string& 
       state_->centroid(spectrum);
       ++parsed.centroided;
     }
-    parsed.spectra.push_back(convert(spectrum));
+    state_->handler.precursor_terms.at(i).addTo(parsed.spectra.emplace_back(convert(spectrum)));
   }
   parsed.other_ms_levels = state_->handler.spectra_of_any_level - parsed.spectra.size();
   state_->experiment.reset();

@@ -14,6 +14,24 @@ struct Peak {
   bool is_doubled = false;
 };
 
+/// What broke the precursor. The last has the bits of the two before it.
+enum class Activation {
+  kUnknown,
+  /// CID and HCD, which give b and y ions.
+  kCollision,
+  /// ETD and ECD, which give c and z ions.
+  kElectron,
+  /// EThcD and ETciD, which give all four.
+  kElectronAndCollision,
+};
+
+struct MzRange {
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const MzRange&) const = default;
+};
+
 /// An MS2 spectrum.
 struct Spectrum {
   std::string native_id;
@@ -24,6 +42,9 @@ struct Spectrum {
   /// The stated charge, or else the possible ones, ascending. Empty if the file states none.
   std::vector<int> charges;
   std::vector<Peak> peaks;
+  Activation activation = Activation::kUnknown;
+  /// What the instrument let through: more than one range if it multiplexed, none if not stated.
+  std::vector<MzRange> isolation_windows{};
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
 };
