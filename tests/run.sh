@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-share/install-dependencies.sh libgtest-dev topp openms-doc comet-ms snakemake python3-venv xz-utils
+share/install-dependencies.sh libgtest-dev topp openms-doc comet-ms snakemake python3-venv xz-utils \
+  locales strace
 [[ -x build/venv/bin/pip ]] || /usr/bin/python3 -m venv build/venv
 build/venv/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
 

@@ -21,6 +21,13 @@ void appendParameter(std::string& text, std::string_view type, std::string_view 
          "\"/>\n");
 }
 
+/// Commas part the items of a list. This is OpenMS's sign for one within an item.
+std::string asListItem(std::string_view text) {
+  std::string item;
+  for (const char& c : text) item += c == ',' ? "\\|" : std::string_view(&c, 1);
+  return item;
+}
+
 }  // namespace
 
 IdXmlWriter::IdXmlWriter(const std::string& path, RunDescription run, std::string spectra_path,
@@ -110,7 +117,7 @@ void IdXmlWriter::commit() {
   file_.write(idXmlHeader(run_));
   writeProteins();
   file_.write(concat("\t\t\t<UserParam type=\"stringList\" name=\"spectra_data\" value=\"[",
-                     Markup{spectra_path_}, "]\"/>\n\t\t</ProteinIdentification>\n"));
+                     Markup{asListItem(spectra_path_)}, "]\"/>\n\t\t</ProteinIdentification>\n"));
   hits_.copyTo(file_);
   file_.write("\t</IdentificationRun>\n</IdXML>\n");
   file_.commit();

@@ -1,14 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
 
 class QSaveFile;
-class QTemporaryFile;
 
 namespace prefilter {
+
+struct CloseStream {
+  void operator()(std::FILE* stream) const { std::fclose(stream); }
+};
+using FileStream = std::unique_ptr<std::FILE, CloseStream>;
 
 /// A file that appears whole or not at all: until commit(), whatever is at its path stays.
 /// Throws CannotWrite.
@@ -25,6 +30,8 @@ class OutputFile {
  private:
   std::string path_;
   std::unique_ptr<QSaveFile> file_;
+  /// Writes to the same file. Qt would report a disk that fills up as an unknown error.
+  FileStream stream_;
   std::size_t unsynced_bytes_ = 0;
 };
 
@@ -32,16 +39,13 @@ class OutputFile {
 class Spool {
  public:
   explicit Spool(std::string output_path);
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
-  ~Spool();
 
   void write(std::string_view text);
   void copyTo(OutputFile& output);
 
  private:
   std::string output_path_;
-  std::unique_ptr<QTemporaryFile> file_;
+  FileStream stream_;
 };
 
 }  // namespace prefilter

@@ -1,9 +1,38 @@
 #include "output/text.h"
 
+#include <QString>
+#include <algorithm>
+#include <utility>
+
 namespace prefilter {
+namespace {
+
+/// Replaces what XML cannot hold, and what makes readers of tables stop: bytes that are not UTF-8,
+/// the two code points that are no characters, and controls other than tabs and line breaks.
+std::string withOnlyCharacters(std::string_view text) {
+  QString characters = QString::fromUtf8(text.data(), static_cast<int>(text.size()));
+  for (QChar& character : characters) {
+    const char16_t c = character.unicode();
+    if (c >= 0xFFFE || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
+      character = QChar::ReplacementCharacter;
+    }
+  }
+  return characters.toStdString();
+}
+
+template <typename Visit>
+void forEachByteOfCleaned(std::string_view text, Visit visit) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+    std::ranges::for_each(text, visit);
+  } else {
+    std::ranges::for_each(withOnlyCharacters(text), visit);
+  }
+}
+
+}  // namespace
 
 void appendOne(std::string& out, Markup markup) {
-  for (const char c : markup.text) {
+  forEachByteOfCleaned(markup.text, [&](char c) {
     switch (c) {
       case '&':
         out += "&amp;";
@@ -24,20 +53,18 @@ void appendOne(std::string& out, Markup markup) {
         append(out, "&#", int{c}, ';');
         break;
       default:
-        // XML has no way to write the other control characters.
-        if (static_cast<unsigned char>(c) < ' ') {
-          out += "&#xFFFD;";
-        } else {
-          out += c;
-        }
+        out += c;
     }
-  }
+  });
 }
 
 void appendOne(std::string& out, Cell cell) {
-  // A spreadsheet would start a formula at these, or read on to a closing quote.
-  if (cell.text.substr(0, 1).find_first_of("=+-@\"") == 0) out += '\'';
-  for (const char c : cell.text) {
+  bool is_first = true;
+  forEachByteOfCleaned(cell.text, [&](char c) {
+    // A spreadsheet would start a formula at these, or read on to a closing quote.
+    if (std::exchange(is_first, false) && std::string_view("=+-@\"").find(c) != std::string::npos) {
+      out += '\'';
+    }
     switch (c) {
       case '\t':
         out += "\\t";
@@ -51,7 +78,7 @@ void appendOne(std::string& out, Cell cell) {
       default:
         out += c;
     }
-  }
+  });
 }
 
 std::string withDecimals(double number, int decimals) {

@@ -1,0 +1,189 @@
+"""However a run fails, it leaves no half-written file and takes no earlier one."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from harness import TOOL, run
+from samples import PEPTIDES, mzml, scan_of
+
+CORRUPT, CANNOT_WRITE, BAD_OPTION = 3, 5, 6
+OUTPUTS = {
+    "-out": "hits.idXML",
+    "-out_tsv": "hits.tsv",
+    "-out_pin": "hits.pin",
+    "-out_fasta": "kept.fasta",
+    "-out_report": "run.html",
+}
+EARLIER = b"an earlier output"
+SEARCH_BEGAN = "Plan:"
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def search(work, option, path):
+    """A command with that one output, which comes to more than 4 KiB."""
+    inputs = ("-in", work.spectra, "-database", work.database)
+    return (TOOL, *inputs, "-precursor:mode", "off", "-selection:keep_all", option, path)
+
+
+class EarlierOutput:
+    """A folder that holds one output of an earlier run, and a command that would replace it."""
+
+    def __init__(self, work, option):
+        self.folder = work.folder / "results"
+        self.path = self.folder / OUTPUTS[option]
+        self.command = search(work, option, self.path)
+        self.folder.mkdir()
+        self.path.write_bytes(EARLIER)
+
+    def is_all_there_is(self):
+        return files_in(self.folder) == {self.path.name: EARLIER}
+
+
+@pytest.fixture(params=OUTPUTS)
+def earlier(request, work):
+    return EarlierOutput(work, request.param)
+
+
+def require(*wrapper):
+    """A command that runs another in some changed setting, which not every container allows."""
+    if not shutil.which(wrapper[0]) or subprocess.run([*wrapper, "true"], check=False).returncode:
+        pytest.skip(f"needs to be allowed to run {wrapper[0]}")
+    return wrapper
+
+
+def skip_without_unnamed_files(folder):
+    try:
+        os.close(os.open(folder, os.O_TMPFILE | os.O_WRONLY))
+    except OSError:
+        pytest.skip("needs a file system with unnamed files")
+
+
+def with_fault(fault):
+    """Has the system call that waits for the disk end as `fault` says."""
+    calls = "fsync,fdatasync"
+    tracer = require("strace", "-f", "-o", os.devnull, "-e", f"trace={calls}")
+    # A process that is traced cannot look for leaks.
+    return (*tracer, "-E", "LSAN_OPTIONS=detect_leaks=0", "-e", f"inject={calls}:{fault}")
+
+
+def test_a_kill_in_mid_write(earlier):
+    def die_at_4_kib():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    skip_without_unnamed_files(earlier.folder)
+    output = run(*earlier.command, expect=-signal.SIGXFSZ, preexec_fn=die_at_4_kib)
+    assert SEARCH_BEGAN in output
+    assert earlier.is_all_there_is()
+
+
+def test_a_kill_at_the_last_moment(work):
+    earlier = EarlierOutput(work, "-out")
+    skip_without_unnamed_files(earlier.folder)
+    run(*with_fault("signal=KILL"), *earlier.command, expect=-signal.SIGKILL)
+    assert earlier.is_all_there_is()
+
+
+def test_a_full_disk(earlier, tmp_path):
+    # A disk of two pages that only this command sees. What is left on it is copied off.
+    script = """
+        cp -a "$0" before && mount -t tmpfs -o size=8k small "$0" && cp before/* "$0" || exit 99
+        "$@"; status=$?
+        cp -a "$0" after; exit $status"""
+    private = require("unshare", "--map-root-user", "--mount")
+    command = (*private, "sh", "-c", script, earlier.folder, *earlier.command)
+    output = run(*command, expect=CANNOT_WRITE, cwd=tmp_path)
+    assert f"'{earlier.path}': No space left" in output
+    assert files_in(tmp_path / "after") == {earlier.path.name: EARLIER}
+
+
+def test_a_full_quota_that_a_file_server_reports_late(work):
+    earlier = EarlierOutput(work, "-out")
+    output = run(*with_fault("error=EDQUOT"), *earlier.command, expect=CANNOT_WRITE)
+    assert f"'{earlier.path}': Disk quota exceeded" in output
+    assert earlier.is_all_there_is()
+
+
+def without_privilege():
+    """Root could write anywhere."""
+    drop = ("setpriv", "--inh-caps=-dac_override", "--bounding-set=-dac_override")
+    return require(*drop) if os.geteuid() == 0 else ()
+
+
+@pytest.mark.parametrize("locked", ["folder", "path"])
+def test_what_may_not_be_written_is_found_before_the_search(earlier, locked):
+    getattr(earlier, locked).chmod(0o555)
+    output = run(*without_privilege(), *earlier.command, expect=CANNOT_WRITE)
+    assert earlier.path.name in output
+    assert SEARCH_BEGAN not in output
+    assert earlier.is_all_there_is()
+
+
+def test_a_name_that_is_too_long_is_found_before_the_search(work):
+    work.idxml = work.folder / ("x" * 300 + ".idXML")
+    assert SEARCH_BEGAN not in work.refusal(CANNOT_WRITE)
+
+
+def test_an_output_is_written_through_its_link(work):
+    earlier, links = EarlierOutput(work, "-out"), work.folder / "links"
+    links.mkdir()
+    (links / "hits.idXML").symlink_to(earlier.path)
+    links.chmod(0o555)
+    run(*without_privilege(), *search(work, "-out", links / "hits.idXML"))
+    assert (links / "hits.idXML").is_symlink()
+    assert earlier.path.read_text().endswith("</IdXML>\n")
+
+
+@pytest.mark.parametrize("road", ["name", "dots", "folder_link", "symbolic_link", "hard_link"])
+def test_an_output_that_is_an_input_is_refused(work, road):
+    (work.folder / "here").symlink_to(".")
+    path = {
+        "name": work.database,
+        "dots": f"../{work.folder.name}/{work.database.name}",
+        "folder_link": f"here/{work.database.name}",
+    }.get(road, work.folder / "link.fasta")
+    if road == "symbolic_link":
+        path.symlink_to(work.database)
+    if road == "hard_link":
+        path.hardlink_to(work.database)
+    message = work.refusal(BAD_OPTION, "-out_fasta", path, cwd=work.folder)
+    assert f"-out_fasta would replace '{path}', a file of -database" in message
+
+
+def test_an_output_that_is_a_spectra_file_or_another_output_is_refused(work):
+    work.search()
+    link = work.folder / "hits.pin"
+    for target, option in [(work.spectra, "-in"), (work.table, "-out_tsv")]:
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        assert f"a file of {option}." in work.refusal(BAD_OPTION, "-out_pin", link)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_bad_input_among_several(work, threads):
+    inputs = [work.folder / f"{name}.mzML" for name in ("first", "second", "bad", "last")]
+    for path in inputs:
+        path.write_text(mzml([scan_of(PEPTIDES[0])])[: -20 if path.stem == "bad" else None])
+    results = work.folder / "results"
+    results.mkdir()
+    idxmls = [results / f"{path.stem}.idXML" for path in inputs]
+    shared = {option: results / name for option, name in OUTPUTS.items() if option != "-out"}
+    for path in (*idxmls, *shared.values()):
+        path.write_bytes(EARLIER)
+
+    options = ("-out", *idxmls, *sum(shared.items(), ()), "-threads", threads)
+    output = run(TOOL, "-in", *inputs, "-database", work.database, *options, expect=CORRUPT)
+    assert f"cannot read '{inputs[2]}'" in output
+    written = {name: text for name, text in files_in(results).items() if text != EARLIER}
+    assert written.keys() == {"first.idXML", "second.idXML"}
+    for text in written.values():
+        assert PEPTIDES[0].encode() in text
+        assert text.endswith(b"</IdXML>\n")
