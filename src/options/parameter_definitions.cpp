@@ -1,4 +1,5 @@
 // Names, defaults, ranges and help texts. INI files and workflows depend on the names.
+// The INI editors show nothing else, so each text names its unit: tests/tool/test_options.py.
 #include <array>
 
 #include "options/parameter_list.h"
@@ -24,7 +25,7 @@ void addEngine(ParameterList& list) {
 }
 
 void addMachine(ParameterList& list) {
-  list.add("gpu:device", 0, "The GPU to use, as CUDA numbers them from 0.").atLeast(0);
+  list.add("gpu:device", 0, "Number of the GPU to use, as CUDA counts them from 0.").atLeast(0);
   list.add("gpu:peptide_sort", "merge",
            "What brings equal peptides together when a GPU is in use: its string merge sort, "
            "Thrust's sort, or the CPU. All give the same peptides.")
@@ -33,8 +34,7 @@ void addMachine(ParameterList& list) {
   list.section("gpu", "The GPU");
   list.add("memory:host_mb", 0,
            "Most memory for the whole run, in MiB. 0 means most of what is free, within a "
-           "container's "
-           "or a cluster job's limit. Less changes the speed, never the hits.")
+           "container's or a cluster job's limit. Less changes the speed, never the hits.")
       .atLeast(0);
   list.add("memory:gpu_mb", 0,
            "Most GPU memory for the search's arrays, in MiB. 0 means most of what is free. Less "
@@ -49,13 +49,14 @@ void addPrecursor(ParameterList& list) {
            "precursor's mass. 'open': those within the open window. 'off': all.")
       .oneOf(kPrecursorModes.names);
   list.add("precursor:mass_tolerance", 20.0,
-           "Tolerance of the precursor's neutral mass to either side, in mass_tolerance_unit.")
+           "Tolerance of the precursor's neutral mass to either side, in ppm or Da as "
+           "mass_tolerance_unit says. In 'closed' mode it must be above 0.")
       .between(0.0, kLargestMassShift);
   list.add("precursor:mass_tolerance_unit", "ppm", "Unit of the precursor tolerance.")
       .oneOf(kToleranceUnits);
   list.add("precursor:isotopes", OpenMS::IntList{0, 1},
-           "Isotope errors to allow. 1 means that the first carbon-13 peak was taken for the "
-           "monoisotopic one.")
+           "Isotope errors to allow, each a number of carbon-13 steps of 1.003 Da. 1 means that "
+           "the second isotope peak was taken for the monoisotopic one.")
       .between(-10, 10);
   list.add("precursor:open_min", -150.0,
            "Lowest observed minus peptide mass in 'open' mode, in Da.")
@@ -64,19 +65,21 @@ void addPrecursor(ParameterList& list) {
            "Highest observed minus peptide mass in 'open' mode, in Da.")
       .between(-kLargestMassShift, kLargestMassShift);
   list.add("precursor:mass_offsets", OpenMS::DoubleList{},
-           "Further closed windows, at these values of observed minus peptide mass, in Da.")
-      .between(-kLargestMassShift, kLargestMassShift);
-  list.add("precursor:min_charge", 2, "Lowest charge to try where the file states none.")
+           "Further closed windows, at these values of observed minus peptide mass, in Da. For "
+           "example, 79.96633 also finds peptides with a phosphate.")
+      .between(-kLargestMassShift, kLargestMassShift)
+      .advanced();
+  list.add("precursor:min_charge", 2, "Lowest precursor charge to try where the file states none.")
       .between(1, kHighestCharge);
-  list.add("precursor:max_charge", 4, "Highest charge to try where the file states none.")
+  list.add("precursor:max_charge", 4, "Highest precursor charge to try where the file states none.")
       .between(1, kHighestCharge);
   list.section("precursor", "Precursors");
 }
 
 void addFragment(ParameterList& list) {
   list.add("fragment:mass_tolerance", 20.0,
-           "Tolerance of a fragment's m/z to either side, in mass_tolerance_unit: at least 1 ppm "
-           "or 0.001 Da. Ion traps need about 0.5 Da.")
+           "Tolerance of a fragment's m/z to either side, in ppm or Da as mass_tolerance_unit "
+           "says: 1 to 10000 ppm, or 0.001 to 5 Da. Ion traps need about 0.5 Da.")
       .between(0.001, 10'000.0);
   list.add("fragment:mass_tolerance_unit", "ppm", "Unit of the fragment tolerance.")
       .oneOf(kToleranceUnits);
@@ -92,10 +95,13 @@ void addPeptide(ParameterList& list) {
            "('semi'), or 'none'.")
       .oneOf(kSpecificities.names);
   list.add("peptide:missed_cleavages", 2,
-           "Most cuts of the enzyme within a peptide. No limit applies with specificity 'none'.")
+           "Highest number of the enzyme's cuts within a peptide. No limit applies with "
+           "specificity 'none'.")
       .between(0, kLongestPeptide);
-  list.add("peptide:min_size", 7, "Fewest residues of a peptide.").between(1, kLongestPeptide);
-  list.add("peptide:max_size", 40, "Most residues of a peptide.").between(1, kLongestPeptide);
+  list.add("peptide:min_size", 7, "Length of the shortest peptide, in residues.")
+      .between(1, kLongestPeptide);
+  list.add("peptide:max_size", 40, "Length of the longest peptide, in residues.")
+      .between(1, kLongestPeptide);
   list.addFlag("peptide:clip_methionine",
                "Also search each protein without its initial methionine.");
   list.section("peptide", "Peptides");
@@ -110,10 +116,11 @@ void addModifications(ParameterList& list) {
            "Modifications that may be there, by UniMod name, such as 'Acetyl (Protein N-term)'.")
       .oneOf(names);
   list.add("modifications:variable_max_per_peptide", 2,
-           "Most variable modifications on one peptide.")
+           "Highest number of variable modifications on one peptide.")
       .between(0, kLongestPeptide);
   list.add("modifications:max_forms_per_peptide", 4096,
-           "Most modified forms of one peptide. Those with the fewest modifications are kept, and "
+           "Highest number of modified forms of one peptide. Those with the fewest modifications "
+           "are kept, and "
            "the summary counts the peptides that had more.")
       .between(1, 1'000'000)
       .advanced();
@@ -126,7 +133,8 @@ void addDecoys(ParameterList& list) {
            "generate them, in place of any that it has. 'off': generate none.")
       .oneOf(kDecoyModes.names);
   list.add("decoys:string", "DECOY_",
-           "Prefix or suffix of the database's decoy accessions, and prefix of generated ones.");
+           "Prefix or suffix of the database's decoy accessions, and prefix of generated ones. Any "
+           "one word.");
   list.section("decoys", "Decoys");
 }
 
@@ -146,7 +154,7 @@ void addScore(ParameterList& list) {
 }
 
 void addReport(ParameterList& list) {
-  list.add("report:top_hits", 10, "Number of candidates to keep for each spectrum.")
+  list.add("report:top_hits", 10, "Number of candidates to keep for each spectrum, best first.")
       .between(1, static_cast<int>(kMaxTopHits));
   list.section("report", "What is reported");
 }
@@ -155,7 +163,10 @@ void addReport(ParameterList& list) {
 
 OpenMS::Param searchParameters() {
   ParameterList list;
-  list.add("enzyme", "Trypsin", "The enzyme that digested the sample.").oneOf(enzymeNames());
+  list.add("enzyme", "Trypsin",
+           "The enzyme that digested the sample. 'unspecific cleavage' cuts everywhere, and 'no "
+           "cleavage' takes each entry of the database for one peptide.")
+      .oneOf(enzymeNames());
   addEngine(list);
   addReport(list);
   addPrecursor(list);
@@ -174,7 +185,8 @@ OpenMS::Param selectionParameters() {
            "The entries of -out_fasta: whole proteins, or peptides for a search without cleavage.")
       .oneOf(kEntryLevels.names);
   list.add("selection:chance_share", SelectionOptions{}.chance_share,
-           "The share of the database that may be kept for candidates that are only chance. The "
+           "The share of the database, as a fraction of 1, that may be kept for candidates that "
+           "are only chance. The "
            "more spectra, the more a candidate must then stand out. 1 keeps every candidate.")
       .between(1e-6, 1.0);
   list.addFlag("selection:keep_all",
