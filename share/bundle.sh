@@ -9,6 +9,7 @@ if [[ $# -ne 2 ]]; then
 fi
 build=$1
 bundle=$2
+repository=$(dirname "$(readlink -f "$0")")/..
 openms_data=${OPENMS_DATA_PATH:-/usr/share/openms}
 programs=(PeptidePrefilter PeptidePrefilterBenchmark)
 
@@ -16,7 +17,7 @@ for program in "${programs[@]}"; do
   [[ -x $build/bin/$program ]] || { echo "$build/bin/$program is missing; build first." >&2; exit 1; }
 done
 mkdir "$bundle"
-mkdir -p "$bundle"/{bin,lib,libexec,share/openms}
+mkdir -p "$bundle"/{bin,lib,libexec,licenses,share/openms,share/peptideprefilter}
 
 for program in "${programs[@]}"; do
   install -s "$build/bin/$program" "$bundle/libexec/"
@@ -32,12 +33,16 @@ LAUNCHER
 done
 
 # The C library's parts must be the machine's own, because they go with its loader.
-ldd "$build/bin/PeptidePrefilter" |
+mapfile -t libraries < <(ldd "$build/bin/PeptidePrefilter" |
   sed -n 's/.* => \(\/.*\) (0x.*/\1/p' |
-  grep -Ev '/lib(c|m|dl|rt|pthread|resolv)\.so' |
-  xargs -d '\n' cp -L -t "$bundle/lib"
+  grep -Ev '/lib(c|m|dl|rt|pthread|resolv)\.so')
+cp -L -t "$bundle/lib" "${libraries[@]}"
 
 tar -C "$openms_data" -ch --exclude='HMDB*' CHEMISTRY CV MAPPING SCHEMAS |
   tar -C "$bundle/share/openms" -x
+cp -r "$repository/share/presets" "$bundle/share/peptideprefilter"
+
+cp "$repository"/{LICENSE,NOTICE.md} "$bundle"
+"$repository/share/packaging/copy-licenses.sh" "$bundle/licenses" "$openms_data/CV" "${libraries[@]}"
 
 echo "Copy $bundle anywhere, and run its bin/PeptidePrefilter."
