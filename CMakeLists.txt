@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(PeptidePrefilter VERSION 0.1.0 LANGUAGES CXX)
+project(PeptidePrefilter VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Finds the best candidate peptides for each MS2 spectrum")
 
 set(PREFILTER_CUDA AUTO CACHE STRING "Build the GPU engines: ON, OFF, or AUTO if nvcc is there")
 set(PREFILTER_TOOL AUTO CACHE STRING "Build the TOPP tool: ON, OFF, or AUTO if OpenMS is there")
@@ -32,6 +33,10 @@ endif()
 add_subdirectory(src)
 
 if(PROJECT_IS_TOP_LEVEL)
+  if(OpenMS_FOUND)
+    include(ToolPackage)
+    include(DebianPackage)
+  endif()
   prefilter_find_optional(PREFILTER_TESTS GTest)
   if(GTest_FOUND)
     enable_testing()
