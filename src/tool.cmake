@@ -24,15 +24,22 @@ target_link_libraries(prefilter_proteomics PUBLIC prefilter::engine)
 
 # Files, options and the run that connects the stages.
 add_library(prefilter_pipeline STATIC
+  input/database_loader.cpp
+  input/fasta_reader.cpp
+  input/input_file.cpp
+  input/line_reader.cpp
+  input/mgf_parser.cpp
+  input/mgf_slicer.cpp
+  input/mzml_slicer.cpp
+  input/spectrum_reader.cpp
   memory/free_memory.cpp
   memory/host_budget.cpp
   memory/piece_planner.cpp
   openms/chemistry_loader.cpp
-  openms/fasta_reader.cpp
-  openms/input_file.cpp
+  openms/ini_check.cpp
+  openms/mzml_arrays.cpp
+  openms/mzml_handler.cpp
   openms/mzml_parser.cpp
-  openms/mzml_reader.cpp
-  openms/mzml_slicer.cpp
   openms/xml_platform.cpp
   options/parameter_definitions.cpp
   options/parameter_reading.cpp

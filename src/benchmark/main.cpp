@@ -53,7 +53,8 @@ class Benchmark final : public SearchTool {
               [&] { return workload.search(options.searcher); });
     } else if (getFlag_("sorts")) {
       if (getStringOption_("database").empty()) throw InvalidOption("-sorts needs -database");
-      timePeptideSorts(loadSearchSpace(getStringOption_("database"), options, console.warner()),
+      timePeptideSorts(loadSearchSpace(getStringOption_("database"), options,
+                                       HostBudget::of(options), console.warner()),
                        options, getIntOption_("repeats"), console);
     } else {
       runOnFiles(options, console);
@@ -65,8 +66,8 @@ class Benchmark final : public SearchTool {
     if (spectra.empty() || getStringOption_("database").empty()) {
       throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
     }
-    const SearchSpace space =
-        loadSearchSpace(getStringOption_("database"), options, console.warner());
+    const SearchSpace space = loadSearchSpace(getStringOption_("database"), options,
+                                              HostBudget::of(options), console.warner());
     StageClock clock;
     CandidateIndex index(space, takeCensus(space, options.threads()), {}, options, clock);
     console.note(

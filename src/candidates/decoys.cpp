@@ -20,6 +20,8 @@ constexpr std::array<std::string_view, 10> kUsualTagWords{
 constexpr double kLeastShareOfUsualTag = 0.25;
 constexpr double kLeastDecoysPerTarget = 0.8;
 constexpr std::size_t kProteinsPerTask = 256;
+// Only these are in memory twice.
+constexpr std::size_t kProteinsPerBatch = 16'384;
 
 bool isUsualTagWord(std::string_view word) {
   const auto lowerCase = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : +c; };
@@ -99,20 +101,27 @@ ProteinDatabase targetsOf(const ProteinDatabase& database) {
 
 void appendDecoys(ProteinDatabase& database, const std::string& tag, const CleavageRule& rule,
                   Specificity specificity, unsigned threads) {
-  std::vector<std::string> sequences(database.size());
-  parallelForBlocks(sequences.size(), kProteinsPerTask, threads,
-                    [&](std::size_t begin, std::size_t end) {
-                      for (std::size_t i = begin; i < end; ++i) {
-                        sequences[i] = decoySequence(database.sequence(i), rule, specificity);
-                      }
-                    });
-  for (std::size_t i = 0; i < sequences.size(); ++i) {
-    const Protein& target = database.protein(i);
-    database.add({tag + target.accession, target.description, true}, sequences[i]);
+  const std::size_t targets = database.size();
+  for (std::size_t first = 0; first < targets; first += kProteinsPerBatch) {
+    std::vector<std::string> sequences(std::min(kProteinsPerBatch, targets - first));
+    parallelForBlocks(
+        sequences.size(), kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+          for (std::size_t i = begin; i < end; ++i) {
+            sequences[i] = decoySequence(database.sequence(first + i), rule, specificity);
+          }
+        });
+    for (std::size_t i = 0; i < sequences.size(); ++i) {
+      const Protein& target = database.protein(first + i);
+      database.add({tag + target.accession, target.description, true}, sequences[i]);
+    }
   }
 }
 
 }  // namespace
+
+bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
+  return accession.starts_with(tag) || accession.ends_with(tag) || !usualTagOf(accession).empty();
+}
 
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
                           const CleavageRule& rule, Specificity specificity, unsigned threads,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "candidates/chemistry.h"
 #include "candidates/digester.h"
@@ -34,5 +35,8 @@ struct DecoySource {
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
                           const CleavageRule& rule, Specificity specificity, unsigned threads,
                           const Warn& warn);
+
+/// Whether the accession has `tag`, or a usual one, at either end.
+bool looksLikeDecoy(std::string_view accession, std::string_view tag);
 
 }  // namespace prefilter

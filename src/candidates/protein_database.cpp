@@ -13,6 +13,25 @@ void ProteinDatabase::add(Protein protein, std::string_view sequence) {
   starts_.push_back(residues_.size());
 }
 
+void ProteinDatabase::extendLast(std::string_view sequence) {
+  residues_.insert(residues_.size() - 1, sequence);
+  starts_.back() = residues_.size();
+}
+
+void ProteinDatabase::reserve(DatabaseSize room) {
+  proteins_.reserve(room.proteins);
+  first_by_accession_.reserve(room.proteins);
+  firsts_.reserve(room.proteins);
+  starts_.reserve(room.proteins + 1);
+  residues_.reserve(room.residues + room.proteins + 1);
+}
+
+DatabaseSize ProteinDatabase::measure() const {
+  DatabaseSize total{.residues = residues_.size() - size() - 1};
+  for (const Protein& protein : proteins_) total.add(protein);
+  return total;
+}
+
 std::size_t ProteinDatabase::decoyCount() const {
   return static_cast<std::size_t>(std::ranges::count(proteins_, true, &Protein::is_decoy));
 }

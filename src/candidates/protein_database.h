@@ -17,6 +17,24 @@ struct Protein {
   bool is_decoy = false;
 };
 
+/// What decides the memory of a database.
+struct DatabaseSize {
+  std::uint64_t proteins = 0;
+  std::uint64_t residues = 0;
+  std::uint64_t header_bytes = 0;
+
+  void add(const Protein& protein) {
+    ++proteins;
+    header_bytes += 2 * protein.accession.size() + protein.description.size();
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const {
+    // The tables of ProteinDatabase, and the notes that the outputs keep.
+    constexpr std::uint64_t kBytesPerProtein = 300;
+    return residues + header_bytes + proteins * kBytesPerProtein;
+  }
+};
+
 /// A position in the database's one string of residues.
 using Place = std::uint64_t;
 
@@ -26,6 +44,10 @@ class ProteinDatabase {
  public:
   /// `sequence` holds only the letters A to Z and kChainEnd.
   void add(Protein protein, std::string_view sequence);
+  /// Appends to the last protein's sequence.
+  void extendLast(std::string_view sequence);
+  void reserve(DatabaseSize room);
+  [[nodiscard]] DatabaseSize measure() const;
 
   [[nodiscard]] std::size_t size() const { return proteins_.size(); }
   [[nodiscard]] const Protein& protein(std::size_t index) const { return proteins_[index]; }

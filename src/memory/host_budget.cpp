@@ -47,12 +47,12 @@ std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
   return bytes_ - std::min(bytes_, taken_ + other_bytes);
 }
 
-void HostBudget::require(std::uint64_t other_bytes) const {
+void HostBudget::require(std::uint64_t other_bytes, std::string_view what) const {
   if (leftBeside(other_bytes) > 0) return;
   // A larger budget may start one more thread and so leave less, hence no bisection.
   std::uint64_t least = std::max(bytes_, other_bytes) / kMebibyte;
   while (HostBudget(least * kMebibyte, *options_).leftBeside(other_bytes) == 0) ++least;
-  throw InvalidOption(concat("this search needs at least -memory:host_mb ", least, ", but ",
+  throw InvalidOption(concat(what, " needs at least -memory:host_mb ", least, ", but ",
                              options_->host_memory_bytes > 0 ? "was given " : "finds only ",
                              bytes_ / kMebibyte,
                              options_->host_memory_bytes > 0 ? "" : " MiB free"));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "options/search_options.h"
 #include "spectra/spectrum_limit.h"
@@ -30,7 +31,7 @@ class HostBudget {
   [[nodiscard]] std::uint64_t leftBeside(std::uint64_t other_bytes) const;
 
   /// Throws InvalidOption, naming the least budget that would do, unless `other_bytes` fit.
-  void require(std::uint64_t other_bytes) const;
+  void require(std::uint64_t other_bytes, std::string_view what = "this search") const;
 
  private:
   const SearchOptions* options_;

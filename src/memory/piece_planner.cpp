@@ -12,8 +12,6 @@ namespace {
 
 // What CUDA's driver and its staging buffers take on the host.
 constexpr std::uint64_t kCudaHostBytes = 160 * kMebibyte;
-// An accession twice, a description, and the notes that the outputs keep.
-constexpr std::uint64_t kBytesPerProtein = 400;
 // A mass, two offsets and a place.
 constexpr std::uint64_t kTableBytesPerForm = 32;
 // The engine needs the rest of its budget for queries and for building.
@@ -22,8 +20,7 @@ constexpr std::uint64_t kMostFormsPerPiece = kMaxRows / 2;
 
 std::uint64_t residentBytes(const SearchSpace& space, const Census& census) {
   // The census, and as much again for the positions that listing a piece derives from it.
-  return space.database.residues().size() + space.database.size() * kBytesPerProtein +
-         2 * census.shares.size() * kBuckets * sizeof(FormCount);
+  return space.database.measure().bytes() + 2 * census.shares.size() * kBuckets * sizeof(FormCount);
 }
 
 }  // namespace

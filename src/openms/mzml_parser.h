@@ -1,22 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <string>
-#include <vector>
 
-#include "spectra/spectrum.h"
+#include "input/parsed_spectra.h"
 
 namespace prefilter {
-
-struct ParsedSpectra {
-  /// The MS2 spectra, with their peaks as the file has them, or centroided.
-  std::vector<Spectrum> spectra;
-  std::size_t other_ms_levels = 0;
-  std::size_t centroided = 0;
-  /// Those whose arrays do not have the length that the spectrum states.
-  std::size_t with_wrong_length = 0;
-};
 
 /// Parses mzML documents with OpenMS's own handler. That takes a tenth of a second to load its
 /// vocabularies, so each thread keeps one parser for all its documents.
@@ -27,8 +16,9 @@ class MzMLParser {
   MzMLParser& operator=(const MzMLParser&) = delete;
   ~MzMLParser();
 
-  /// Throws CorruptInput, naming `path`. The parser is of no further use after that.
-  ParsedSpectra parse(const std::string& document, const std::string& path);
+  /// Centroids profile spectra. Throws CorruptInput, naming `path`, and is then of no further use.
+  ParsedSpectra parse(const std::string& document, const std::string& path,
+                      const PrepareSpectrum& prepare);
 
  private:
   struct State;

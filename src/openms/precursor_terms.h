@@ -1,11 +1,13 @@
 #pragma once
 
-#include <QString>
+#include <QByteArray>
 #include <algorithm>
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "spectra/peak_selection.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -14,25 +16,31 @@ namespace prefilter {
 /// does not know EThcD and its kin.
 class PrecursorTerms {
  public:
-  using Text = std::u16string_view;
-
   void beginPrecursor() { windows_.emplace_back(); }
 
-  void read(Text accession, Text value) {
-    if (windows_.empty()) return;
-    if (accession == u"MS:1000827") windows_.back().target = toNumber(value);
-    if (accession == u"MS:1000828") windows_.back().below = toNumber(value);
-    if (accession == u"MS:1000829") windows_.back().above = toNumber(value);
+  void readOfWindow(std::string_view accession, const std::string& value) {
+    const double number = QByteArray::fromStdString(value).toDouble();
+    if (accession == "MS:1000827") windows_.back().target = number;
+    if (accession == "MS:1000828") windows_.back().below = number;
+    if (accession == "MS:1000829") windows_.back().above = number;
+  }
+
+  void readOfActivation(std::string_view accession) {
     const auto isIn = [&](const auto& terms) { return std::ranges::count(terms, accession) > 0; };
     collision_ = collision_ || isIn(kCollisionTerms) || isIn(kCombinedTerms);
     electron_ = electron_ || isIn(kElectronTerms) || isIn(kCombinedTerms);
   }
 
+  /// The m/z that the first window aims at, or 0.
+  [[nodiscard]] double target() const { return windows_.empty() ? 0 : windows_.front().target; }
+
+  /// A window without a target lies around the spectrum's precursor.
   void addTo(Spectrum& spectrum) const {
     spectrum.activation = static_cast<Activation>((collision_ ? 1 : 0) + (electron_ ? 2 : 0));
     for (const auto [target, below, above] : windows_) {
-      if (target > 0 && below + above > 0) {
-        spectrum.isolation_windows.push_back({target - below, target + above});
+      const double centre = isPlausibleMz(target) ? target : spectrum.precursor_mz;
+      if (centre > 0 && below >= 0 && above >= 0 && isPlausibleMz(below + above)) {
+        spectrum.isolation_windows.push_back({centre - below, centre + above});
       }
     }
   }
@@ -44,15 +52,25 @@ class PrecursorTerms {
     double above = 0;
   };
 
-  static constexpr std::array<Text, 8> kCollisionTerms{u"MS:1000133", u"MS:1000422", u"MS:1000433",
-                                                       u"MS:1000599", u"MS:1002472", u"MS:1002481",
-                                                       u"MS:1002678", u"MS:1002679"};
-  static constexpr std::array<Text, 3> kElectronTerms{u"MS:1000250", u"MS:1000598", u"MS:1003294"};
-  static constexpr std::array<Text, 2> kCombinedTerms{u"MS:1002631", u"MS:1003182"};
-
-  static double toNumber(Text text) {
-    return QString::fromUtf16(text.data(), static_cast<int>(text.size())).toDouble();
-  }
+  static constexpr std::array<std::string_view, 8> kCollisionTerms{
+      "MS:1000133",  // CID
+      "MS:1000422",  // beam-type CID, or HCD
+      "MS:1000433",  // low-energy CID
+      "MS:1000599",  // pulsed q dissociation
+      "MS:1002472",  // trap-type CID
+      "MS:1002481",  // higher energy beam-type CID
+      "MS:1002678",  // supplemental beam-type CID
+      "MS:1002679",  // supplemental CID
+  };
+  static constexpr std::array<std::string_view, 3> kElectronTerms{
+      "MS:1000250",  // ECD
+      "MS:1000598",  // ETD
+      "MS:1003294",  // EAD
+  };
+  static constexpr std::array<std::string_view, 2> kCombinedTerms{
+      "MS:1002631",  // EThcD
+      "MS:1003182",  // ETciD
+  };
 
   std::vector<Window> windows_;
   bool collision_ = false;

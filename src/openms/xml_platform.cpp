@@ -21,10 +21,7 @@ std::u16string toUtf16(const char* text) { return QString::fromUtf8(text).toStdU
 class LockFreeTranscoder final : public xercesc::XMLLCPTranscoder {
  public:
   char* transcode(const XMLCh* const text, MemoryManager* const memory) override {
-    if (text == nullptr) return nullptr;
-    const std::u16string_view wide = text;
-    const bool is_ascii = std::ranges::all_of(wide, [](XMLCh c) { return c < 0x80; });
-    return is_ascii ? copyOf<char>(wide, memory) : copyOf<char>(toUtf8(text), memory);
+    return text == nullptr ? nullptr : copyOf<char>(toUtf8(text), memory);
   }
   XMLCh* transcode(const char* const text, MemoryManager* const memory) override {
     return text == nullptr ? nullptr : copyOf<XMLCh>(toUtf16(text), memory);
@@ -86,6 +83,10 @@ void startXmlPlatform() {
   });
 }
 
-std::string toUtf8(const XMLCh* text) { return QString::fromUtf16(text).toStdString(); }
+std::string toUtf8(const XMLCh* text) {
+  const std::u16string_view wide = text;
+  const bool is_ascii = std::ranges::all_of(wide, [](XMLCh c) { return c < 0x80; });
+  return is_ascii ? std::string(wide.begin(), wide.end()) : QString::fromUtf16(text).toStdString();
+}
 
 }  // namespace prefilter

@@ -4,8 +4,8 @@
 
 #include "candidates/packing.h"
 #include "candidates/peptide_table_builder.h"
+#include "input/database_loader.h"
 #include "openms/chemistry_loader.h"
-#include "openms/fasta_reader.h"
 #include "pipeline/peptide_sorter.h"
 #include "search/packed_search.h"
 
@@ -29,10 +29,10 @@ PeptideTable digest(const SearchSpace& space, const Census& census, Piece piece,
 }  // namespace
 
 SearchSpace loadSearchSpace(const std::string& database_path, const SearchOptions& options,
-                            const Warn& warn) {
+                            const HostBudget& budget, const Warn& warn) {
   const Chemistry chemistry = loadChemistry(options.chemistry);
   SearchSpace space{chemistry, Alphabet(chemistry, warn), options.digestion, options.form_limits};
-  space.database = readFasta(database_path, warn);
+  space.database = loadDatabase(database_path, options.decoys, budget, warn);
   space.decoys = provideDecoys(space.database, options.decoys, chemistry.cleavage,
                                options.digestion.specificity, options.threads(), warn);
   return space;

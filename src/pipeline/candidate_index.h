@@ -12,6 +12,7 @@
 #include "candidates/fragment_table.h"
 #include "candidates/peptide_table.h"
 #include "candidates/search_space.h"
+#include "memory/host_budget.h"
 #include "options/search_options.h"
 #include "pipeline/stage_clock.h"
 #include "search/batch_loop.h"
@@ -20,7 +21,7 @@ namespace prefilter {
 
 /// Reads the database and provides its decoys.
 SearchSpace loadSearchSpace(const std::string& database_path, const SearchOptions& options,
-                            const Warn& warn);
+                            const HostBudget& budget, const Warn& warn);
 
 /// One piece of the peptides with their fragment matrix, laid out by an engine.
 class CandidateIndex {

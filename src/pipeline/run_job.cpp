@@ -43,7 +43,7 @@ class Run {
         alongside(Stage::kEngineStart, [this] { return chooseEngine(options_.searcher); });
     auto first_round = readAhead(shortRound());
     const SearchSpace space = clock_.time(Stage::kDatabase, [&] {
-      return loadSearchSpace(job_.database_path, options_, console_.warner());
+      return loadSearchSpace(job_.database_path, options_, budget_, console_.warner());
     });
     std::optional<MassFilter> filter = reachOfAllSpectra(first_round);
     Census census = clock_.time(Stage::kDigestion, [&] {

@@ -36,16 +36,16 @@ void SpectrumSource::fill(Round& round, SpectrumLimit limit) {
 FilePart SpectrumSource::nextPart(SpectrumLimit& limit) {
   FilePart part;
   part.file = file_;
-  part.is_first = !slicer_.has_value();
-  MzMLSlicer& slicer = slicer_ ? *slicer_ : slicer_.emplace(paths_[file_]);
+  part.is_first = !slicer_;
+  if (part.is_first) slicer_ = openSpectra(paths_[file_]);
 
-  if (waiting_.empty()) readMore(slicer, limit, part.counts);
+  if (waiting_.empty()) readMore(limit, part.counts);
   for (; !waiting_.empty() && !limit.isReached(); waiting_.pop_front()) {
     limit.take(part.spectra.emplace_back(std::move(waiting_.front())));
   }
   part.counts.searched = part.spectra.size();
 
-  part.is_last = slicer.atEnd() && waiting_.empty();
+  part.is_last = slicer_->atEnd() && waiting_.empty();
   if (part.is_last) {
     slicer_.reset();
     ++file_;
@@ -53,8 +53,8 @@ FilePart SpectrumSource::nextPart(SpectrumLimit& limit) {
   return part;
 }
 
-void SpectrumSource::readMore(MzMLSlicer& slicer, SpectrumLimit limit, SpectrumCounts& counts) {
-  ParsedSpectra parsed = reader_.read(slicer, limit);
+void SpectrumSource::readMore(SpectrumLimit limit, SpectrumCounts& counts) {
+  ParsedSpectra parsed = reader_.read(*slicer_, limit);
   counts.other_ms_levels = parsed.other_ms_levels;
   counts.centroided = parsed.centroided;
   counts.with_wrong_length = parsed.with_wrong_length;

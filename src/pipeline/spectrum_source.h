@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <deque>
 #include <exception>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "openms/mzml_reader.h"
+#include "input/spectrum_reader.h"
 #include "pipeline/summary.h"
 #include "spectra/precursor_windows.h"
 #include "spectra/scoring.h"
@@ -47,14 +47,14 @@ class SpectrumSource {
 
  private:
   FilePart nextPart(SpectrumLimit& limit);
-  void readMore(MzMLSlicer& slicer, SpectrumLimit limit, SpectrumCounts& counts);
+  void readMore(SpectrumLimit limit, SpectrumCounts& counts);
   [[nodiscard]] double shareRead() const;
 
   std::vector<std::string> paths_;
   const PrecursorWindows& windows_;
-  MzMLReader reader_;
+  SpectrumReader reader_;
   std::size_t file_ = 0;
-  std::optional<MzMLSlicer> slicer_;
+  std::unique_ptr<Slicer> slicer_;
   /// Read from the current file, but beyond the last limit.
   std::deque<Spectrum> waiting_;
   std::exception_ptr failure_;

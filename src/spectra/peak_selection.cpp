@@ -10,8 +10,13 @@
 namespace prefilter {
 namespace {
 
+// Any sum of a spectrum's intensities stays finite.
+constexpr float kHighestIntensity = 1e30F;
+
 // Beyond this tolerance at m/z 1000, chance neighbours would pass for isotopes.
 constexpr double kWidestDeisotopingDaltons = 0.1;
+// The work grows with the square of the peaks in a dalton.
+constexpr std::size_t kMostPeaksToDeisotope = 20'000;
 constexpr int kHighestFragmentCharge = 4;
 constexpr int kChargeIfUnknown = 3;
 constexpr float kWeakestResolvedWeight = 0.4F;
@@ -38,13 +43,17 @@ void keepFirst(std::vector<Peak>& peaks, std::size_t count) {
   peaks.resize(std::min(peaks.size(), count));
 }
 
+/// The peaks ascend by m/z, before and after.
+void keepStrongest(std::vector<Peak>& peaks, std::size_t count) {
+  if (peaks.size() <= count) return;
+  std::ranges::sort(peaks, kStrongerFirst);
+  keepFirst(peaks, count);
+  sortByMz(peaks);
+}
+
 /// Orders the peaks by how many stronger ones lie near each, and drops those with too many.
 void rankAmongNeighbours(std::vector<Peak>& peaks) {
-  if (peaks.size() > kMostPeaksToCompare) {
-    std::ranges::sort(peaks, kStrongerFirst);
-    keepFirst(peaks, kMostPeaksToCompare);
-    sortByMz(peaks);
-  }
+  keepStrongest(peaks, kMostPeaksToCompare);
   std::vector<std::vector<Peak>> by_rank(kPeaksPerNeighbourhood);
   auto first = peaks.begin();
   auto last = peaks.begin();
@@ -84,9 +93,9 @@ void addDoublyChargedReadings(std::vector<Peak>& peaks, double precursor_daltons
 
 void cleanPeaks(std::vector<Peak>& peaks) {
   std::erase_if(peaks, [](const Peak& peak) {
-    return !std::isfinite(peak.mz) || !std::isfinite(peak.intensity) || peak.mz <= 0 ||
-           peak.intensity <= 0;
+    return !isPlausibleMz(peak.mz) || !std::isfinite(peak.intensity) || peak.intensity <= 0;
   });
+  for (Peak& peak : peaks) peak.intensity = std::min(peak.intensity, kHighestIntensity);
   sortByMz(peaks);
 }
 
@@ -97,6 +106,7 @@ void selectPeaks(Spectrum& spectrum, Tolerance tolerance, std::size_t max_peaks)
                                        ? spectrum.precursor_mz * charge
                                        : std::numeric_limits<double>::infinity();
   if (tolerance.daltonsAt(1000) <= kWidestDeisotopingDaltons) {
+    keepStrongest(peaks, std::max(max_peaks, kMostPeaksToDeisotope));
     deisotope(peaks, tolerance, std::min(charge, kHighestFragmentCharge), precursor_daltons);
     std::ranges::sort(peaks, kStrongerFirst);
     keepFirst(peaks, max_peaks);

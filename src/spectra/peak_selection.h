@@ -8,7 +8,10 @@
 
 namespace prefilter {
 
-/// Drops the peaks whose m/z or intensity is not a positive, finite number, and sorts the rest.
+/// False for NaN too.
+constexpr bool isPlausibleMz(double mz) { return mz > 0 && mz < 1e7; }
+
+/// Drops the peaks without a plausible m/z or a positive, finite intensity, and sorts the rest.
 void cleanPeaks(std::vector<Peak>& peaks);
 
 /// Keeps at most `max_peaks` of the cleaned peaks, as singly charged ions weighted by their

@@ -1,9 +1,14 @@
 #include "tool/search_tool.h"
 
+#include <OpenMS/SYSTEM/File.h>
+
 #include <cstdlib>
+#include <iostream>
 #include <new>
+#include <string_view>
 
 #include "common/version.h"
+#include "openms/ini_check.h"
 #include "openms/xml_platform.h"
 #include "options/parameters.h"
 #include "tool/topp_console.h"
@@ -19,9 +24,24 @@ SearchTool::SearchTool(const std::string& name, const std::string& description)
   startXmlPlatform();
 }
 
+OpenMS::TOPPBase::ExitCodes SearchTool::main(int argc, const char** argv) {
+  try {
+    for (int i = 2; i < argc; ++i) {
+      // TOPPBase has its own exit codes for a file that is missing or unreadable.
+      if (std::string_view(argv[i - 1]) == "-ini" && OpenMS::File::readable(argv[i])) {
+        checkIniFile(argv[i]);
+      }
+    }
+  } catch (const CorruptInput& error) {
+    std::cerr << "Error: " << error.what() << ".\n";
+    return INPUT_FILE_CORRUPT;
+  }
+  return TOPPBase::main(argc, argv);
+}
+
 void SearchTool::registerInputs(bool required) {
   registerInputFileList_("in", "<files>", {}, "Spectra, plain or gzipped", required);
-  setValidFormats_("in", {"mzML"});
+  setValidFormats_("in", {"mzML", "mgf"});
   registerInputFile_("database", "<file>", "", "Proteins, with or without decoys", required);
   setValidFormats_("database", {"fasta"});
 }

@@ -14,6 +14,10 @@ class SearchTool : public OpenMS::TOPPBase {
  public:
   SearchTool(const std::string& name, const std::string& description);
 
+  /// TOPPBase's, once the INI file is known to be safe to load.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): TOPPBase has no hook that early
+  ExitCodes main(int argc, const char** argv);
+
  protected:
   /// Registers -in and -database.
   void registerInputs(bool required);

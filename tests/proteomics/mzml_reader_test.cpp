@@ -1,6 +1,4 @@
 // The parallel reader against MzMLFile::load.
-#include "openms/mzml_reader.h"
-
 #include <OpenMS/FORMAT/MzMLFile.h>
 #include <OpenMS/KERNEL/MSExperiment.h>
 #include <gtest/gtest.h>
@@ -8,17 +6,19 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "input/spectrum_reader.h"
+
 namespace prefilter {
 namespace {
 
 namespace fs = std::filesystem;
 
 ParsedSpectra readInParts(const std::string& path, std::size_t slice_bytes) {
-  static MzMLReader reader(3, [](Spectrum&) {});
-  MzMLSlicer slicer(path, slice_bytes);
+  static SpectrumReader reader(3, [](Spectrum&) {});
+  const auto slicer = openSpectra(path, slice_bytes);
   ParsedSpectra whole;
-  while (!slicer.atEnd()) {
-    const ParsedSpectra part = reader.read(slicer, {.spectra = 50});
+  while (!slicer->atEnd()) {
+    const ParsedSpectra part = reader.read(*slicer, {.spectra = 50});
     whole.spectra.insert(whole.spectra.end(), part.spectra.begin(), part.spectra.end());
     whole.other_ms_levels += part.other_ms_levels;
   }

@@ -1,4 +1,4 @@
-#include "openms/input_file.h"
+#include "input/input_file.h"
 
 #include <zlib.h>
 
@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "common/errors.h"
+#include "input/limits.h"
+#include "output/text.h"
 
 namespace prefilter {
 
@@ -28,12 +30,17 @@ std::size_t InputFile::read(std::span<char> buffer) {
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw CorruptInput(path_, std::generic_category().message(errno));
   if (status != Z_OK) throw CorruptInput(path_, "its gzip data is damaged or cut short");
+  bytes_read_ += bytes;
+  if (bytes_read_ > std::max(kFreeGzipMebibytes << 20, kMostGzipRatio * size_)) {
+    throw CorruptInput(path_, concat("it unpacks to more than the limit of ", kMostGzipRatio,
+                                     " times its size; if that is right, gunzip it first"));
+  }
   return bytes;
 }
 
 double InputFile::shareRead() const {
   return std::min(1.0, static_cast<double>(gzoffset(file_.get())) /
-                           static_cast<double>(std::max<std::uintmax_t>(size_, 1)));
+                           static_cast<double>(std::max<std::uint64_t>(size_, 1)));
 }
 
 }  // namespace prefilter

@@ -29,7 +29,8 @@ class InputFile {
 
   std::string path_;
   std::unique_ptr<gzFile_s, Close> file_;
-  std::uintmax_t size_ = 0;
+  std::uint64_t size_ = 0;
+  std::uint64_t bytes_read_ = 0;
 };
 
 }  // namespace prefilter

@@ -1,0 +1,190 @@
+#include "input/mgf_parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "common/errors.h"
+#include "input/limits.h"
+#include "input/mgf_syntax.h"
+#include "output/text.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::string_view kCommentMarks = "#;!/";
+constexpr std::size_t kMostQuotedBytes = 60;
+
+/// Takes the first word off a trimmed text.
+std::string_view takeWord(std::string_view& text) {
+  const std::string_view word(
+      text.begin(), std::ranges::find_if(text, [](char c) { return c == ' ' || c == '\t'; }));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+std::optional<double> toNumber(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+}
+
+/// From "2+", "2", "+2", "2.0" or "2-".
+std::optional<int> toCharge(std::string_view word) {
+  const bool is_negative = word.ends_with('-');
+  if (is_negative || word.ends_with('+')) word.remove_suffix(1);
+  const std::optional<double> charge = toNumber(word);
+  if (!charge || *charge != std::trunc(*charge) || std::abs(*charge) > 1e9) return std::nullopt;
+  return static_cast<int>(is_negative ? -*charge : *charge);
+}
+
+class MgfParser {
+ public:
+  MgfParser(const Slice& slice, const std::string& path, const PrepareSpectrum& prepare)
+      : slice_(slice), path_(path), prepare_(prepare), line_number_(slice.lines_before) {}
+
+  ParsedSpectra parse() {
+    for (std::string_view rest = slice_.text; !rest.empty();) {
+      line_ = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(std::min(rest.size(), line_.size() + 1));
+      ++line_number_;
+      if (line_.empty() || kCommentMarks.find(line_.front()) != std::string_view::npos) continue;
+      if (in_spectrum_) {
+        readLineOfSpectrum();
+      } else {
+        readLineBetweenSpectra();
+      }
+    }
+    if (in_spectrum_) throw CorruptInput(path_, "it is cut short: its last END IONS is missing");
+    return std::move(parsed_);
+  }
+
+ private:
+  /// What the lines of a spectrum have said so far.
+  struct Draft {
+    std::optional<double> precursor_mz;
+    std::vector<int> charges;
+    Spectrum spectrum;
+  };
+
+  [[noreturn]] void fail(std::string_view fault) const {
+    std::string quote(line_.substr(0, kMostQuotedBytes));
+    std::ranges::replace_if(
+        quote, [](char c) { return (c < ' ' || c > '~') && c != '\t'; }, '?');
+    throw CorruptInput(path_, concat("line ", line_number_, ", '", quote, "', ", fault));
+  }
+
+  [[nodiscard]] std::size_t spectraBefore() const {
+    return slice_.spectra_before + parsed_.spectra.size();
+  }
+
+  [[nodiscard]] bool isParameter() const { return line_.find('=') != std::string_view::npos; }
+
+  void readLineBetweenSpectra() {
+    if (mgf::isKeyword(line_, mgf::kBegin)) {
+      in_spectrum_ = true;
+    } else if (const auto charges = mgf::valueOf(mgf::kCharge, line_)) {
+      default_charges_ = readCharges(*charges);
+    } else if (!isParameter()) {
+      fail(spectraBefore() == 0 ? "is neither mzML nor MGF, plain or gzipped"
+                                : "stands outside BEGIN IONS and END IONS");
+    }
+  }
+
+  void readLineOfSpectrum() {
+    if (mgf::isKeyword(line_, mgf::kEnd)) {
+      finishSpectrum();
+    } else if (mgf::isKeyword(line_, mgf::kBegin)) {
+      fail("comes before the last spectrum's END IONS");
+    } else if (!isParameter()) {
+      readPeak();
+    } else if (const auto precursor = mgf::valueOf("PEPMASS", line_)) {
+      readPrecursor(*precursor);
+    } else if (const auto charges = mgf::valueOf(mgf::kCharge, line_)) {
+      draft_.charges = readCharges(*charges);
+    } else if (const auto time = mgf::valueOf("RTINSECONDS", line_)) {
+      readTime(*time);
+    }
+  }
+
+  [[nodiscard]] double readNumber(std::string_view word) const {
+    const std::optional<double> number = toNumber(word);
+    if (!number) fail("needs numbers with a decimal point, and blanks between them");
+    return *number;
+  }
+
+  /// An m/z, perhaps an intensity, and whatever else.
+  void readPeak() {
+    std::vector<Peak>& peaks = draft_.spectrum.peaks;
+    if (peaks.size() == kMostPeaksPerSpectrum) {
+      fail(concat("passes the limit of ", kMostPeaksPerSpectrum, " peaks in a spectrum"));
+    }
+    std::string_view rest = line_;
+    const double mz = readNumber(takeWord(rest));
+    peaks.push_back({mz, rest.empty() ? 1 : toIntensity(readNumber(takeWord(rest)))});
+  }
+
+  /// An m/z, then perhaps an intensity and charges. Of several precursors, the first counts.
+  void readPrecursor(std::string_view value) {
+    if (value.empty() || draft_.precursor_mz) return;
+    draft_.precursor_mz = readNumber(takeWord(value));
+    takeWord(value);
+    if (!value.empty()) draft_.charges = readCharges(value);
+  }
+
+  /// A list such as "1+, 2+ and 3+".
+  [[nodiscard]] std::vector<int> readCharges(std::string_view value) const {
+    std::string list(value);
+    std::ranges::replace(list, ',', ' ');
+    std::vector<int> charges;
+    for (std::string_view rest = trimmed(list); !rest.empty();) {
+      const std::string_view word = takeWord(rest);
+      if (mgf::isKeyword(word, "AND")) continue;
+      const std::optional<int> charge = toCharge(word);
+      if (!charge) fail("needs charges such as '2+' or '2+ and 3+'");
+      if (std::ranges::count(charges, *charge) == 0 && isPlausibleCharge(*charge)) {
+        charges.push_back(*charge);
+      }
+    }
+    return charges;
+  }
+
+  /// Summed scans have a range, such as "61.5-63.2". Its start counts.
+  void readTime(std::string_view value) {
+    if (value.empty()) return;
+    const std::optional<double> single = toNumber(value);
+    const double time = single ? *single : readNumber(trimmed(value.substr(0, value.find('-'))));
+    if (std::isfinite(time)) draft_.spectrum.retention_time = time;
+  }
+
+  void finishSpectrum() {
+    Draft draft = std::exchange(draft_, {});
+    // The PSI's native ID for peak lists, which OpenMS and ProteoWizard give too.
+    draft.spectrum.native_id = concat("index=", spectraBefore());
+    setPrecursor(draft.precursor_mz.value_or(0),
+                 draft.charges.empty() ? default_charges_ : draft.charges, draft.spectrum);
+    prepare_(parsed_.spectra.emplace_back(std::move(draft.spectrum)));
+    in_spectrum_ = false;
+  }
+
+  const Slice& slice_;
+  const std::string& path_;
+  const PrepareSpectrum& prepare_;
+  std::string_view line_;
+  std::size_t line_number_;
+  std::vector<int> default_charges_;
+  bool in_spectrum_ = false;
+  Draft draft_;
+  ParsedSpectra parsed_;
+};
+
+}  // namespace
+
+ParsedSpectra parseMgf(const Slice& slice, const std::string& path,
+                       const PrepareSpectrum& prepare) {
+  return MgfParser(slice, path, prepare).parse();
+}
+
+}  // namespace prefilter

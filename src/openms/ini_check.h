@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace prefilter {
+
+/// Throws CorruptInput if an INI file has a document type declaration. OpenMS would load the files
+/// that it names, and expand its entities without bound.
+void checkIniFile(const std::string& path);
+
+}  // namespace prefilter

@@ -1,0 +1,218 @@
+#include "openms/mzml_handler.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "input/limits.h"
+#include "input/parsed_spectra.h"
+#include "openms/mzml_arrays.h"
+#include "openms/xml_platform.h"
+#include "output/text.h"
+
+namespace prefilter {
+
+using XmlText = std::u16string_view;
+
+struct MzMLHandler::Element {
+  std::string_view name;
+  std::string_view parent;
+  /// The others only hold elements. OpenMS would trust their counts, and reserve that much memory.
+  bool is_shown_to_openms = false;
+};
+
+namespace {
+
+using Base = OpenMS::Internal::MzMLHandler;
+
+constexpr std::array<MzMLHandler::Element, 19> kElements{{
+    {"spectrum", "spectrumList", true},
+    {"scanList", "spectrum"},
+    {"scan", "scanList"},
+    {"precursorList", "spectrum"},
+    {"precursor", "precursorList", true},
+    {"isolationWindow", "precursor"},
+    {"selectedIonList", "precursor"},
+    {"selectedIon", "selectedIonList", true},
+    {"activation", "precursor"},
+    {"binaryDataArrayList", "spectrum"},
+    {"binaryDataArray", "binaryDataArrayList", true},
+    {"binary", "binaryDataArray", true},
+    {"indexedmzML", ""},
+    {"mzML", "", true},
+    {"mzML", "indexedmzML", true},
+    {"referenceableParamGroupList", "mzML"},
+    {"referenceableParamGroup", "referenceableParamGroupList"},
+    {"run", "mzML"},
+    {"spectrumList", "run"},
+}};
+
+// The terms that OpenMS reads for a search, outside the arrays.
+constexpr std::array<std::string_view, 8> kNeededTerms{
+    "MS:1000511",  // ms level
+    "MS:1000127",  // centroid spectrum
+    "MS:1000128",  // profile spectrum
+    "MS:1000016",  // scan start time
+    "MS:1000826",  // elution time
+    "MS:1000744",  // selected ion m/z
+    "MS:1000041",  // charge state
+    "MS:1000633",  // possible charge state
+};
+
+std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name) {
+  const XMLCh* const value = attributes.getValue(name);
+  return value == nullptr ? "" : toUtf8(value);
+}
+
+/// Some writers state a charge as "2.0", which OpenMS would drop.
+std::string withoutZeroDecimals(const std::string& number) {
+  const std::size_t last = number.find_last_not_of('0');
+  return last != std::string::npos && number[last] == '.' ? number.substr(0, last) : number;
+}
+
+}  // namespace
+
+MzMLHandler::MzMLHandler(OpenMS::PeakMap& unused, const OpenMS::ProgressLogger& logger)
+    : Base(unused, "", "1.1.0", logger) {
+  options_.addMSLevel(2);
+  // OpenMS is shown neither that list nor any chromatogram.
+  in_spectrum_list_ = true;
+}
+
+void MzMLHandler::beginDocument(const std::string& path,
+                                std::function<void(StatedSpectrum)> on_ms2) {
+  file_ = path;
+  on_ms2_ = std::move(on_ms2);
+  groups_.clear();
+  last_native_id_.clear();
+  other_ms_levels_ = 0;
+}
+
+/// Null for one that the search has no use for.
+const MzMLHandler::Element* MzMLHandler::elementNamed(XmlText tag) const {
+  const std::string_view parent = path_.empty() ? "" : path_.back()->name;
+  bool is_known = false;
+  for (const Element& element : kElements) {
+    if (!std::ranges::equal(element.name, tag)) continue;
+    if (element.parent == parent) return &element;
+    is_known = true;
+  }
+  if (path_.empty()) throw BadMzML("it is XML, but not mzML");
+  if (is_known) throw BadMzML(concat('<', toUtf8(tag.data()), "> stands in <", parent, '>'));
+  return nullptr;
+}
+
+void MzMLHandler::startElement(const XMLCh* const uri, const XMLCh* const local_name,
+                               const XMLCh* const name, const xercesc::Attributes& attributes) {
+  const XmlText tag = name;
+  const Element* element = nullptr;
+  if (ignored_depth_ > 0 || skip_spectrum_) {
+    if (tag == u"spectrum") throw BadMzML("a <spectrum> does not stand in <spectrumList>");
+  } else if (!path_.empty() && (tag == u"cvParam" || tag == u"referenceableParamGroupRef")) {
+    readParameter(tag, attributes);
+  } else {
+    element = elementNamed(tag);
+  }
+  if (element == nullptr) {
+    if (path_.size() + ++ignored_depth_ <= kDeepestXmlNesting) return;
+    throw BadMzML(concat("its XML is nested deeper than the limit of ", kDeepestXmlNesting));
+  }
+
+  path_.push_back(element);
+  if (element->is_shown_to_openms) Base::startElement(uri, local_name, name, attributes);
+  if (tag == u"spectrum") {
+    last_native_id_ = spec_.getNativeID();
+    precursor_terms_ = {};
+  } else if (tag == u"precursor") {
+    precursor_terms_.beginPrecursor();
+  } else if (tag == u"referenceableParamGroup") {
+    group_id_ = attribute(attributes, u"id");
+  }
+}
+
+void MzMLHandler::readParameter(XmlText tag, const xercesc::Attributes& attributes) {
+  const bool is_in_group = path_.back()->name == "referenceableParamGroup";
+  if (tag != u"cvParam") {
+    const auto group = groups_.find(attribute(attributes, u"ref"));
+    if (is_in_group || group == groups_.end()) return;
+    for (const Term& term : group->second) apply(term);
+    return;
+  }
+  Term term{attribute(attributes, u"accession"), attribute(attributes, u"value"),
+            attribute(attributes, u"unitAccession")};
+  if (!is_in_group) {
+    apply(term);
+    return;
+  }
+  std::vector<Term>& group = groups_[group_id_];
+  if (group.size() == kMostTermsPerGroup) {
+    throw BadMzML(concat("a parameter group passes the limit of ", kMostTermsPerGroup, " terms"));
+  }
+  group.push_back(std::move(term));
+}
+
+void MzMLHandler::apply(const Term& term) {
+  const Element& holder = *path_.back();
+  if (holder.name == "isolationWindow") {
+    precursor_terms_.readOfWindow(term.accession, term.value);
+  } else if (holder.name == "activation") {
+    precursor_terms_.readOfActivation(term.accession);
+  } else if (holder.name == "binaryDataArray") {
+    if (!cv_.exists(term.accession)) return;
+    OpenMS::Internal::MzMLHandlerHelper::handleBinaryDataArrayCVParam(
+        bin_data_, term.accession, term.value, cv_.getTerm(term.accession).name, "");
+  } else if ((holder.name == "spectrum" || holder.name == "scan" || holder.name == "selectedIon") &&
+             std::ranges::count(kNeededTerms, term.accession) > 0) {
+    handleCVParam_(std::string(holder.parent), std::string(holder.name), term.accession,
+                   cv_.getTerm(term.accession).name, withoutZeroDecimals(term.value), term.unit);
+  }
+}
+
+void MzMLHandler::characters(const XMLCh* const text, const XMLSize_t length) {
+  if (ignored_depth_ == 0 && !path_.empty() && path_.back()->name == "binary") {
+    Base::characters(text, length);
+  }
+}
+
+void MzMLHandler::endElement(const XMLCh* const uri, const XMLCh* const local_name,
+                             const XMLCh* const name) {
+  if (ignored_depth_ > 0) {
+    --ignored_depth_;
+    return;
+  }
+  const Element& element = *path_.back();
+  path_.pop_back();
+  if (element.name == "spectrum") {
+    finishSpectrum();
+    // OpenMS then keeps nothing of it.
+    skip_spectrum_ = true;
+  }
+  if (element.is_shown_to_openms) Base::endElement(uri, local_name, name);
+}
+
+void MzMLHandler::finishSpectrum() {
+  if (spec_.getMSLevel() != 2) {
+    ++other_ms_levels_;
+    return;
+  }
+  Spectrum spectrum;
+  spectrum.native_id = last_native_id_;
+  const double time = rt_set_
+                          ? spec_.getRT()
+                          : static_cast<double>(spec_.getMetaValue("elution time (seconds)", -1.0));
+  if (std::isfinite(time)) spectrum.retention_time = time;
+  if (!spec_.getPrecursors().empty()) {
+    const OpenMS::Precursor& ion = spec_.getPrecursors().front();
+    setPrecursor(ion.getMZ() > 0 ? ion.getMZ() : precursor_terms_.target(),
+                 ion.getCharge() > 0 ? std::vector{ion.getCharge()} : ion.getPossibleChargeStates(),
+                 spectrum);
+  }
+  precursor_terms_.addTo(spectrum);
+  spectrum.peaks = decodePeaks(bin_data_);
+  on_ms2_({.spectrum = std::move(spectrum),
+           .is_profile = spec_.getType(false) == OpenMS::SpectrumSettings::PROFILE,
+           .stated_length = default_array_length_});
+}
+
+}  // namespace prefilter
