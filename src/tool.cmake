@@ -69,7 +69,7 @@ prefilter_configure_target(prefilter_pipeline)
 target_compile_definitions(prefilter_pipeline PUBLIC PREFILTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(prefilter_pipeline PUBLIC prefilter_proteomics OpenMS::OpenMS)
 
-add_executable(PeptidePrefilter tool/main.cpp)
+add_executable(PeptidePrefilter tool/main.cpp tool/tool_registration.cpp)
 add_executable(PeptidePrefilterBenchmark
   benchmark/main.cpp benchmark/peptide_sorts.cpp benchmark/uniform_workload.cpp)
 foreach(program PeptidePrefilter PeptidePrefilterBenchmark)

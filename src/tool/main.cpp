@@ -1,8 +1,13 @@
+#include <algorithm>
+#include <iostream>
+#include <optional>
+
 #include "common/version.h"
 #include "options/parameters.h"
 #include "output/text.h"
 #include "pipeline/run_job.h"
 #include "tool/search_tool.h"
+#include "tool/tool_registration.h"
 
 namespace prefilter {
 namespace {
@@ -78,8 +83,25 @@ class PeptidePrefilter final : public SearchTool {
   }
 };
 
+int runTool(int argc, const char** argv) {
+  const std::vector<std::string_view> arguments(argv + 1, argv + argc);
+  if (arguments == std::vector<std::string_view>{"--version"}) {
+    std::cout << kToolName << ' ' << kVersion << '\n';
+    return OpenMS::TOPPBase::EXECUTION_OK;
+  }
+  std::optional<ToolRegistration> registration;
+  try {
+    if (std::ranges::any_of(arguments, ToolRegistration::isNeededFor))
+      registration.emplace(kToolName);
+  } catch (const CannotWrite& error) {
+    std::cerr << "Error: " << error.what() << ".\n";
+    return OpenMS::TOPPBase::CANNOT_WRITE_OUTPUT_FILE;
+  }
+  return PeptidePrefilter().main(argc, argv);
+}
+
 }  // namespace
 }  // namespace prefilter
 
 // NOLINTNEXTLINE(bugprone-exception-escape): TOPPBase::main reports failures as exit codes
-int main(int argc, const char** argv) { return prefilter::PeptidePrefilter().main(argc, argv); }
+int main(int argc, const char** argv) { return prefilter::runTool(argc, argv); }

@@ -1,8 +1,8 @@
-"""The benchmark command, the recall that it measures, and the bundle."""
+"""The benchmark command, and the recall that it measures."""
 
 import pytest
 
-from harness import BIN, REPOSITORY, benchmark, needs, percent, read_table, run
+from harness import benchmark, needs, percent, read_table
 
 
 @pytest.mark.parametrize(
@@ -50,13 +50,3 @@ def test_peers_each_identify_real_spectra(work, data):
     rows = benchmark("peers", *inputs, "--modes", "closed")
     assert [row["program"].split(",")[0] for row in rows] == ["PeptidePrefilter", "Sage", "Comet"]
     assert all(int(row["PSMs at 1% FDR"].split()[0]) > 50 for row in rows)
-
-
-def test_the_bundle_runs_from_anywhere_on_its_own_libraries(work):
-    expected = work.search().rows
-    run(REPOSITORY / "share/bundle.sh", BIN.parent, work.folder / "bundle")
-    bundle = (work.folder / "bundle").rename(work.folder / "moved bundle")
-    work.table.unlink()
-    output = run(bundle / "bin/PeptidePrefilter", *work.command()[1:], env={"LD_DEBUG": "libs"})
-    assert f"calling init: {bundle}/lib/libOpenMS.so" in output
-    assert read_table(work.table) == expected

@@ -6,7 +6,10 @@ here=$(dirname "$(readlink -f "$0")")
 repository=$here/../../..
 
 rm -rf "$plugin"
-mkdir -p "$plugin"/{descriptors,payload}
+# The generator fails without the icons, or without a folder contributing-plugins.
+mkdir -p "$plugin"/{contributing-plugins,descriptors,icons,payload}
+cp "$here/icon.png" "$plugin/icons/category.png"
+cp "$here/icon.png" "$plugin/icons/PeptidePrefilter.png"
 cp "$build/packaging/plugin.properties" "$repository/LICENSE" "$plugin"
 grep '^Copyright' "$repository/LICENSE" >"$plugin/COPYRIGHT"
 echo "$description" >"$plugin/DESCRIPTION"

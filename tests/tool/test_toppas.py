@@ -1,0 +1,78 @@
+"""The installed tool as a node of TOPPAS, whose workflows ExecutePipeline runs."""
+
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from harness import TOOL, needs, run
+from installation import OPENMS_DATA, hits_in, install, needs_build_tree, run_apart
+from reference import describe, options_in
+
+pytestmark = [needs_build_tree, needs("ExecutePipeline")]
+
+
+@pytest.fixture
+def prefix(tmp_path):
+    return install(tmp_path)
+
+
+def example(prefix, name):
+    return prefix / f"share/peptideprefilter/workflows/{name}.toppas"
+
+
+def identify(prefix, workflow):
+    """Returns the files of identifications."""
+    folder = prefix.parent
+    command = ("ExecutePipeline", "-in", workflow, "-out_dir", folder)
+    launcher = prefix / "bin/with-peptideprefilter"
+    run_apart(launcher, *command, cwd=folder, env={"QT_QPA_PLATFORM": "offscreen"})
+    return sorted(folder.glob("TOPPAS_out/identified/*.idXML"))
+
+
+@pytest.mark.usefixtures("ecoli")
+@pytest.mark.parametrize(
+    ("name", "engine"),
+    [("identify", "PeptidePrefilter"), ("reduce_and_search", "SimpleSearchEngine")],
+)
+def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine):
+    (result,) = identify(prefix, example(prefix, name))
+    assert f'search_engine="{engine}"' in result.read_text()
+    assert 'score_type="q-value"' in result.read_text()
+    q_values = [float(hit.get("score")) for hit in hits_in(result)]
+    # Comet identifies 77 of the 139 spectra. Nearly all pass if the decoys are taken for targets.
+    assert 20 <= len(q_values) <= 90
+    assert max(q_values) <= 0.01
+
+
+def test_a_workflow_takes_several_runs_and_one_database(prefix, work):
+    runs = [work.spectra, shutil.copy(work.spectra, work.folder / "zweiter Lauf.mzML")]
+    workflow = ElementTree.parse(example(prefix, "identify"))
+    lists = workflow.findall(".//ITEMLIST[@name='file_names']")
+    for node, files in zip(lists, (runs, [work.database]), strict=True):
+        node[:] = [ElementTree.Element("LISTITEM", value=str(file)) for file in files]
+    workflow.write(work.folder / "own.toppas")
+    results = identify(prefix, work.folder / "own.toppas")
+    assert [len(hits_in(result)) for result in results] == [5, 5]
+
+
+def test_the_node_has_all_options_for_its_editor(prefix):
+    workflow = ElementTree.parse(example(prefix, "identify"))
+    node = workflow.find(".//ITEM[@value='PeptidePrefilter']/../NODE[@name='parameters']")
+    shown = [(option.name, option.description, option.values) for option in options_in(node)]
+    assert shown == [(o.name, o.description, o.values) for o in describe(TOOL).options]
+
+
+def test_openms_lists_the_tool_once_it_is_installed(prefix, tmp_path):
+    # A tool's help has this heading if it is on the list that TOPPAS shows.
+    listed = "Common TOPP options"
+    assert listed in run(prefix / "bin/with-peptideprefilter", "env", TOOL, "--help")
+
+    for name in ("CHEMISTRY", "CV", "SCHEMAS"):
+        (prefix / "share/openms" / name).symlink_to(OPENMS_DATA / name)
+    beside_openms = {"OPENMS_DATA_PATH": str(prefix / "share/openms")}
+    assert listed in run(TOOL, "--help", env=beside_openms)
+    # Neither of these may list it a second time.
+    run(prefix / "bin/with-peptideprefilter", "env", TOOL, "--help", env=beside_openms)
+    run(TOOL, "-write_ctd", tmp_path, env=beside_openms)
+    assert (tmp_path / "PeptidePrefilter.ctd").exists()
