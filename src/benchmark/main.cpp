@@ -52,10 +52,10 @@ class Benchmark final : public SearchTool {
       measure(UniformWorkload::kSpectra, console,
               [&] { return workload.search(options.searcher); });
     } else if (getFlag_("sorts")) {
-      if (getStringOption_("database").empty()) throw InvalidOption("-sorts needs -database");
-      timePeptideSorts(loadSearchSpace(getStringOption_("database"), options,
-                                       HostBudget::of(options), console.warner()),
-                       options, getIntOption_("repeats"), console);
+      if (databasePath().empty()) throw InvalidOption("-sorts needs -database");
+      timePeptideSorts(
+          loadSearchSpace(databasePath(), options, HostBudget::of(options), console.warner()),
+          options, getIntOption_("repeats"), console);
     } else {
       runOnFiles(options, console);
     }
@@ -63,11 +63,11 @@ class Benchmark final : public SearchTool {
 
   void runOnFiles(const SearchOptions& options, Console& console) {
     const std::vector<Spectrum> spectra = readSpectra(options);
-    if (spectra.empty() || getStringOption_("database").empty()) {
+    if (spectra.empty() || databasePath().empty()) {
       throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
     }
-    const SearchSpace space = loadSearchSpace(getStringOption_("database"), options,
-                                              HostBudget::of(options), console.warner());
+    const SearchSpace space =
+        loadSearchSpace(databasePath(), options, HostBudget::of(options), console.warner());
     StageClock clock;
     CandidateIndex index(space, takeCensus(space, options.threads()), {}, options, clock);
     console.note(
@@ -87,7 +87,7 @@ class Benchmark final : public SearchTool {
   [[nodiscard]] std::vector<Spectrum> readSpectra(const SearchOptions& options) const {
     const Scoring scoring(options.score, options.fragment.tolerance);
     const PrecursorWindows windows(options.precursor);
-    SpectrumSource source(paths("in"), scoring, windows, options.threads());
+    SpectrumSource source(spectraPaths(), scoring, windows, options.threads());
     std::vector<Spectrum> spectra;
     for (Round round; source.fill(round, {}), !round.parts.empty(); round = {}) {
       for (const Spectrum* const spectrum : round.spectra()) spectra.push_back(*spectrum);

@@ -46,7 +46,9 @@ void addMachine(ParameterList& list) {
 void addPrecursor(ParameterList& list) {
   list.add("precursor:mode", "closed",
            "Which peptides compete for a spectrum. 'closed': those within the tolerance of the "
-           "precursor's mass. 'open': those within the open window. 'off': all.")
+           "precursor's mass. 'open': those within the open window. 'off': all. "
+           "'isolation': those within the spectrum's isolation window, for DIA and chimeric "
+           "spectra.")
       .oneOf(kPrecursorModes.names);
   list.add("precursor:mass_tolerance", 20.0,
            "Tolerance of the precursor's neutral mass to either side, in ppm or Da as "
@@ -69,10 +71,18 @@ void addPrecursor(ParameterList& list) {
            "example, 79.96633 also finds peptides with a phosphate.")
       .between(-kLargestMassShift, kLargestMassShift)
       .advanced();
-  list.add("precursor:min_charge", 2, "Lowest precursor charge to try where the file states none.")
+  list.add("precursor:min_charge", 2,
+           "Lowest precursor charge to try where the file states none, and in an isolation window.")
       .between(1, kHighestCharge);
-  list.add("precursor:max_charge", 4, "Highest precursor charge to try where the file states none.")
+  list.add(
+          "precursor:max_charge", 4,
+          "Highest precursor charge to try where the file states none, and in an isolation window.")
       .between(1, kHighestCharge);
+  list.add("precursor:isolation_width", 2.0,
+           "Width of the window around the precursor in 'isolation' mode where the file states "
+           "none, in m/z.")
+      .between(0.0, kLargestMassShift)
+      .advanced();
   list.section("precursor", "Precursors");
 }
 
@@ -156,6 +166,11 @@ void addScore(ParameterList& list) {
 void addReport(ParameterList& list) {
   list.add("report:top_hits", 10, "Number of candidates to keep for each spectrum, best first.")
       .between(1, static_cast<int>(kMaxTopHits));
+  list.add("report:max_total_hits", 2'000'000'000,
+           "Highest number of hits to write in all, as a guard against a full disk. The run stops "
+           "with an error before it passes it. 0 means no limit.")
+      .atLeast(0)
+      .advanced();
   list.section("report", "What is reported");
 }
 

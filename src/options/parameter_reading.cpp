@@ -74,7 +74,8 @@ PrecursorOptions readPrecursor(const Reader& read) {
                            .open_max = read.number("precursor:open_max"),
                            .mass_offsets = read.numbers("precursor:mass_offsets"),
                            .min_charge = read.integer("precursor:min_charge"),
-                           .max_charge = read.integer("precursor:max_charge")};
+                           .max_charge = read.integer("precursor:max_charge"),
+                           .isolation_width = read.number("precursor:isolation_width")};
   if (options.isotope_errors.empty()) options.isotope_errors = {0};
   require(options.tolerance.value > 0 || options.mode != PrecursorMode::kClosed,
           "-precursor:mass_tolerance must be above 0");
@@ -149,6 +150,7 @@ SearchOptions readSearchOptions(const OpenMS::Param& parameters) {
           .fragment = readFragment(read),
           .score = readScore(read),
           .top_hits = read.count("report:top_hits"),
+          .max_total_hits = read.count("report:max_total_hits"),
           .searcher = readSearcher(read),
           .peptide_sort = kPeptideSorts.valueOf(read.text("gpu:peptide_sort")),
           .host_memory_bytes = read.count("memory:host_mb") << 20};

@@ -30,6 +30,8 @@ struct SearchOptions {
   FragmentOptions fragment;
   ScoreOptions score;
   std::size_t top_hits = 10;
+  /// The most hits that a run may write. 0 means no limit.
+  std::size_t max_total_hits = 0;
   /// Its thread count is never 0, and holds for every stage.
   SearcherOptions searcher;
   PeptideSort peptide_sort = PeptideSort::kMerge;
@@ -45,7 +47,8 @@ struct SearchOptions {
 
 inline constexpr EnumNames<Specificity, 3> kSpecificities{{"none", "semi", "full"}};
 inline constexpr EnumNames<DecoyMode, 3> kDecoyModes{{"auto", "generate", "off"}};
-inline constexpr EnumNames<PrecursorMode, 3> kPrecursorModes{{"closed", "open", "off"}};
+inline constexpr EnumNames<PrecursorMode, 4> kPrecursorModes{
+    {"closed", "open", "off", "isolation"}};
 inline constexpr EnumNames<ScoreType, 3> kScoreTypes{{"weighted", "count", "gaussian"}};
 inline constexpr EnumNames<PeptideSort, 3> kPeptideSorts{{"merge", "thrust", "cpu"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};

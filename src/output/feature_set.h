@@ -18,8 +18,8 @@ class FeatureSet {
  public:
   explicit FeatureSet(const SearchOptions& options)
       : ion_types_(options.fragment.ion_types),
-        has_shifts_(options.precursor.mode != PrecursorMode::kClosed ||
-                    !options.precursor.mass_offsets.empty()) {}
+        has_shifts_(options.precursor.allowsAnyShift() || !options.precursor.mass_offsets.empty()),
+        has_coisolation_(options.precursor.mode == PrecursorMode::kIsolation) {}
 
   /// Calls `visit(name, value)` for each feature, with an int or a finite float.
   template <typename Visit>
@@ -39,6 +39,7 @@ class FeatureSet {
     visit("isotope_error", match.precursor.isotope_error);
     visit("mass_difference", rounded(match.precursor.mass_difference, 1e6));
     visit("missed_cleavages", match.missed_cleavages);
+    if (has_coisolation_) visit("is_coisolated", match.precursor.is_coisolated ? 1 : 0);
     if (has_shifts_) {
       visit("is_shifted", match.shift != 0 ? 1 : 0);
       visit("shifted_ions", fragments.shifted);
@@ -66,6 +67,7 @@ class FeatureSet {
 
   std::vector<IonType> ion_types_;
   bool has_shifts_;
+  bool has_coisolation_;
 };
 
 }  // namespace prefilter

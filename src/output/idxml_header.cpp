@@ -40,6 +40,9 @@ void addOwnParameters(std::string& xml, const RunDescription& run) {
     add("float", "open_min", options.precursor.open_min);
     add("float", "open_max", options.precursor.open_max);
   }
+  if (options.precursor.mode == PrecursorMode::kIsolation) {
+    add("float", "isolation_width", options.precursor.isolation_width);
+  }
   if (!options.precursor.mass_offsets.empty()) {
     add("floatList", "mass_offsets", listOf(options.precursor.mass_offsets));
   }

@@ -7,7 +7,8 @@ namespace {
 
 double shiftOf(const PrecursorFit& fit) {
   // A file may state any precursor, but arithmetic on the shift must stay finite.
-  return fit.within_tolerance ? fit.mass_offset : toDaltons(toMass(fit.mass_difference));
+  return fit.within_tolerance || fit.is_coisolated ? fit.mass_offset
+                                                   : toDaltons(toMass(fit.mass_difference));
 }
 
 /// No peptide is left to score after a list that ends early. After the deepest, it is unknown.

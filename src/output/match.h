@@ -68,7 +68,7 @@ class MatchMaker {
         scoring_(scoring),
         windows_(windows),
         top_hits_(options.top_hits),
-        allows_shifts_(options.precursor.mode != PrecursorMode::kClosed),
+        allows_shifts_(options.precursor.allowsAnyShift()),
         matcher_(FragmentIons(space.chemistry, space.alphabet), options.fragment) {}
 
   /// The hits to report, of a list searched to the options' depth. Valid until the next call.

@@ -25,9 +25,11 @@ struct Job {
   /// Leaves the date and folders out of the outputs, so that they can be compared between runs.
   bool test_mode = false;
 
+  [[nodiscard]] bool listsHits() const {
+    return !(idxml_paths.empty() && tsv_path.empty() && pin_path.empty());
+  }
   [[nodiscard]] bool hasOutputs() const {
-    return !(idxml_paths.empty() && tsv_path.empty() && pin_path.empty() && fasta_path.empty() &&
-             report_path.empty());
+    return listsHits() || !(fasta_path.empty() && report_path.empty());
   }
 };
 

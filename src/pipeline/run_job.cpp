@@ -174,6 +174,11 @@ class Run {
       summary_.spectra_with_hits += list.empty() ? 0 : 1;
     }
     summary_.hits += hits;
+    if (const std::size_t most = options_.max_total_hits;
+        most > 0 && summary_.hits > most && job_.listsHits()) {
+      throw InvalidOption(concat("the outputs would hold more than the limit of ", most,
+                                 " hits; lower -report:top_hits, or raise -report:max_total_hits"));
+    }
     summary_.spectra += part.counts;
     file_warnings_.add(part, hits);
   }

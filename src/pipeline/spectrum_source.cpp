@@ -65,6 +65,9 @@ void SpectrumSource::readMore(SpectrumLimit limit, SpectrumCounts& counts) {
       ++counts.without_precursor;
     } else {
       counts.without_charge += spectrum.charges.empty() ? 1 : 0;
+      counts.without_window += windows_.assumesWindow(spectrum) ? 1 : 0;
+      counts.by_collision += spectrum.activation == Activation::kCollision ? 1 : 0;
+      counts.by_electrons += spectrum.activation >= Activation::kElectron ? 1 : 0;
       waiting_.push_back(std::move(spectrum));
     }
   }

@@ -17,6 +17,7 @@ std::string spectraLine(const SpectrumCounts& counts) {
   appendIfAny(text, counts.without_peaks, "had no peaks");
   appendIfAny(text, counts.without_precursor, "had no precursor");
   appendIfAny(text, counts.without_charge, "were searched without a stated charge");
+  appendIfAny(text, counts.without_window, "were searched without a stated isolation window");
   appendIfAny(text, counts.with_wrong_length, "had arrays of another length than stated");
   appendIfAny(text, counts.centroided, "profile spectra were centroided");
   appendIfAny(text, counts.other_ms_levels, "more were not MS2");
@@ -58,7 +59,10 @@ SpectrumCounts& SpectrumCounts::operator+=(const SpectrumCounts& other) {
   other_ms_levels += other.other_ms_levels;
   centroided += other.centroided;
   without_charge += other.without_charge;
+  without_window += other.without_window;
   with_wrong_length += other.with_wrong_length;
+  by_collision += other.by_collision;
+  by_electrons += other.by_electrons;
   return *this;
 }
 

@@ -22,7 +22,11 @@ struct SpectrumCounts {
   std::size_t other_ms_levels = 0;
   std::size_t centroided = 0;
   std::size_t without_charge = 0;
+  std::size_t without_window = 0;
   std::size_t with_wrong_length = 0;
+  /// Of those searched. EThcD counts as by electrons.
+  std::size_t by_collision = 0;
+  std::size_t by_electrons = 0;
 
   [[nodiscard]] std::size_t skipped() const { return without_peaks + without_precursor; }
   [[nodiscard]] std::size_t read() const { return searched + skipped(); }

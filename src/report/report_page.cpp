@@ -150,7 +150,7 @@ std::string reportPage(const ReportContent& content) {
   }
   append(html, "<main>\n", summarySection(content), scoreSection(findings.best_hits));
   if (findings.has_decoys) html += qValueSection(findings.best_hits);
-  if (content.precursor.mode != PrecursorMode::kClosed) {
+  if (content.precursor.allowsAnyShift()) {
     html += shiftSections(findings, content.precursor);
   }
   append(html, precursorSection(findings.identified, content.precursor.tolerance),

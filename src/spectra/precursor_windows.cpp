@@ -15,6 +15,13 @@ PrecursorWindows::PrecursorWindows(const PrecursorOptions& options) : options_(o
   }
 }
 
+MassRange PrecursorWindows::isolatedRange(MzRange window, int charge, const Shift& shift) {
+  const auto massAt = [&](double mz) {
+    return toMass((mz - kProtonDaltons) * charge - shift.daltons());
+  };
+  return {massAt(window.low), massAt(window.high)};
+}
+
 MassRange PrecursorWindows::openRange(double observed) const {
   return {toMass(observed - options_.open_max), toMass(observed - options_.open_min)};
 }
@@ -41,6 +48,24 @@ PrecursorFit PrecursorWindows::fit(const Spectrum& spectrum, Mass peptide) const
     const PrecursorFit other = fitAtCharge(spectrum, charges[i], peptide);
     if (badness(other) < badness(best)) best = other;
   }
+  if (best.within_tolerance || options_.mode != PrecursorMode::kIsolation) return best;
+  return fitAsCoisolated(spectrum, peptide);
+}
+
+/// Nothing measures such an ion's m/z, so the plainest explanation is taken.
+PrecursorFit PrecursorWindows::fitAsCoisolated(const Spectrum& spectrum, Mass peptide) const {
+  const auto oddness = [](const PrecursorFit& fit) {
+    return std::tuple(!fit.is_coisolated, fit.mass_offset != 0, std::abs(fit.isotope_error));
+  };
+  PrecursorFit best;
+  forEachIsolatedRange(spectrum, [&](MassRange range, int charge, const Shift& shift) {
+    const PrecursorFit fit{.charge = charge,
+                           .mass_difference = neutralDaltons(spectrum, charge) - toDaltons(peptide),
+                           .is_coisolated = true,
+                           .isotope_error = shift.isotope_error,
+                           .mass_offset = shift.mass_offset};
+    if (range.contains(peptide) && oddness(fit) < oddness(best)) best = fit;
+  });
   return best;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "common/mass.h"
@@ -7,7 +9,7 @@
 
 namespace prefilter {
 
-enum class PrecursorMode { kClosed, kOpen, kOff };
+enum class PrecursorMode { kClosed, kOpen, kOff, kIsolation };
 
 struct PrecursorOptions {
   PrecursorMode mode = PrecursorMode::kClosed;
@@ -18,9 +20,16 @@ struct PrecursorOptions {
   double open_min = -150;
   double open_max = 500;
   std::vector<double> mass_offsets;
-  /// Tried where the file states no charge.
+  /// Tried where the file states no charge, and for every ion of an isolation window.
   int min_charge = 2;
   int max_charge = 4;
+  /// In m/z, around the precursor of a spectrum that states no window.
+  double isolation_width = 2;
+
+  /// Whether a peptide may compete whose mass only an unknown modification would explain.
+  [[nodiscard]] bool allowsAnyShift() const {
+    return mode == PrecursorMode::kOpen || mode == PrecursorMode::kOff;
+  }
 };
 
 /// How a peptide explains a precursor.
@@ -29,11 +38,14 @@ struct PrecursorFit {
   int charge = 0;
   /// Observed less peptide mass, in daltons.
   double mass_difference = 0;
-  /// Whether a closed window holds the peptide. If not, the rest is 0.
+  /// Whether a closed window holds the peptide.
   bool within_tolerance = false;
+  /// Whether only the isolation window does, so that the precursor is another ion.
+  bool is_coisolated = false;
+  /// 0 if neither does.
   int isotope_error = 0;
   double mass_offset = 0;
-  /// What isotope error and offset leave of the mass difference.
+  /// What isotope error and offset leave of the mass difference. 0 outside the closed windows.
   double error_ppm = 0;
 };
 
@@ -54,11 +66,20 @@ class PrecursorWindows {
       const double observed = neutralDaltons(spectrum, charge);
       if (options_.mode == PrecursorMode::kOpen) visit(openRange(observed));
       for (const Shift& shift : shifts_) {
-        if (options_.mode == PrecursorMode::kClosed || shift.mass_offset != 0) {
+        if (options_.mode != PrecursorMode::kOpen || shift.mass_offset != 0) {
           visit(closedRange(observed, shift));
         }
       }
     }
+    // The closed windows stay, since the monoisotopic ion often lies below the one isolated.
+    if (options_.mode == PrecursorMode::kIsolation) {
+      forEachIsolatedRange(spectrum, [&](MassRange range, int, const Shift&) { visit(range); });
+    }
+  }
+
+  /// Whether the search must do without the spectrum's own isolation window.
+  [[nodiscard]] bool assumesWindow(const Spectrum& spectrum) const {
+    return options_.mode == PrecursorMode::kIsolation && spectrum.isolation_windows.empty();
   }
 
   /// The charge, isotope error and offset that fit a peptide of an allowed mass best.
@@ -79,9 +100,30 @@ class PrecursorWindows {
   [[nodiscard]] const std::vector<int>& chargesOf(const Spectrum& spectrum) const {
     return spectrum.charges.empty() ? assumed_charges_ : spectrum.charges;
   }
+
+  /// Calls `visit(range, charge, shift)`, for the spectrum's own charges first.
+  template <typename Visit>
+  void forEachIsolatedRange(const Spectrum& spectrum, Visit visit) const {
+    const double reach = options_.isolation_width / 2;
+    const MzRange assumed{spectrum.precursor_mz - reach, spectrum.precursor_mz + reach};
+    const auto visitCharge = [&](int charge) {
+      for (const MzRange window : assumesWindow(spectrum) ? std::span(&assumed, 1)
+                                                          : std::span(spectrum.isolation_windows)) {
+        for (const Shift& shift : shifts_)
+          visit(isolatedRange(window, charge, shift), charge, shift);
+      }
+    };
+    for (const int charge : spectrum.charges) visitCharge(charge);
+    for (const int charge : assumed_charges_) {
+      if (!std::ranges::binary_search(spectrum.charges, charge)) visitCharge(charge);
+    }
+  }
+
+  static MassRange isolatedRange(MzRange window, int charge, const Shift& shift);
   [[nodiscard]] MassRange openRange(double observed) const;
   [[nodiscard]] MassRange closedRange(double observed, const Shift& shift) const;
   [[nodiscard]] PrecursorFit fitAtCharge(const Spectrum& spectrum, int charge, Mass peptide) const;
+  [[nodiscard]] PrecursorFit fitAsCoisolated(const Spectrum& spectrum, Mass peptide) const;
 
   PrecursorOptions options_;
   std::vector<int> assumed_charges_;

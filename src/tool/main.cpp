@@ -46,8 +46,8 @@ class PeptidePrefilter final : public SearchTool {
   }
 
   void run(const SearchOptions& options, Console& console) override {
-    const Job job{.spectra_paths = paths("in"),
-                  .database_path = getStringOption_("database"),
+    const Job job{.spectra_paths = spectraPaths(),
+                  .database_path = databasePath(),
                   .idxml_paths = paths("out"),
                   .tsv_path = getStringOption_("out_tsv"),
                   .pin_path = getStringOption_("out_pin"),

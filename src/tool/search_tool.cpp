@@ -48,6 +48,22 @@ void SearchTool::registerInputs(bool required) {
 
 void SearchTool::registerSearchOptions() { registerFullParam_(searchParameters()); }
 
+// TOPPBase's getters would refuse "proteins.txt", and fail on "proteins.faa" if its first line is
+// blank. They are left to report an option that is missing.
+std::vector<std::string> SearchTool::spectraPaths() const {
+  const OpenMS::StringList list = getParam_().getValue("in").toStringList();
+  if (list.empty()) return paths("in");
+  for (const OpenMS::String& path : list) inputFileReadable_(path, "in");
+  return {list.begin(), list.end()};
+}
+
+std::string SearchTool::databasePath() const {
+  const OpenMS::String path = getParam_().getValue("database").toString();
+  if (path.empty()) return getStringOption_("database");
+  inputFileReadable_(path, "database");
+  return path;
+}
+
 std::vector<std::string> SearchTool::paths(const std::string& option) const {
   const OpenMS::StringList list = getStringList_(option);
   return {list.begin(), list.end()};

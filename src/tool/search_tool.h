@@ -23,6 +23,9 @@ class SearchTool : public OpenMS::TOPPBase {
   void registerInputs(bool required);
   void registerSearchOptions();
 
+  /// The files of -in and -database, whatever they are named. Their readers go by their content.
+  [[nodiscard]] std::vector<std::string> spectraPaths() const;
+  [[nodiscard]] std::string databasePath() const;
   [[nodiscard]] std::vector<std::string> paths(const std::string& option) const;
 
   virtual void run(const SearchOptions& options, Console& console) = 0;

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <tuple>
+
 namespace prefilter {
 namespace {
 
@@ -44,6 +46,40 @@ TEST(PrecursorWindows, OffsetsAndTheOpenWindowAreObservedLessPeptideMass) {
   }
   EXPECT_FALSE(allows(options, spectrum, 1499.999));
   EXPECT_FALSE(allows(options, spectrum, 2150.001));
+}
+
+TEST(PrecursorWindows, IsolationModeTakesEachWindowAtEveryCharge) {
+  const PrecursorOptions options{.mode = PrecursorMode::kIsolation,
+                                 .tolerance = {},
+                                 .isotope_errors = {0},
+                                 .mass_offsets = {}};
+  Spectrum spectrum = precursorWith({5});
+  spectrum.isolation_windows = {{1001 + kProtonDaltons, 1003 + kProtonDaltons},
+                                {400 + kProtonDaltons, 410 + kProtonDaltons}};
+  for (const double daltons : {2002.01, 2005.99, 3003.01, 4011.99, 5014.99, 819.99, 5000.0}) {
+    EXPECT_TRUE(allows(options, spectrum, daltons)) << daltons;
+  }
+  for (const double daltons : {1002.0, 2000.0, 2001.99, 2006.01, 6012.0, 820.01}) {
+    EXPECT_FALSE(allows(options, spectrum, daltons)) << daltons;
+  }
+
+  spectrum.isolation_windows.clear();
+  EXPECT_TRUE(allows(options, spectrum, 1998.01));
+  EXPECT_FALSE(allows(options, spectrum, 1997.99));
+}
+
+TEST(PrecursorWindows, ExplainACoisolatedPeptideInThePlainestWay) {
+  const PrecursorWindows windows(
+      {.mode = PrecursorMode::kIsolation, .tolerance = {}, .mass_offsets = {80}});
+  const auto fitOf = [&](double daltons) {
+    const PrecursorFit fit = windows.fit(precursorWith({2}), toMass(daltons));
+    return std::tuple(fit.is_coisolated, fit.charge, fit.isotope_error, fit.mass_offset);
+  };
+  EXPECT_EQ(fitOf(2000), std::tuple(false, 2, 0, 0));
+  EXPECT_EQ(fitOf(2000.5), std::tuple(true, 2, 0, 0));
+  EXPECT_EQ(fitOf(3001), std::tuple(true, 3, 0, 0));
+  EXPECT_EQ(fitOf(1997.5), std::tuple(true, 2, 1, 0));
+  EXPECT_EQ(fitOf(1921.5), std::tuple(true, 2, 0, 80));
 }
 
 TEST(PrecursorWindows, TryTheConfiguredChargesOnlyWhereNoneIsStated) {

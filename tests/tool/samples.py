@@ -39,7 +39,9 @@ class Scan:
     native_id: str | None = None
     possible_charges: tuple = ()
     isolation_target: float | None = None
+    isolation_reach: float | None = None
     profile: bool = False
+    activation: tuple = (1000422,)
 
 
 def scan_of(peptide, charge=2, shift=0.0, stated=True, **more):
@@ -77,12 +79,15 @@ def _precursor(scan):
     if scan.mz is None:
         return ""
     window = _term(1000827, scan.isolation_target) if scan.isolation_target else ""
+    if scan.isolation_reach:
+        window += _term(1000828, scan.isolation_reach) + _term(1000829, scan.isolation_reach)
+    activation = "".join(_term(method) for method in scan.activation)
     charges = _term(1000041, scan.charge) if scan.charge else ""
     charges += "".join(_term(1000633, charge) for charge in scan.possible_charges)
     return (
         f'<precursorList count="1"><precursor><isolationWindow>{window}</isolationWindow>'
         f'<selectedIonList count="1"><selectedIon>{_term(1000744, scan.mz)}{charges}'
-        f"</selectedIon></selectedIonList><activation>{_term(1000422)}</activation>"
+        f"</selectedIon></selectedIonList><activation>{activation}</activation>"
         "</precursor></precursorList>"
     )
 
@@ -108,6 +113,16 @@ def mzml(scans):
         f'<spectrumList count="{len(scans)}" defaultDataProcessingRef="processing">\n'
         + "".join(_spectrum(index, scan) for index, scan in enumerate(scans))
         + "</spectrumList></run></mzML>\n"
+    )
+
+
+def mgf(scans):
+    return "".join(
+        f"BEGIN IONS\nTITLE=scan {index + 1}\nRTINSECONDS={60 * index + 30}\nPEPMASS={scan.mz}\n"
+        + (f"CHARGE={scan.charge}+\n" if scan.charge else "")
+        + "".join(f"{mz} {height}\n" for mz, height in scan.peaks)
+        + "END IONS\n"
+        for index, scan in enumerate(scans)
     )
 
 
