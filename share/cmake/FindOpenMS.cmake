@@ -1,23 +1,15 @@
 # Finds OpenMS, and defines OpenMS::OpenMS and the folders OpenMS_DATA_DIR, OpenMS_EXAMPLES_DIR and,
-# if its programs are installed, OpenMS_TOOLS_DIR. Set OpenMS_DIR or CMAKE_PREFIX_PATH to choose one.
+# if its programs are installed, OpenMS_TOOLS_DIR. CMAKE_PREFIX_PATH or OpenMS_DIR chooses one.
 include(FindPackageHandleStandardArgs)
 find_path(OpenMS_INCLUDE_DIR OpenMS/APPLICATIONS/TOPPBase.h)
 find_package(XercesC QUIET)
 find_package(ZLIB QUIET)
 
-# Debian's OpenMS is known by a stray folder of generated headers. Its CMake package is unusable.
+# Debian leaves the headers that OpenMS generates in a stray folder, and its package is unusable.
 set(stray "${OpenMS_INCLUDE_DIR}/OpenMS/build/*/*/obj-*/src")
 file(GLOB stray_headers "${stray}/openms/*.h" "${stray}/openswathalgo/OPENSWATHALGO")
-if(OpenMS_DIR OR NOT stray_headers)
-  find_package(OpenMS CONFIG QUIET)
-endif()
 
-if(TARGET OpenMS)
-  find_package_handle_standard_args(OpenMS VERSION_VAR OpenMS_VERSION
-    REQUIRED_VARS OpenMS_CONFIG XercesC_FOUND ZLIB_FOUND)
-  set(openms_libraries OpenMS)
-  set(openms_includes "")
-else()
+if(stray_headers AND NOT OpenMS_DIR)
   find_library(OpenMS_LIBRARY OpenMS)
   find_package(Qt5 QUIET COMPONENTS Core)
   find_package(OpenMP QUIET COMPONENTS CXX)
@@ -26,6 +18,15 @@ else()
   file(COPY ${stray_headers} DESTINATION "${PROJECT_BINARY_DIR}/openms-generated/OpenMS")
   set(openms_libraries "${OpenMS_LIBRARY}" Qt5::Core OpenMP::OpenMP_CXX)
   set(openms_includes "${OpenMS_INCLUDE_DIR}" "${PROJECT_BINARY_DIR}/openms-generated")
+  set(OpenMS_EXAMPLES_DIR /usr/share/doc/openms/examples)
+else()
+  find_package(OpenMS CONFIG QUIET)
+  find_package_handle_standard_args(OpenMS VERSION_VAR OpenMS_VERSION
+    REQUIRED_VARS OpenMS_CONFIG OPENMS_CMAKE_DIR XercesC_FOUND ZLIB_FOUND
+    REASON_FAILURE_MESSAGE "${OpenMS_NOT_FOUND_MESSAGE}")
+  set(openms_libraries OpenMS)
+  set(openms_includes "")
+  set(OpenMS_EXAMPLES_DIR "${OPENMS_DATA_DIR}/examples")
 endif()
 
 if(OpenMS_FOUND AND NOT TARGET OpenMS::OpenMS)
@@ -33,13 +34,8 @@ if(OpenMS_FOUND AND NOT TARGET OpenMS::OpenMS)
   target_include_directories(OpenMS::OpenMS INTERFACE ${openms_includes})
   target_link_libraries(OpenMS::OpenMS INTERFACE ${openms_libraries} XercesC::XercesC ZLIB::ZLIB)
 
-  # OpenMS's own package sets the hints. Debian has the examples in a package of their own.
+  # The hints come from OpenMS's own package.
   find_path(OpenMS_DATA_DIR CHEMISTRY/unimod.xml HINTS ${OPENMS_DATA_DIR}
-    PATH_SUFFIXES share/openms share/OpenMS)
+    PATH_SUFFIXES share/openms share/OpenMS REQUIRED)
   find_path(OpenMS_TOOLS_DIR FalseDiscoveryRate HINTS ${OPENMS_BIN_DIR} PATH_SUFFIXES bin)
-  if(EXISTS "${OpenMS_DATA_DIR}/examples")
-    set(OpenMS_EXAMPLES_DIR "${OpenMS_DATA_DIR}/examples")
-  else()
-    set(OpenMS_EXAMPLES_DIR /usr/share/doc/openms/examples)
-  endif()
 endif()

@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "openms/versions.h"
+
 namespace prefilter {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "openms/mzml_parser.h"
 
 #include <OpenMS/APPLICATIONS/TOPPBase.h>
-#include <OpenMS/TRANSFORMATIONS/RAW2PEAK/PeakPickerHiRes.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +12,9 @@
 #include "input/limits.h"
 #include "openms/mzml_arrays.h"
 #include "openms/mzml_handler.h"
+#include "openms/versions.h"
 #include "openms/xml_platform.h"
+#include PREFILTER_PEAK_PICKER_H
 #include "output/text.h"
 
 namespace prefilter {

@@ -8,7 +8,7 @@
 namespace prefilter {
 namespace {
 
-using OpenMS::StringList;
+using StringList = ParameterStrings;
 
 constexpr std::array kToleranceUnits{"ppm", "Da"};
 constexpr int kLongestPeptide = 255;
@@ -56,7 +56,7 @@ void addPrecursor(ParameterList& list) {
       .between(0.0, kLargestMassShift);
   list.add("precursor:mass_tolerance_unit", "ppm", "Unit of the precursor tolerance.")
       .oneOf(kToleranceUnits);
-  list.add("precursor:isotopes", OpenMS::IntList{0, 1},
+  list.add("precursor:isotopes", std::vector{0, 1},
            "Isotope errors to allow, each a number of carbon-13 steps of 1.003 Da. 1 means that "
            "the second isotope peak was taken for the monoisotopic one.")
       .between(-10, 10);
@@ -66,7 +66,7 @@ void addPrecursor(ParameterList& list) {
   list.add("precursor:open_max", 500.0,
            "Highest observed minus peptide mass in 'open' mode, in Da.")
       .between(-kLargestMassShift, kLargestMassShift);
-  list.add("precursor:mass_offsets", OpenMS::DoubleList{},
+  list.add("precursor:mass_offsets", std::vector<double>{},
            "Further closed windows, at these values of observed minus peptide mass, in Da. For "
            "example, 79.96633 also finds peptides with a phosphate.")
       .between(-kLargestMassShift, kLargestMassShift)

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <OpenMS/DATASTRUCTURES/ListUtils.h>
 #include <OpenMS/DATASTRUCTURES/Param.h>
 
 #include <string>
 #include <vector>
+
+#include "openms/versions.h"
 
 namespace prefilter {
 
 /// Builds an OpenMS::Param with one statement per option: add() it, then restrict it.
 class ParameterList {
  public:
-  using Value = OpenMS::DataValue;
+  using Value = ParameterValue;
 
   void section(const std::string& name, const std::string& description) {
     parameters_.setSectionDescription(name, description);
@@ -45,7 +46,7 @@ class ParameterList {
 
   template <typename Names>
   ParameterList& oneOf(const Names& names) {
-    OpenMS::StringList choices;
+    ParameterStrings choices;
     for (const auto& name : names) choices.emplace_back(std::string(name));
     parameters_.setValidStrings(last_, choices);
     return *this;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/parallel.h"
+#include "openms/versions.h"
 #include "options/parameters.h"
 
 namespace prefilter {
@@ -37,15 +38,15 @@ class Reader {
   [[nodiscard]] double number(const std::string& name) const { return finite(value(name), name); }
 
   [[nodiscard]] std::vector<std::string> texts(const std::string& name) const {
-    const auto list = value(name).toStringList();
+    const ParameterStrings list = value(name);
     return asSet(std::vector<std::string>(list.begin(), list.end()));
   }
   [[nodiscard]] std::vector<int> integers(const std::string& name) const {
-    return asSet(value(name).toIntList());
+    return asSet<int>(value(name));
   }
   [[nodiscard]] std::vector<double> numbers(const std::string& name) const {
-    std::vector<double> list;
-    for (const double number : value(name).toDoubleList()) list.push_back(finite(number, name));
+    const std::vector<double> list = value(name);
+    for (const double number : list) finite(number, name);
     return asSet(list);
   }
   [[nodiscard]] Tolerance tolerance(const std::string& name) const {
@@ -53,7 +54,7 @@ class Reader {
   }
 
  private:
-  [[nodiscard]] const OpenMS::DataValue& value(const std::string& name) const {
+  [[nodiscard]] const ParameterValue& value(const std::string& name) const {
     return parameters_.getValue(name);
   }
 

@@ -13,12 +13,12 @@ namespace prefilter {
 namespace {
 
 /// OpenMS would round a number, or give it more digits than the user did.
-std::string textOf(const OpenMS::DataValue& value) {
-  if (value.valueType() == OpenMS::DataValue::DOUBLE_VALUE)
-    return concat(static_cast<double>(value));
-  if (value.valueType() != OpenMS::DataValue::DOUBLE_LIST) return value.toString();
+std::string textOf(const ParameterValue& value) {
+  if (value.valueType() == ParameterValue::DOUBLE_VALUE) return concat(static_cast<double>(value));
+  if (value.valueType() != ParameterValue::DOUBLE_LIST) return value.toString();
+  const std::vector<double> numbers = value;
   std::string list = "[";
-  appendJoined(list, value.toDoubleList(), ", ", [](double number) { return number; });
+  appendJoined(list, numbers, ", ", [](double number) { return number; });
   return list + "]";
 }
 

@@ -16,7 +16,7 @@
 namespace prefilter {
 
 SearchTool::SearchTool(const std::string& name, const std::string& description)
-    : TOPPBase(name, description, /*official=*/false) {
+    : WithLog(name, description, /*official=*/false) {
   verboseVersion_ = std::string(kVersion) + ", with OpenMS " + version_;
   version_ = std::string(kVersion);
   // TOPPBase would otherwise ask the OpenMS project's server for updates.
@@ -71,11 +71,11 @@ std::vector<std::string> SearchTool::paths(const std::string& option) const {
 
 OpenMS::TOPPBase::ExitCodes SearchTool::main_(int /*argc*/, const char** /*argv*/) {
   const auto fail = [this](ExitCodes code, const std::string& cause) {
-    writeLog_("Error: " + cause + ".");
+    logLine("Error: " + cause + ".");
     return code;
   };
   try {
-    ToppConsole console(log_type_, [this](const std::string& line) { writeLog_(line); });
+    ToppConsole console(log_type_, [this](const std::string& line) { logLine(line); });
     run(readSearchOptions(getParam_()), console);
     return EXECUTION_OK;
   } catch (const InvalidOption& error) {

@@ -4,13 +4,14 @@
 
 #include <string>
 
+#include "openms/versions.h"
 #include "options/search_options.h"
 #include "pipeline/console.h"
 
 namespace prefilter {
 
 /// What the project's TOPP tools share: the search's options, no network, and exit codes.
-class SearchTool : public OpenMS::TOPPBase {
+class SearchTool : public WithLog<OpenMS::TOPPBase> {
  public:
   SearchTool(const std::string& name, const std::string& description);
 

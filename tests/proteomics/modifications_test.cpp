@@ -1,8 +1,9 @@
-#include <OpenMS/ANALYSIS/RNPXL/ModifiedPeptideGenerator.h>
 #include <OpenMS/CHEMISTRY/AASequence.h>
 #include <gtest/gtest.h>
 
+#include "openms/versions.h"
 #include "proteomics/small_search.h"
+#include PREFILTER_MODIFIED_PEPTIDES_H
 
 namespace prefilter::test {
 namespace {
