@@ -11,9 +11,13 @@ endfunction()
 
 add_subdirectory(capi)
 add_subdirectory(engine)
+add_subdirectory(fuzz)
 add_subdirectory(package)
 add_subdirectory(sorts)
 
 if(OpenMS_FOUND)
   add_subdirectory(proteomics)
+  if(PREFILTER_HAS_CUDA)
+    add_subdirectory(gpu_failure)
+  endif()
 endif()

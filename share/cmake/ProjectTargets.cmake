@@ -12,6 +12,9 @@ function(prefilter_configure_target target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-ffp-contract=off;-fno-semantic-interposition>"
     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings};--expt-relaxed-constexpr>")
+  if(PREFILTER_PRECOMPILED)
+    target_precompile_headers(${target} REUSE_FROM ${PREFILTER_PRECOMPILED})
+  endif()
 endfunction()
 
 # find_package, steered by a switch that is ON (required), OFF (not looked for) or AUTO.

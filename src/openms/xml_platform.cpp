@@ -63,13 +63,14 @@ class LockFreeTranscoder final : public xercesc::XMLLCPTranscoder {
 // Xerces's only way to set the transcoder is private. An explicit instantiation may name it.
 void setTranscoder(xercesc::XMLLCPTranscoder* transcoder);
 
-template <auto kInitString>
+template <auto kTermString, auto kInitString>
 struct TranscoderSetter {
   friend void setTranscoder(xercesc::XMLLCPTranscoder* transcoder) {
+    kTermString();
     kInitString(transcoder, xercesc::XMLPlatformUtils::fgMemoryManager);
   }
 };
-template struct TranscoderSetter<&xercesc::XMLString::initString>;
+template struct TranscoderSetter<&xercesc::XMLString::termString, &xercesc::XMLString::initString>;
 
 }  // namespace
 

@@ -1,0 +1,165 @@
+// A whole job whose GPU fails after the first batches. CUDA cannot recover within a process, so
+// each such job has one of its own.
+#include <OpenMS/FORMAT/MzMLFile.h>
+#include <OpenMS/KERNEL/MSExperiment.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <mutex>
+#include <random>
+#include <sstream>
+
+#include "gpu_failure/sticky_error.h"
+#include "openms/xml_platform.h"
+#include "output/text.h"
+#include "pipeline/run_job.h"
+#include "support/skip.h"
+
+namespace prefilter::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kEngineError = 9;
+
+class SilentConsole : public Console {
+ public:
+  void note(const std::string& /*message*/) override {}
+  void warn(const std::string& /*message*/) override {}
+  void beginTask(const std::string& /*label*/) override {}
+  void setShareDone(double /*share*/) override {}
+  void noteProgress(const std::string& /*message*/) override {}
+  void endTask() override {}
+};
+
+class GpuBreakingConsole final : public SilentConsole {
+ public:
+  void setShareDone(double share) override {
+    if (share > 0.6) std::call_once(broken_, provokeStickyError);
+  }
+
+ private:
+  std::once_flag broken_;
+};
+
+void writeProteins(const std::string& path, std::mt19937& random) {
+  constexpr std::string_view kResidues = "ADEFGHKLNQRSTVWY";
+  std::ofstream file(path);
+  for (int protein = 0; protein < 50; ++protein) {
+    file << ">P" << protein << '\n';
+    for (int i = 0; i < 300; ++i) file << kResidues[random() % kResidues.size()];
+    file << '\n';
+  }
+}
+
+void writeSpectra(const std::string& path, std::mt19937& random) {
+  std::uniform_real_distribution<double> gap(2, 30);
+  OpenMS::PeakMap spectra;
+  for (int scan = 1; scan <= 2048; ++scan) {
+    OpenMS::MSSpectrum spectrum;
+    spectrum.setNativeID(concat("scan=", scan));
+    spectrum.setMSLevel(2);
+    spectrum.setType(OpenMS::SpectrumSettings::CENTROID);
+    spectrum.getPrecursors().emplace_back().setMZ(700);
+    double mz = 150;
+    for (int peak = 0; peak < 60; ++peak) spectrum.push_back({mz += gap(random), 100});
+    spectra.addSpectrum(spectrum);
+  }
+  OpenMS::MzMLFile().store(path, spectra);
+}
+
+[[noreturn]] void runWhileTheGpuFails(const Job& job) {
+  try {
+    GpuBreakingConsole console;
+    const EngineChoice engine = runJob(job, console).engine;
+    std::cerr << "ended on " << engine.name << ": " << engine.reason << '\n';
+    std::_Exit(EXIT_SUCCESS);
+  } catch (const EngineError& error) {
+    std::cerr << error.what() << '\n';
+    std::_Exit(kEngineError);
+  }
+}
+
+class GpuFailure : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      static_cast<void>(chooseEngine({.engine = "gpu"}));
+    } catch (const EngineError& error) {
+      skipForLackOfGpu(error.what());
+      return;
+    }
+    // The job's process then starts afresh, where a fork could not use CUDA.
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    // As in the tool, OpenMS sets up its globals before there are threads.
+    startXmlPlatform();
+    loadChemistry(job_.options.chemistry);
+
+    fs::create_directories(results_);
+    job_.spectra_paths = {folder_ / "spectra.mzML"};
+    job_.database_path = folder_ / "proteins.fasta";
+    job_.idxml_paths = {results_ / "hits.idXML"};
+    job_.tsv_path = results_ / "hits.tsv";
+    job_.options.precursor.mode = PrecursorMode::kOff;
+    job_.options.searcher.threads = 2;
+    job_.test_mode = true;
+    std::mt19937 random(1);
+    writeProteins(job_.database_path, random);
+    writeSpectra(job_.spectra_paths.front(), random);
+  }
+
+  void TearDown() override { fs::remove_all(folder_); }
+
+  [[nodiscard]] Job jobOn(const std::string& engine) const {
+    Job job = job_;
+    job.options.searcher.engine = engine;
+    return job;
+  }
+
+  void writeEarlierResults() const {
+    std::ofstream(job_.idxml_paths.front()) << "an earlier idXML";
+    std::ofstream(job_.tsv_path) << "an earlier table";
+  }
+
+  [[nodiscard]] std::map<fs::path, std::string> results() const {
+    std::map<fs::path, std::string> contents;
+    for (const fs::path& path : fs::directory_iterator(results_)) {
+      contents[path] = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+    }
+    return contents;
+  }
+
+ private:
+  fs::path folder_ =
+      concat(testing::TempDir(), testing::UnitTest::GetInstance()->current_test_info()->name());
+  fs::path results_ = folder_ / "results";
+  Job job_;
+};
+
+TEST_F(GpuFailure, EndsANamedEngineAndLeavesTheEarlierResults) {
+  writeEarlierResults();
+  const auto earlier = results();
+  for (const char* const engine : {"gpu", "csr-vector-row"}) {
+    EXPECT_EXIT(runWhileTheGpuFails(jobOn(engine)), testing::ExitedWithCode(kEngineError),
+                "the GPU failed to .*: device-side assert");
+    EXPECT_EQ(results(), earlier) << engine;
+  }
+}
+
+TEST_F(GpuFailure, LetsAutoGoOnToTheResultsOfTheCpu) {
+  SilentConsole console;
+  ASSERT_GT(runJob(jobOn("cpu"), console).hits, 10'000);
+  const auto expected = results();
+  writeEarlierResults();
+  EXPECT_EXIT(runWhileTheGpuFails(jobOn("auto")), testing::ExitedWithCode(EXIT_SUCCESS),
+              "ended on cpu: .*because the GPU failed to .*: device-side assert");
+  // EXPECT_EQ would print megabytes.
+  EXPECT_TRUE(results() == expected);
+}
+
+}  // namespace
+}  // namespace prefilter::test
