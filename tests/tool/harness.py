@@ -22,7 +22,7 @@ ENVIRONMENT = {"PATH": PATH, "OPENMS_DISABLE_UPDATE_CHECK": "ON", "LOKY_MAX_CPU_
 
 
 def run(*command, expect=0, env=None, **more):
-    """Returns all that the program printed."""
+    """Returns all that the program printed. `expect` is an exit code, or a tuple of them."""
     result = subprocess.run(
         [str(word) for word in command],
         stdout=subprocess.PIPE,
@@ -33,7 +33,7 @@ def run(*command, expect=0, env=None, **more):
         check=False,
         **more,
     )
-    assert result.returncode == expect, result.stdout
+    assert result.returncode in (expect if isinstance(expect, tuple) else (expect,)), result.stdout
     return result.stdout
 
 
