@@ -31,7 +31,8 @@ std::size_t InputFile::read(std::span<char> buffer) {
   if (status == Z_ERRNO) throw CorruptInput(path_, std::generic_category().message(errno));
   if (status != Z_OK) throw CorruptInput(path_, "its gzip data is damaged or cut short");
   bytes_read_ += bytes;
-  if (bytes_read_ > std::max(kFreeGzipMebibytes << 20, kMostGzipRatio * size_)) {
+  const auto packed_bytes = static_cast<std::uint64_t>(gzoffset(file_.get()));
+  if (bytes_read_ > std::max(kFreeGzipMebibytes << 20, kMostGzipRatio * packed_bytes)) {
     throw CorruptInput(path_, concat("it unpacks to more than the limit of ", kMostGzipRatio,
                                      " times its size; if that is right, gunzip it first"));
   }

@@ -19,7 +19,7 @@ inline constexpr std::size_t kMostIniMebibytes = 16;
 inline constexpr std::size_t kDeepestXmlNesting = 100;
 inline constexpr std::size_t kMostTermsPerGroup = 1000;
 
-/// A gzipped file may unpack to this many times its size, or to the mebibytes, whichever is more.
+/// Once past the free mebibytes, gzip data may have unpacked to this many times its size.
 inline constexpr std::uint64_t kMostGzipRatio = 200;
 inline constexpr std::uint64_t kFreeGzipMebibytes = 64;
 

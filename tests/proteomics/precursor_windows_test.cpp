@@ -55,11 +55,11 @@ TEST(PrecursorWindows, IsolationModeTakesEachWindowAtEveryCharge) {
                                  .mass_offsets = {}};
   Spectrum spectrum = precursorWith({5});
   spectrum.isolation_windows = {{1001 + kProtonDaltons, 1003 + kProtonDaltons},
-                                {400 + kProtonDaltons, 410 + kProtonDaltons}};
-  for (const double daltons : {2002.01, 2005.99, 3003.01, 4011.99, 5014.99, 819.99, 5000.0}) {
+                                {300 + kProtonDaltons, 310 + kProtonDaltons}};
+  for (const double daltons : {2002.01, 2005.99, 3003.01, 4011.99, 5014.99, 619.99, 5000.0}) {
     EXPECT_TRUE(allows(options, spectrum, daltons)) << daltons;
   }
-  for (const double daltons : {1002.0, 2000.0, 2001.99, 2006.01, 6012.0, 820.01}) {
+  for (const double daltons : {1002.0, 2000.0, 2001.99, 2006.01, 6012.0, 620.01}) {
     EXPECT_FALSE(allows(options, spectrum, daltons)) << daltons;
   }
 

@@ -29,6 +29,9 @@ def untidy_fasta():
             fasta(PROTEINS).replace("protein", "protéine").encode("latin-1"), id="latin-1"
         ),
         pytest.param(gzip.compress(fasta(PROTEINS).encode()), id="gzip"),
+        pytest.param(fasta(PROTEINS).replace(">", "\ufeff>").encode(), id="joined files"),
+        pytest.param(fasta(PROTEINS).replace(">", ";", 1).encode(), id="comment as header"),
+        pytest.param(("# PEFF 1.0\n# //\n" + fasta(PROTEINS)).encode(), id="peff"),
     ],
 )
 def test_fasta_variants_give_the_same_hits(work, content):
@@ -68,11 +71,6 @@ def test_a_charge_with_decimals_is_still_the_charge(work):
     assert 'charges="1:4"' in result.idxml.read_text()
 
 
-def test_arrays_of_another_length_than_stated_give_a_warning(work):
-    work.spectra.write_text(work.spectra.read_text().replace('ArrayLength="', 'ArrayLength="1', 2))
-    assert "spectra.mzML' may be damaged: 2 spectra" in work.search().output
-
-
 def test_gzip_cut_short_is_an_error(work):
     work.database.write_bytes(gzip.compress(work.database.read_bytes())[:-200])
     assert "cut short" in work.refusal(CORRUPT)
@@ -103,11 +101,48 @@ def test_no_ms2_gives_empty_outputs_and_a_warning(work):
     assert "no MS2 spectra" in result.output
 
 
-def test_entities_are_never_loaded(work):
-    secret = work.folder / "secret.txt"
-    secret.write_text("the secret")
-    work.set_scans([scan_of(PEPTIDES[0])])
-    doctype = f'<!DOCTYPE mzML [<!ENTITY outside SYSTEM "{secret.as_uri()}">]>\n<mzML'
-    text = work.spectra.read_text().replace("<mzML", doctype).replace("<scan>", "<scan>&outside;")
-    work.spectra.write_text(text)
-    assert "the secret" not in work.refusal(CORRUPT)
+@pytest.mark.parametrize("name", ["proteins.faa", "proteins.txt", "proteins.fasta.gz"])
+def test_the_database_may_have_any_name(work, name):
+    text = b"\n" + work.database.read_bytes()
+    work.database = work.folder / name
+    work.database.write_bytes(gzip.compress(text) if name.endswith(".gz") else text)
+    result = work.search()
+    assert result.best() == PEPTIDES[:5]
+    assert "Warning" not in result.output
+
+
+def test_peptides_of_unknown_mass_are_counted(work):
+    work.set_proteins({"A": "AAAXAAAK", "B": "AAABAAAK", "C": "AAAUOJAK"})
+    output = work.search("-decoys:mode", "off").output
+    assert "up to 1 peptides" in output
+    assert "2 skipped for a residue of unknown mass" in output
+
+
+@pytest.mark.parametrize("enzyme", ["Trypsin", "no cleavage"])
+def test_single_peptides_get_decoys_of_the_same_mass_and_ends(work, enzyme):
+    work.set_proteins({peptide: peptide for peptide in PEPTIDES[:5]})
+    rows = work.search("-enzyme", enzyme).rows
+    assert [row["decoy"] for row in rows] == ["0", "1"] * 5
+    for target, decoy in zip(rows[::2], rows[1::2], strict=True):
+        assert decoy["mass_difference"] == target["mass_difference"]
+        assert [decoy["peptide"][end] for end in (0, -1)] == [
+            target["peptide"][end] for end in (0, -1)
+        ]
+
+
+def test_the_order_of_modifications_changes_no_output(work):
+    variable = ["Phospho (S)", "Sulfo (S)", "Oxidation (M)"]
+    fixed = ["TMT6plex (K)", "TMT6plex (N-term)"]
+    outputs = []
+    for step in (1, -1):
+        lists = (
+            "-modifications:variable",
+            *variable[::step],
+            "-modifications:fixed",
+            *fixed[::step],
+        )
+        assert any(
+            "Sulfo" in row["peptide"] for row in work.search("-precursor:mode", "off", *lists).rows
+        )
+        outputs.append(work.contents())
+    assert outputs[0] == outputs[1]

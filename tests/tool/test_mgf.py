@@ -1,0 +1,100 @@
+"""MGF, as its many writers spell it."""
+
+import gzip
+import re
+
+import pytest
+
+from harness import TOOL, read_table, run
+from samples import PEPTIDES, Scan, mgf, scan_of
+
+CORRUPT = 3
+SCANS = [scan_of(PEPTIDES[0], 1), scan_of(PEPTIDES[1], 3), scan_of(PEPTIDES[2], stated=False)]
+CLEAN = mgf(SCANS)
+
+
+def without(rows, *columns):
+    return [{name: row[name] for name in row if name not in columns} for row in rows]
+
+
+def search(work, text, *options):
+    work.spectra = work.folder / "spectra.mgf"
+    work.spectra.write_text(text)
+    return work.search(*options)
+
+
+def test_gives_the_hits_of_the_same_spectra_in_mzml(work):
+    work.set_scans(SCANS)
+    # OpenMS reads the last digit of a precursor's m/z less exactly.
+    differing = ("file", "native_id", "precursor_mz", "mass_difference")
+    expected = without(work.search().rows, *differing)
+    result = search(work, CLEAN)
+    assert without(result.rows, *differing) == expected
+    assert [float(mz) for mz in result.best("precursor_mz")] == [scan.mz for scan in SCANS]
+    assert result.best("native_id") == ["index=0", "index=1", "index=2"]
+
+
+def test_variants_give_the_same_hits(work):
+    peak = r"(?m)^(\d\S*) (\S+)$"
+    variants = {
+        "clean.mgf": CLEAN.encode(),
+        "windows.MGF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        "utf-16.mgf": CLEAN.encode("utf-16"),
+        "packed.mgf.gz": gzip.compress(CLEAN.encode()),
+        "no_final_newline.dat": CLEAN.rstrip().encode(),
+        "lower_case.txt": CLEAN.lower().encode(),
+        "blanks.mgf": ("\n " + CLEAN.replace("\n", " \n\n\t").replace("=", " = ")).encode(),
+        "comments.mgf": ("COM=a\n" + CLEAN.replace("\n", "\n# a\n; b\n! c\n/ d\n")).encode(),
+        "latin-1.mgf": CLEAN.replace("scan", "CHARGE=9+ é").encode("latin-1"),
+        "columns.mgf": re.sub(peak, r"\1\t\2\t1+", CLEAN).encode(),
+        "exponents.mgf": re.sub(peak, r"\1E+00  \2e0", CLEAN).encode(),
+        "intensity.mgf": re.sub(r"(PEPMASS=\S+)", r"\1 1e6", CLEAN).encode(),
+        "inline_charge.mgf": CLEAN.replace("\nCHARGE=", " 1e6 ").encode(),
+        "bare_charge.mgf": CLEAN.replace("+", "").encode(),
+        "decimal_charge.mgf": CLEAN.replace("+", ".0").encode(),
+        "time_range.mgf": re.sub(r"(SECONDS=\d+)", r"\1-999", CLEAN).encode(),
+    }
+    paths = [work.folder / name for name in variants]
+    for path in paths:
+        path.write_bytes(variants[path.name])
+    output = run(TOOL, "-in", *paths, "-database", work.database, "-out_tsv", work.table, "-test")
+    assert "Warning" not in output
+    rows = read_table(work.table)
+    hits = {name: without([r for r in rows if r["file"] == name], "file") for name in variants}
+    assert len(hits["clean.mgf"]) >= len(SCANS)
+    assert hits == dict.fromkeys(variants, hits["clean.mgf"])
+
+
+def test_a_charge_holds_for_its_own_spectrum_or_from_the_header_on(work):
+    unstated = [scan_of(PEPTIDES[z], z, stated=False) for z in (2, 5, 6)]
+    assert search(work, mgf([scan_of(PEPTIDES[0], 5), *unstated])).best("charge") == ["5", "2"]
+    text = "CHARGE=1+, 5+ and 6+\n" + mgf([scan_of(PEPTIDES[0], 3), *unstated])
+    assert search(work, text).best("charge") == ["3", "5", "6"]
+
+
+def test_spectra_without_peaks_or_precursor_are_counted(work):
+    text = mgf([Scan([], 500)]) + "BEGIN IONS\n100 1\nEND IONS\n" + CLEAN
+    result = search(work, text)
+    assert "5 read, 3 searched, 2 skipped; 1 had no peaks; 1 had no precursor" in result.output
+    assert result.best("native_id") == ["index=2", "index=3", "index=4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN[:-30], "cut short"),
+        (
+            "BEGIN IONS\n100,5 7\nEND IONS\n",
+            "line 2, '100,5 7', needs numbers with a decimal point",
+        ),
+        ("BEGIN IONS\nPEPMASS=500,2\nEND IONS\n", "line 2, 'PEPMASS=500,2'"),
+        ("BEGIN IONS\nCHARGE=two\nEND IONS\n", "needs charges such as"),
+        ("BEGIN IONS\n100 1\n" + CLEAN, "line 3, 'BEGIN IONS', comes before"),
+        (CLEAN + "100 1\nEND IONS\n", "stands outside"),
+        ("S\t1\t1\t500.2\n100 1\n", "neither mzML nor MGF"),
+    ],
+    ids=["cut", "peak", "precursor", "charge", "no end", "no begin", "ms2"],
+)
+def test_faults_are_named(work, text, cause):
+    work.spectra.write_text(text)
+    assert cause in work.refusal(CORRUPT)
