@@ -19,6 +19,8 @@ if(stray_headers AND NOT OpenMS_DIR)
   set(openms_libraries "${OpenMS_LIBRARY}" Qt5::Core OpenMP::OpenMP_CXX)
   set(openms_includes "${OpenMS_INCLUDE_DIR}" "${PROJECT_BINARY_DIR}/openms-generated")
   set(OpenMS_EXAMPLES_DIR /usr/share/doc/openms/examples)
+  set(OPENMS_DATA_DIR /usr/share/openms)
+  set(OPENMS_BIN_DIR /usr/bin)
 else()
   find_package(OpenMS CONFIG QUIET)
   find_package_handle_standard_args(OpenMS VERSION_VAR OpenMS_VERSION
@@ -34,8 +36,7 @@ if(OpenMS_FOUND AND NOT TARGET OpenMS::OpenMS)
   target_include_directories(OpenMS::OpenMS INTERFACE ${openms_includes})
   target_link_libraries(OpenMS::OpenMS INTERFACE ${openms_libraries} XercesC::XercesC ZLIB::ZLIB)
 
-  # The hints come from OpenMS's own package.
-  find_path(OpenMS_DATA_DIR CHEMISTRY/unimod.xml HINTS ${OPENMS_DATA_DIR}
-    PATH_SUFFIXES share/openms share/OpenMS REQUIRED)
-  find_path(OpenMS_TOOLS_DIR FalseDiscoveryRate HINTS ${OPENMS_BIN_DIR} PATH_SUFFIXES bin)
+  find_path(OpenMS_DATA_DIR CHEMISTRY/unimod.xml HINTS ${OPENMS_DATA_DIR} REQUIRED
+    PATH_SUFFIXES share/openms share/OpenMS)
+  find_path(OpenMS_TOOLS_DIR FalseDiscoveryRate HINTS ${OPENMS_BIN_DIR} NO_DEFAULT_PATH)
 endif()

@@ -6,11 +6,12 @@ set(packaging "${PROJECT_SOURCE_DIR}/share/packaging")
 set(generated "${PROJECT_BINARY_DIR}/packaging")
 set(data_dir "${CMAKE_INSTALL_DATADIR}/peptideprefilter")
 set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/peptideprefilter")
+set(with_data "${CMAKE_COMMAND}" -E env "OPENMS_DATA_PATH=${OpenMS_DATA_DIR}")
 
 set_target_properties(PeptidePrefilter PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS PeptidePrefilter COMPONENT tool)
 install(DIRECTORY share/presets DESTINATION "${data_dir}" COMPONENT tool)
-install(FILES README.md NOTICE.md DESTINATION "${doc_dir}" COMPONENT tool)
+install(FILES README.md LICENSE NOTICE.md DESTINATION "${doc_dir}" COMPONENT tool)
 install(FILES LICENSE DESTINATION "${doc_dir}" RENAME copyright COMPONENT tool)
 install(DIRECTORY doc DESTINATION "${doc_dir}" COMPONENT tool)
 
@@ -25,16 +26,15 @@ install(PROGRAMS "${generated}/with-peptideprefilter" TYPE BIN COMPONENT tool)
 
 configure_file("${packaging}/knime/plugin.properties.in" "${generated}/plugin.properties" @ONLY)
 add_custom_target(knime_plugin
-  COMMAND "${CMAKE_COMMAND}" -E env "OPENMS_DATA_PATH=${OpenMS_DATA_DIR}"
-          "${packaging}/knime/make-plugin.sh" "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/knime"
-          "${PROJECT_DESCRIPTION}"
+  COMMAND ${with_data} "${packaging}/knime/make-plugin.sh" "${PROJECT_BINARY_DIR}"
+          "${PROJECT_BINARY_DIR}/knime" "${PROJECT_DESCRIPTION}"
   DEPENDS PeptidePrefilter PeptidePrefilterBenchmark VERBATIM)
 
 if(NOT Python3_FOUND)
   message(STATUS "Man page and example workflows: left out (they need Python 3.10 or later)")
   return()
 endif()
-set(python Python3::Interpreter -B)
+set(python ${with_data} "${Python3_EXECUTABLE}" -B)
 file(GLOB scripts "${packaging}/*.py")
 
 add_custom_target(option_reference

@@ -143,7 +143,7 @@ def man_page(tool: Tool) -> Iterator[str]:
         yield f".TP\n\\fB{roff(command)}\\fR\n{roff(meaning)}"
     yield ".SH FILES\nBelow the installation's prefix, such as /usr:"
     yield ".TP\n.I share/peptideprefilter\nINI presets and TOPPAS workflows."
-    yield ".TP\n.I share/doc/peptideprefilter\nThe manual. Its doc/usage.md lists the exit codes."
+    yield ".TP\n.I share/doc/peptideprefilter\nThe manual. Its doc/inputs.md lists the exit codes."
     yield ".SH SEE ALSO\n.BR TOPPAS (1),\n.BR FalseDiscoveryRate (1)"
 
 

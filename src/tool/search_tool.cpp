@@ -51,9 +51,9 @@ void SearchTool::registerSearchOptions() { registerFullParam_(searchParameters()
 // TOPPBase's getters would refuse "proteins.txt", and fail on "proteins.faa" if its first line is
 // blank. They are left to report an option that is missing.
 std::vector<std::string> SearchTool::spectraPaths() const {
-  const OpenMS::StringList list = getParam_().getValue("in").toStringList();
+  const ParameterStrings list = getParam_().getValue("in");
   if (list.empty()) return paths("in");
-  for (const OpenMS::String& path : list) inputFileReadable_(path, "in");
+  for (const auto& path : list) inputFileReadable_(path, "in");
   return {list.begin(), list.end()};
 }
 

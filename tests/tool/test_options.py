@@ -57,7 +57,9 @@ def test_the_option_reference_is_current(tmp_path):
 def test_the_reference_leaves_out_no_option_of_the_help(options):
     listed = set(re.findall(r"^  --?([\w:]+)", run(TOOL, "--helphelp"), re.MULTILINE))
     known = {option.name for option in options} | set(re.findall(r"-(\w+)", " ".join(COMMANDS)))
-    assert listed - known == {*COMMON_OPTIONS, "instance"}
+    # OpenMS 3 has further -write_ options.
+    rest = {name for name in listed - known if not name.startswith("write_")}
+    assert rest == {*COMMON_OPTIONS, "instance"}
 
 
 def modified_scan(peptide, shifts, error=0.0):
