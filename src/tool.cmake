@@ -2,18 +2,19 @@
 add_library(prefilter_proteomics STATIC
   candidates/alphabet.cpp
   candidates/census.cpp
+  candidates/chain_sums.cpp
   candidates/decoy_sequence.cpp
   candidates/decoys.cpp
   candidates/digester.cpp
   candidates/form_list.cpp
   candidates/form_sorting.cpp
+  candidates/fragment_options.cpp
   candidates/fragment_table.cpp
   candidates/packing.cpp
   candidates/peptide_table_builder.cpp
   candidates/protein_database.cpp
   common/binning.cpp
   reduction/protein_pairs.cpp
-  reduction/selection.cpp
   rescoring/fragment_matcher.cpp
   spectra/deisotoping.cpp
   spectra/peak_selection.cpp
@@ -53,17 +54,25 @@ add_library(prefilter_pipeline STATIC
   pipeline/best_hits.cpp
   pipeline/candidate_index.cpp
   pipeline/job.cpp
+  pipeline/loaded_piece.cpp
   pipeline/outputs.cpp
   pipeline/piecewise_search.cpp
   pipeline/progress.cpp
+  pipeline/reach.cpp
   pipeline/run_job.cpp
+  pipeline/search_space_loader.cpp
   pipeline/spectrum_source.cpp
   pipeline/summary.cpp
   reduction/reduced_fasta.cpp
+  reduction/selection.cpp
   report/chart.cpp
   report/findings.cpp
   report/report_page.cpp
   report/run_statistics.cpp
+  shortlist/shortlist.cpp
+  shortlist/sifter.cpp
+  shortlist/sum_bound.cpp
+  shortlist/window_directory.cpp
   tool/search_tool.cpp)
 prefilter_configure_target(prefilter_pipeline)
 target_compile_definitions(prefilter_pipeline PUBLIC PREFILTER_VERSION="${PROJECT_VERSION}")

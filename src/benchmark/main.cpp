@@ -5,7 +5,8 @@
 #include "benchmark/peptide_sorts.h"
 #include "benchmark/uniform_workload.h"
 #include "output/text.h"
-#include "pipeline/candidate_index.h"
+#include "pipeline/loaded_piece.h"
+#include "pipeline/search_space_loader.h"
 #include "pipeline/spectrum_source.h"
 #include "tool/search_tool.h"
 
@@ -69,11 +70,11 @@ class Benchmark final : public SearchTool {
     const SearchSpace space =
         loadSearchSpace(databasePath(), options, HostBudget::of(options), console.warner());
     StageClock clock;
-    CandidateIndex index(space, takeCensus(space, options.threads()), {}, options, clock);
+    LoadedPiece piece(listForms(space, takeCensus(space, options.threads()), {}, options.threads()),
+                      space, options, clock);
+    CandidateIndex& index = piece.indexFor(options.fragment.ion_types);
     console.note(
-        concat("rows: ", index.peptides().size(),
-               "\nions: ", index.ionCount({0, static_cast<std::uint32_t>(index.peptides().size())}),
-               "\nindex seconds: ",
+        concat("rows: ", piece.peptides().size(), "\nions: ", index.ionCount(), "\nindex seconds: ",
                withDecimals(clock.stageSeconds()[static_cast<std::size_t>(Stage::kIndex)], 3)));
 
     const auto count = static_cast<std::size_t>(getIntOption_("spectra"));

@@ -1,7 +1,5 @@
 #include "candidates/census.h"
 
-#include <utility>
-
 #include "candidates/peptide_walker.h"
 #include "core/parallel.h"
 
@@ -21,17 +19,13 @@ std::vector<Census::Share> divide(const ProteinDatabase& database, std::size_t w
   return shares;
 }
 
-void count(const SearchSpace& space, const Census& census, Census::Share& share) {
+void count(const SearchSpace& space, Census::Share& share) {
   share.by_bucket.resize(kBuckets);
   PeptideWalker walker(space);
   DigestionLosses losses;
   const auto countForms = [&](const Occurrence& peptide) {
     const auto countForm = [&](std::span<const Symbol> /*symbols*/, Mass mass) {
-      if (census.includes(mass)) {
-        share.by_bucket[bucketOf(mass)] += {1, peptide.residues.size() + 2};
-      } else {
-        ++losses.filtered;
-      }
+      share.by_bucket[bucketOf(mass)] += {1, peptide.residues.size() + 2};
     };
     if (peptide.modifiable == 0) {
       countForm({}, peptide.mass);
@@ -39,7 +33,8 @@ void count(const SearchSpace& space, const Census& census, Census::Share& share)
       ++losses.capped;
     }
   };
-  losses.unknown_mass = walker.walk(share.first_protein, share.end_protein, countForms);
+  losses.unknown_mass = walker.walk(
+      share.first_protein, share.end_protein, [](const Occurrence&) { return true; }, countForms);
   share.losses = losses;
 }
 
@@ -51,19 +46,16 @@ FormCount Census::count(Piece piece) const {
   return total;
 }
 
-Census takeCensus(const SearchSpace& space, unsigned threads, std::optional<MassFilter> filter) {
-  Census census{divide(space.database, kSharesPerThread * threads),
-                std::vector<FormCount>(kBuckets),
-                {},
-                std::move(filter)};
+Census takeCensus(const SearchSpace& space, unsigned threads) {
+  Census census{
+      divide(space.database, kSharesPerThread * threads), std::vector<FormCount>(kBuckets), {}};
   parallelFor(census.shares.size(), threads,
-              [&](std::size_t i, unsigned) { count(space, census, census.shares[i]); });
+              [&](std::size_t i, unsigned) { count(space, census.shares[i]); });
   for (const Census::Share& share : census.shares) {
     for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
       census.by_bucket[bucket] += share.by_bucket[bucket];
     }
     census.losses.unknown_mass += share.losses.unknown_mass;
-    census.losses.filtered += share.losses.filtered;
     census.losses.capped += share.losses.capped;
   }
   return census;

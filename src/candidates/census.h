@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "candidates/mass_filter.h"
 #include "candidates/search_space.h"
 
 namespace prefilter {
@@ -35,6 +33,9 @@ struct FormCount {
   std::uint64_t forms = 0;
   std::uint64_t symbols = 0;
 
+  /// Each ion series has one ion for each.
+  [[nodiscard]] std::uint64_t bonds() const { return symbols - 3 * forms; }
+
   FormCount& operator+=(const FormCount& other) {
     forms += other.forms;
     symbols += other.symbols;
@@ -48,8 +49,6 @@ struct DigestionLosses {
   std::uint64_t unknown_mass = 0;
   /// Peptides that have more forms than the limit.
   std::uint64_t capped = 0;
-  /// Forms that the filter kept out.
-  std::uint64_t filtered = 0;
 };
 
 /// How many forms a search space has at each mass. Taking it needs no memory for the forms.
@@ -66,14 +65,9 @@ struct Census {
   std::vector<FormCount> by_bucket;
   DigestionLosses losses;
 
-  /// If there is one, other masses are neither counted nor listed.
-  std::optional<MassFilter> filter;
-
-  [[nodiscard]] bool includes(Mass mass) const { return !filter || filter->allows(mass); }
   [[nodiscard]] FormCount count(Piece piece) const;
 };
 
-Census takeCensus(const SearchSpace& space, unsigned threads,
-                  std::optional<MassFilter> filter = {});
+Census takeCensus(const SearchSpace& space, unsigned threads);
 
 }  // namespace prefilter

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,15 +24,18 @@ struct DigestionOptions {
   bool clip_methionine = false;
 };
 
-/// Cuts chains into peptides. It holds scratch memory, so each thread needs its own.
+/// Cuts chains into peptides, at a constant cost for each residue. It holds scratch memory, so each
+/// thread needs its own.
 class Digester {
  public:
+  using Position = std::uint32_t;
+
   /// The peptides that begin at one residue.
   struct Start {
-    std::size_t begin = 0;
+    Position begin = 0;
     bool is_protein_terminus = false;
-    /// Ascending.
-    std::vector<std::size_t> lengths;
+    /// Ascending, and never empty.
+    std::span<const Position> ends;
   };
 
   Digester(const CleavageRule& rule, const DigestionOptions& options)
@@ -40,25 +46,45 @@ class Digester {
   template <typename Visit>
   void digest(std::string_view chain, Visit visit) {
     findCuts(chain);
-    for (start_.begin = 0; start_.begin + options_.min_length <= chain.size(); ++start_.begin) {
-      start_.is_protein_terminus =
-          start_.begin == 0 || (start_.begin == 1 && options_.clip_methionine && chain[0] == 'M');
-      const bool begins_at_cut = start_.is_protein_terminus || is_cut_[start_.begin] != 0;
-      if (!begins_at_cut && options_.specificity == Specificity::kFull) continue;
-      findLengths(begins_at_cut);
-      if (!start_.lengths.empty()) visit(static_cast<const Start&>(start_));
+    const bool is_clipped = options_.clip_methionine && chain[0] == 'M';
+    // The first cuts after `begin`, that end a long enough peptide, and that end one too long.
+    std::size_t next = 0;
+    std::size_t first = 0;
+    std::size_t beyond = 0;
+    for (Position begin = 0; begin + options_.min_length <= chain.size(); ++begin) {
+      const bool is_terminus = begin == 0 || (begin == 1 && is_clipped);
+      const bool is_cut = cuts_[next] == begin;
+      next += is_cut ? 1 : 0;
+      const bool is_specific = is_terminus || is_cut;
+      if (!is_specific && options_.specificity == Specificity::kFull) continue;
+
+      const std::size_t shortest = begin + options_.min_length;
+      const std::size_t longest = std::min(begin + options_.max_length, farthestEnd(next));
+      while (cuts_[first] < shortest) ++first;
+      while (beyond < cuts_.size() && cuts_[beyond] <= longest) ++beyond;
+      if (is_specific && options_.specificity == Specificity::kSemi) {
+        if (shortest <= longest) visit(Start{begin, is_terminus, everyEnd(shortest, longest)});
+      } else if (first < beyond) {
+        visit(Start{begin, is_terminus, {&cuts_[first], beyond - first}});
+      }
     }
   }
 
  private:
   void findCuts(std::string_view chain);
-  void findLengths(bool begins_at_cut);
+  std::span<const Position> everyEnd(std::size_t first, std::size_t last);
+
+  /// How far the missed cleavages allow a peptide to reach, if this is the first cut within it.
+  [[nodiscard]] std::size_t farthestEnd(std::size_t cut) const {
+    if (options_.specificity == Specificity::kNone) return cuts_.back();
+    return cuts_[std::min(cut + options_.missed_cleavages, cuts_.size() - 1)];
+  }
 
   const CleavageRule& rule_;
   DigestionOptions options_;
-  /// For the place before each residue, and the one after the last.
-  std::vector<char> is_cut_;
-  Start start_;
+  /// Ascending, with the chain's end but not its start. Without an enzyme every bond is one.
+  std::vector<Position> cuts_;
+  std::vector<Position> ends_;
 };
 
 }  // namespace prefilter

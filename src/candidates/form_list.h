@@ -19,6 +19,10 @@ struct Form {
   std::uint64_t symbol_count : 16;
 };
 
+inline Form makeForm(Mass mass, std::span<const Symbol> symbols, Place place) {
+  return {mass, symbols.data(), place & ((Place{1} << 48) - 1), symbols.size() & 0xFFFFU};
+}
+
 /// The forms of a piece, with equal ones not yet merged, in buckets of ascending mass.
 struct FormList {
   BigVector<Form> forms;

@@ -2,19 +2,13 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "candidates/alphabet.h"
 #include "candidates/chemistry.h"
+#include "candidates/fragment_options.h"
 #include "common/ion_ladder.h"
 
 namespace prefilter {
-
-struct FragmentOptions {
-  Tolerance tolerance;
-  /// Ascending and distinct.
-  std::vector<IonType> ion_types{IonType::kB, IonType::kY};
-};
 
 /// Computes the fragment ions of peptides.
 class FragmentIons {

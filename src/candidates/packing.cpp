@@ -17,13 +17,13 @@ std::uint32_t binCount(const RowRule& rule, Mass heaviest_peptide) {
 
 }  // namespace
 
-PackedPeptides packPeptides(const PeptideTable& peptides, const FragmentIons& ions,
-                            const FragmentOptions& options) {
-  RowRule rule{.binning = Binning(options.tolerance), .masses = ions.masses()};
-  for (const IonType type : options.ion_types) {
-    rule.series.at(rule.series_count++) = ions.series(type);
-  }
+RowRule rowRule(const FragmentIons& ions, Tolerance tolerance, std::span<const IonType> ion_types) {
+  RowRule rule{.binning = Binning(tolerance), .masses = ions.masses()};
+  for (const IonType type : ion_types) rule.series.at(rule.series_count++) = ions.series(type);
+  return rule;
+}
 
+PackedPeptides packPeptides(const PeptideTable& peptides, const RowRule& rule) {
   const std::uint32_t bins = peptides.size() == 0 ? 0 : binCount(rule, peptides.masses.back());
   if (bins > kMaxBins) {
     throw InvalidOption("-fragment:mass_tolerance is too fine for peptides this heavy");

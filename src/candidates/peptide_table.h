@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "candidates/alphabet.h"
 #include "candidates/protein_database.h"
@@ -23,6 +24,17 @@ struct Peptide {
   [[nodiscard]] std::size_t length() const { return symbols.size() - 2; }
 };
 
+/// What some peptides need of a table, or where in the table they begin.
+struct Extent {
+  std::size_t rows = 0;
+  std::size_t symbols = 0;
+  std::size_t places = 0;
+
+  Extent operator+(const Extent& other) const {
+    return {rows + other.rows, symbols + other.symbols, places + other.places};
+  }
+};
+
 /// Distinct candidates, one for each row of the matrix. They are ordered by mass and then by
 /// symbols, never by being target or decoy: ties go to the lower row, which would bias the FDR.
 struct PeptideTable {
@@ -34,13 +46,15 @@ struct PeptideTable {
 
   [[nodiscard]] std::size_t size() const { return masses.size(); }
 
-  /// Makes room, and leaves it unset but for the first offsets.
-  void resize(std::size_t rows, std::size_t symbol_count, std::size_t place_count) {
-    masses.resize(rows);
-    symbol_offsets.resize(rows + 1);
-    symbols.resize(symbol_count);
-    place_offsets.resize(rows + 1);
-    places.resize(place_count);
+  /// Makes room for the parts, unset but for the first offsets, and turns each into its beginning.
+  void layOut(std::span<Extent> parts) {
+    Extent total;
+    for (Extent& part : parts) part = std::exchange(total, total + part);
+    masses.resize(total.rows);
+    symbol_offsets.resize(total.rows + 1);
+    symbols.resize(total.symbols);
+    place_offsets.resize(total.rows + 1);
+    places.resize(total.places);
   }
 
   [[nodiscard]] Peptide operator[](std::size_t row) const {

@@ -15,14 +15,8 @@ bool opensRow(std::span<const Form> sorted, std::size_t i) {
   return i == 0 || comparePeptides(sorted[i - 1], sorted[i]) != 0;
 }
 
-/// What a bucket needs of the table, or where in the table it begins.
-struct Extent {
-  std::size_t rows = 0;
-  std::size_t symbols = 0;
-};
-
 Extent measure(std::span<const Form> sorted) {
-  Extent extent;
+  Extent extent{.places = sorted.size()};
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     if (!opensRow(sorted, i)) continue;
     ++extent.rows;
@@ -31,7 +25,7 @@ Extent measure(std::span<const Form> sorted) {
   return extent;
 }
 
-void fill(PeptideTable& table, std::span<const Form> sorted, Extent next, std::size_t first_place) {
+void fill(PeptideTable& table, std::span<const Form> sorted, Extent next) {
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     const Form& form = sorted[i];
     if (opensRow(sorted, i)) {
@@ -40,8 +34,8 @@ void fill(PeptideTable& table, std::span<const Form> sorted, Extent next, std::s
       next.symbols += form.symbol_count;
       table.symbol_offsets[++next.rows] = next.symbols;
     }
-    table.places[first_place + i] = form.place;
-    table.place_offsets[next.rows] = first_place + i + 1;
+    table.places[next.places] = form.place;
+    table.place_offsets[next.rows] = ++next.places;
   }
 }
 
@@ -54,20 +48,13 @@ PeptideTable buildPeptideTable(FormList list, unsigned threads, StringSorter* so
     extents[bucket] = measure(list.bucket(bucket));
   });
 
-  Extent total;
-  for (Extent& extent : extents) {
-    const Extent start = total;
-    total = {start.rows + extent.rows, start.symbols + extent.symbols};
-    extent = start;
-  }
-  if (total.rows > kMaxRows) {
+  PeptideTable table;
+  table.layOut(extents);
+  if (table.size() > kMaxRows) {
     throw InvalidOption("these settings give more than " + std::to_string(kMaxRows) + " peptides");
   }
-
-  PeptideTable table;
-  table.resize(total.rows, total.symbols, list.forms.size());
   parallelFor(list.bucketCount(), threads, [&](std::size_t bucket, unsigned) {
-    fill(table, list.bucket(bucket), extents[bucket], list.bucket_starts[bucket]);
+    fill(table, list.bucket(bucket), extents[bucket]);
   });
   return table;
 }

@@ -3,6 +3,12 @@
 #include <cmath>
 
 namespace prefilter {
+namespace {
+
+// More than the interpolation of log2 is off by.
+constexpr double kEdgeMargin = 2e-7;
+
+}  // namespace
 
 Binning::Binning(Tolerance tolerance)
     : logarithmic_(tolerance.in_ppm),
@@ -12,5 +18,13 @@ Binning::Binning(Tolerance tolerance)
     log2_[step] = std::log2(1 + static_cast<double>(step) / (1U << kTableBits));
   }
 }
+
+double Binning::mzAt(double bins) const {
+  return logarithmic_ ? kLowestMz * std::exp2(bins / bins_per_unit_) : bins / bins_per_unit_;
+}
+
+double Binning::lowEdge(std::uint32_t bin) const { return mzAt(bin - 0.5) * (1 - kEdgeMargin); }
+
+double Binning::highEdge(std::uint32_t bin) const { return mzAt(bin + 0.5) * (1 + kEdgeMargin); }
 
 }  // namespace prefilter

@@ -26,7 +26,13 @@ class Binning {
         std::clamp(position * bins_per_unit_ + 0.5, 0.0, double{kMaxBins}));
   }
 
+  /// At most the lowest m/z of a bin, and at least its highest.
+  [[nodiscard]] double lowEdge(std::uint32_t bin) const;
+  [[nodiscard]] double highEdge(std::uint32_t bin) const;
+
  private:
+  [[nodiscard]] double mzAt(double bins) const;
+
   static constexpr int kLowestOctave = 3;
   static constexpr double kLowestMz = 1 << kLowestOctave;
   static constexpr int kTableBits = 10;

@@ -23,13 +23,21 @@ std::uint64_t residentBytes(const SearchSpace& space, const Census& census) {
   return space.database.measure().bytes() + 2 * census.shares.size() * kBuckets * sizeof(FormCount);
 }
 
+std::uint64_t listBytes(FormCount count) { return count.forms * sizeof(Form) + count.symbols; }
+
 }  // namespace
+
+bool canListAllForms(const SearchSpace& space, const Census& census, const HostBudget& budget) {
+  return listBytes(census.count({})) <
+         budget.leftBeside(residentBytes(space, census) + kCudaHostBytes);
+}
 
 PiecePlanner::PiecePlanner(const SearchSpace& space, const Census& census,
                            const SearchOptions& options, const HostBudget& budget,
                            const std::string& engine)
     : census_(census),
       options_(options),
+      ion_series_(options.fragment.everyIonType().size()),
       binning_(options.fragment.tolerance),
       on_gpu_(engine != kCpuEngine),
       has_host_matrix_(findEngine(engine).make_from_peptides == nullptr ||
@@ -43,9 +51,7 @@ PiecePlanner::PiecePlanner(const SearchSpace& space, const Census& census,
   host_bytes_ = budget.leftBeside(resident);
 }
 
-std::uint64_t PiecePlanner::ionsOf(FormCount count) const {
-  return (count.symbols - 3 * count.forms) * options_.fragment.ion_types.size();
-}
+std::uint64_t PiecePlanner::ionsOf(FormCount count) const { return count.bonds() * ion_series_; }
 
 std::uint64_t PiecePlanner::indexBytes(FormCount count, std::size_t last_bucket) const {
   const std::uint64_t bins =
@@ -62,13 +68,12 @@ std::uint64_t PiecePlanner::indexBytes(FormCount count, std::size_t last_bucket)
 /// The table stands first beside the forms that it is made from, and then beside the matrix.
 std::uint64_t PiecePlanner::hostBytes(FormCount count, std::size_t last_bucket) const {
   const std::uint64_t table = count.forms * kTableBytesPerForm + count.symbols;
-  const std::uint64_t forms = count.forms * sizeof(Form) + count.symbols;
   std::uint64_t matrix = on_gpu_ ? 0 : indexBytes(count, last_bucket);
   if (has_host_matrix_) {
     matrix += count.forms * (sizeof(std::uint64_t) + sizeof(std::uint32_t)) +
               ionsOf(count) * sizeof(std::uint32_t);
   }
-  return table + std::max(forms, matrix);
+  return table + std::max(listBytes(count), matrix);
 }
 
 Piece PiecePlanner::next(std::size_t begin, const std::vector<bool>& wanted) const {

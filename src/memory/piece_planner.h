@@ -11,6 +11,9 @@
 
 namespace prefilter {
 
+/// Whether the list of all forms fits the budget, whichever engine will be used.
+bool canListAllForms(const SearchSpace& space, const Census& census, const HostBudget& budget);
+
 /// Cuts the peptides into pieces by mass that fit the memory budgets.
 class PiecePlanner {
  public:
@@ -27,6 +30,8 @@ class PiecePlanner {
   /// All pieces, as things stand now.
   [[nodiscard]] std::vector<Piece> plan(const std::vector<bool>& wanted) const;
 
+  [[nodiscard]] std::uint64_t hostBytesPerPiece() const { return host_bytes_; }
+
  private:
   [[nodiscard]] std::uint64_t ionsOf(FormCount count) const;
   [[nodiscard]] std::uint64_t indexBytes(FormCount count, std::size_t last_bucket) const;
@@ -34,6 +39,7 @@ class PiecePlanner {
 
   const Census& census_;
   const SearchOptions& options_;
+  std::size_t ion_series_;
   Binning binning_;
   bool on_gpu_;
   bool has_host_matrix_;

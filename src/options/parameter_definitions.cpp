@@ -96,6 +96,9 @@ void addFragment(ParameterList& list) {
   list.add("fragment:ion_types", StringList{"b", "y"},
            "Ion series to match: b y for CID and HCD, c z for ETD. z is the radical z+1 ion.")
       .oneOf(kIonTypes.names);
+  list.addFlag("fragment:ion_types_by_activation",
+               "Choose each spectrum's ion series from its activation: b y for CID and HCD, c z "
+               "for ETD and ECD, b c y z for EThcD. ion_types then holds where none is stated.");
   list.section("fragment", "Fragment ions");
 }
 
@@ -114,6 +117,11 @@ void addPeptide(ParameterList& list) {
       .between(1, kLongestPeptide);
   list.addFlag("peptide:clip_methionine",
                "Also search each protein without its initial methionine.");
+  list.add("peptide:shortlist", "auto",
+           "Score peptides on the CPU as they are digested, and index only the best. 'auto' does "
+           "so for few spectra against many peptides. It changes the speed, never the hits.")
+      .oneOf(kShortlistUses.names)
+      .advanced();
   list.section("peptide", "Peptides");
 }
 

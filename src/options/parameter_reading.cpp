@@ -91,6 +91,7 @@ FragmentOptions readFragment(const Reader& read) {
   for (const std::string& name : read.texts("fragment:ion_types")) {
     options.ion_types.push_back(kIonTypes.valueOf(name));
   }
+  options.by_activation = read.flag("fragment:ion_types_by_activation");
   require(!options.ion_types.empty(), "-fragment:ion_types needs at least one of a b c x y z");
   require(!options.tolerance.in_ppm || options.tolerance.value >= kFinestFragmentPpm,
           "-fragment:mass_tolerance is below 1 ppm; for daltons, add "
@@ -154,6 +155,7 @@ SearchOptions readSearchOptions(const OpenMS::Param& parameters) {
           .max_total_hits = read.count("report:max_total_hits"),
           .searcher = readSearcher(read),
           .peptide_sort = kPeptideSorts.valueOf(read.text("gpu:peptide_sort")),
+          .shortlist = kShortlistUses.valueOf(read.text("peptide:shortlist")),
           .host_memory_bytes = read.count("memory:host_mb") << 20};
 }
 

@@ -7,11 +7,12 @@
 #include "candidates/decoys.h"
 #include "candidates/digester.h"
 #include "candidates/form_generator.h"
-#include "candidates/fragment_ions.h"
+#include "candidates/fragment_options.h"
 #include "openms/chemistry_loader.h"
 #include "options/enum_names.h"
 #include "prefilter/search.h"
-#include "reduction/selection.h"
+#include "reduction/chance_model.h"
+#include "reduction/selection_options.h"
 #include "spectra/precursor_windows.h"
 #include "spectra/scoring.h"
 
@@ -19,6 +20,9 @@ namespace prefilter {
 
 /// What sorts the peptides when a GPU is in use.
 enum class PeptideSort { kMerge, kThrust, kCpu };
+
+/// When only the best-scoring peptides are built; see shortlist.h.
+enum class ShortlistUse { kAuto, kAlways, kNever };
 
 /// The settings of a search, checked once. Each stage receives only its own part.
 struct SearchOptions {
@@ -35,6 +39,7 @@ struct SearchOptions {
   /// Its thread count is never 0, and holds for every stage.
   SearcherOptions searcher;
   PeptideSort peptide_sort = PeptideSort::kMerge;
+  ShortlistUse shortlist = ShortlistUse::kAuto;
   /// 0 means most of what is free.
   std::size_t host_memory_bytes = 0;
 
@@ -51,6 +56,7 @@ inline constexpr EnumNames<PrecursorMode, 4> kPrecursorModes{
     {"closed", "open", "off", "isolation"}};
 inline constexpr EnumNames<ScoreType, 3> kScoreTypes{{"weighted", "count", "gaussian"}};
 inline constexpr EnumNames<PeptideSort, 3> kPeptideSorts{{"merge", "thrust", "cpu"}};
+inline constexpr EnumNames<ShortlistUse, 3> kShortlistUses{{"auto", "always", "never"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};
 inline constexpr EnumNames<IonType, 6> kIonTypes{{"a", "b", "c", "x", "y", "z"}};
 

@@ -13,11 +13,12 @@ namespace prefilter {
 
 /// The features that rescoring programs get for each hit. Which ones there are depends only on the
 /// options. Score, length and charge are not among them: PercolatorAdapter reads those from the
-/// hit.
+/// hit. Nor is the gap to the first hit: most decoys are lower hits, so a model would learn from it
+/// to find first hits, not right ones.
 class FeatureSet {
  public:
   explicit FeatureSet(const SearchOptions& options)
-      : ion_types_(options.fragment.ion_types),
+      : ion_types_(options.fragment.everyIonType()),
         has_shifts_(options.precursor.allowsAnyShift() || !options.precursor.mass_offsets.empty()),
         has_coisolation_(options.precursor.mode == PrecursorMode::kIsolation) {}
 
@@ -26,7 +27,6 @@ class FeatureSet {
   void forEach(const Match& match, Visit visit) const {
     const FragmentMatches& fragments = match.fragments;
     visit("gap_to_next", rounded(match.gap_to_next, 1e4));
-    visit("gap_to_best", rounded(match.gap_to_best, 1e4));
     visit("hyperscore", rounded(fragments.hyperscore, 1e3));
     for (const IonType type : ion_types_) {
       const auto series = static_cast<std::size_t>(type);

@@ -47,6 +47,7 @@ void addOwnParameters(std::string& xml, const RunDescription& run) {
     add("floatList", "mass_offsets", listOf(options.precursor.mass_offsets));
   }
   add("string", "ion_types", ion_types);
+  add("string", "ion_types_by_activation", truth(options.fragment.by_activation));
   add("int", "min_size", options.digestion.min_length);
   add("int", "max_size", options.digestion.max_length);
   add("string", "clip_methionine", truth(options.digestion.clip_methionine));

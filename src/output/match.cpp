@@ -23,7 +23,7 @@ std::span<const Match> MatchMaker::describe(const Spectrum& spectrum, const HitL
                                             const PeptideTable& peptides) {
   const std::size_t count = std::min(hits.size(), top_hits_);
   if (matches_.size() < count) matches_.resize(count);
-  matcher_.setPeaks(spectrum.peaks);
+  matcher_.setSpectrum(spectrum);
   for (std::size_t rank = 0; rank < count; ++rank) {
     const Peptide peptide = peptides[hits[rank].row];
     Match& match = matches_[rank];
@@ -34,7 +34,6 @@ std::span<const Match> MatchMaker::describe(const Spectrum& spectrum, const HitL
     match.fragments = matcher_.match(peptide.symbols, match.shift);
     if (allows_shifts_ && match.precursor.isotope_error != 0) preferShiftIfBetter(peptide, match);
     match.gap_to_next = scoring_.reported(hits[rank].score - scoreAfter(hits, rank));
-    match.gap_to_best = scoring_.reported(hits.front().score - hits[rank].score);
   }
   return {matches_.data(), count};
 }

@@ -42,9 +42,8 @@ struct Match {
   /// modification would add them. 0 within the plain closed window.
   double shift = 0;
   FragmentMatches fragments;
-  /// Differences of scores, never negative. The next hit need not be a reported one.
+  /// Never negative. The next hit need not be a reported one.
   double gap_to_next = 0;
-  double gap_to_best = 0;
 };
 
 /// Calls `visit(protein)` once for each protein of the match, however often the peptide is in it.

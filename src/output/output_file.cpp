@@ -86,12 +86,17 @@ Spool::Spool(std::string output_path) : output_path_(std::move(output_path)) {
 void Spool::write(std::string_view text) { writeAll(stream_, text, output_path_); }
 
 void Spool::copyTo(OutputFile& output) {
+  forEachBlock(1, [&](std::string_view block) { output.write(block); });
+}
+
+void Spool::forEachBlock(std::size_t unit_bytes,
+                         const std::function<void(std::string_view)>& visit) {
   require(std::fseek(stream_.get(), 0, SEEK_SET) == 0, output_path_);
-  std::vector<char> block(kBlockBytes);
+  std::vector<char> block(kBlockBytes / unit_bytes * unit_bytes);
   while (std::feof(stream_.get()) == 0) {
     const std::size_t size = std::fread(block.data(), 1, block.size(), stream_.get());
     require(std::ferror(stream_.get()) == 0, output_path_);
-    output.write({block.data(), size});
+    visit({block.data(), size});
   }
 }
 

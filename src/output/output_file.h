@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <cstring>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -35,7 +37,7 @@ class OutputFile {
   std::size_t unsynced_bytes_ = 0;
 };
 
-/// Holds text on disk, beside the output that it is meant for, until what goes before it is known.
+/// Holds data on disk, beside the output that it is meant for, until that can be written.
 class Spool {
  public:
   explicit Spool(std::string output_path);
@@ -43,7 +45,25 @@ class Spool {
   void write(std::string_view text);
   void copyTo(OutputFile& output);
 
+  template <typename Record>
+  void writeRecord(const Record& record) {
+    write({reinterpret_cast<const char*>(&record), sizeof record});
+  }
+
+  /// For a spool of nothing but such records.
+  template <typename Record, typename Visit>
+  void forEachRecord(Visit visit) {
+    forEachBlock(sizeof(Record), [&](std::string_view block) {
+      for (Record record{}; !block.empty(); block.remove_prefix(sizeof record)) {
+        std::memcpy(&record, block.data(), sizeof record);
+        visit(record);
+      }
+    });
+  }
+
  private:
+  void forEachBlock(std::size_t unit_bytes, const std::function<void(std::string_view)>& visit);
+
   std::string output_path_;
   FileStream stream_;
 };

@@ -10,17 +10,6 @@ namespace {
 
 constexpr std::size_t kSpectraPerTask = 512;
 
-/// What a spectrum needs of the table, or where in the table it begins.
-struct Extent {
-  std::size_t rows = 0;
-  std::size_t symbols = 0;
-  std::size_t places = 0;
-
-  Extent operator+(const Extent& other) const {
-    return {rows + other.rows, symbols + other.symbols, places + other.places};
-  }
-};
-
 Extent extentOf(const Peptide& peptide) {
   return {1, peptide.symbols.size(), peptide.places.size()};
 }
@@ -60,11 +49,9 @@ void BestHits::merge(std::span<const HitList> piece_lists, const PeptideTable& p
                         });
                       }
                     });
-  Extent total;
-  for (Extent& extent : extents) extent = std::exchange(total, total + extent);
 
   PeptideTable kept;
-  kept.resize(total.rows, total.symbols, total.places);
+  kept.layOut(extents);
   parallelForBlocks(
       lists.size(), kSpectraPerTask, threads, [&](std::size_t begin, std::size_t end) {
         HitList merged;

@@ -5,32 +5,29 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "candidates/census.h"
 #include "candidates/fragment_table.h"
 #include "candidates/peptide_table.h"
 #include "candidates/search_space.h"
-#include "memory/host_budget.h"
 #include "options/search_options.h"
 #include "pipeline/stage_clock.h"
 #include "search/batch_loop.h"
 
 namespace prefilter {
 
-/// Reads the database and provides its decoys.
-SearchSpace loadSearchSpace(const std::string& database_path, const SearchOptions& options,
-                            const HostBudget& budget, const Warn& warn);
-
-/// One piece of the peptides with their fragment matrix, laid out by an engine.
+/// The fragment matrix of some peptides, for one choice of ion types, laid out by an engine.
 class CandidateIndex {
  public:
-  CandidateIndex(const SearchSpace& space, const Census& census, Piece piece,
-                 const SearchOptions& options, StageClock& clock);
+  /// `peptides` and `ion_types` must outlive it.
+  CandidateIndex(const SearchSpace& space, const PeptideTable& peptides,
+                 std::span<const IonType> ion_types, const SearchOptions& options,
+                 StageClock& clock);
 
-  [[nodiscard]] const PeptideTable& peptides() const { return peptides_; }
-  [[nodiscard]] std::size_t ionCount(RowRange rows) const { return packed_.ionCount(rows); }
+  [[nodiscard]] std::span<const IonType> ionTypes() const { return ion_types_; }
+  [[nodiscard]] std::size_t ionCount() const {
+    return packed_.ionCount({0, packed_.shape.rowCount()});
+  }
 
   /// The `depth` best rows for `count` spectra. `spectrum` is called once for each, from several
   /// threads.
@@ -40,7 +37,8 @@ class CandidateIndex {
  private:
   Scoring scoring_;
   PrecursorWindows windows_;
-  PeptideTable peptides_;
+  const PeptideTable& peptides_;
+  std::span<const IonType> ion_types_;
   PackedPeptides packed_;
   /// Set if the engine makes the rows itself. If not, the other two are.
   std::unique_ptr<BatchLoop> packed_search_;

@@ -39,7 +39,8 @@ Outputs::Outputs(const Job& job, const SearchSpace& space, Warn warn)
     whole_job_writers_.push_back(
         std::make_unique<PinWriter>(job.pin_path, FeatureSet(job.options), space.database));
   }
-  if (!job.fasta_path.empty()) selection_.emplace(space, job.selection, job.options.top_hits);
+  if (!job.fasta_path.empty())
+    selection_.emplace(space, job.selection, job.options.top_hits, job.fasta_path);
   if (!job.report_path.empty()) statistics_.emplace();
   if (selection_ && space.database.decoyCount() == 0) {
     warn_(
@@ -91,7 +92,7 @@ void Outputs::writeMatches(const FilePart& part, std::span<const HitList> hits,
     for (std::size_t i = block * block_size; i < end; ++i) {
       const SpectrumMatches result{file, spectra_before_ + i, part.spectra[i],
                                    maker.describe(part.spectra[i], hits[i], peptides)};
-      if (statistics_) statistics_->add(result.spectrum, result.matches);
+      if (statistics_) statistics_->add(result.number, result.spectrum, result.matches);
       if (result.matches.empty()) continue;
       for (std::size_t w = 0; w < writers.size(); ++w) writers[w]->format(result, texts[w]);
     }
@@ -105,8 +106,8 @@ void Outputs::writeMatches(const FilePart& part, std::span<const HitList> hits,
 void Outputs::commit(Summary& summary) {
   for (const auto& writer : whole_job_writers_) writer->commit();
   if (!selection_) return;
-  summary.reduction = writeReducedFasta(job_.fasta_path, selection_->entries(),
-                                        job_.selection.level, space_, job_.options.decoys.tag);
+  summary.reduction =
+      writeReducedFasta(job_.fasta_path, *selection_, space_, job_.options.decoys.tag);
   if (summary.reduction->residues == 0) warn_("nothing was selected, so -out_fasta is empty");
 }
 

@@ -2,30 +2,38 @@
 
 #include <malloc.h>
 
-#include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <utility>
 
 #include "search/engine_table.h"
+#include "shortlist/shortlist.h"
 
 namespace prefilter {
 namespace {
 
-constexpr std::size_t kSpectraPerReport = 128;
+// So many are built in a few seconds, and are one piece on nearly any GPU.
+constexpr std::uint64_t kMostFormsOfSmallSpace = 1U << 25;
+// Building a form into a piece costs about as much as scoring so many for a shortlist.
+constexpr double kPairsPerBuiltForm = 5;
+
+bool isSmall(const Census& census) { return census.count({}).forms <= kMostFormsOfSmallSpace; }
 
 }  // namespace
 
-PiecewiseSearch::PiecewiseSearch(const SearchSpace& space, Census census,
-                                 const SearchOptions& options, const HostBudget& budget,
-                                 EngineChoice engine, StageClock& clock)
+PiecewiseSearch::PiecewiseSearch(const SearchSpace& space, const SearchOptions& options,
+                                 const HostBudget& budget, std::future<EngineChoice> engine,
+                                 StageClock& clock)
     : space_(space),
-      census_(std::move(census)),
       options_(options),
       budget_(budget),
       clock_(clock),
-      engine_(std::move(engine)),
-      may_fall_back_(options.searcher.engine == kAutoEngine && engine_.name != kCpuEngine) {
+      census_(clock.time(Stage::kDigestion, [&] { return takeCensus(space, options.threads()); })) {
+  if (options.shortlist != ShortlistUse::kAlways && isSmall(census_) &&
+      canListAllForms(space, census_, budget)) {
+    listed_ = list({});
+  }
+  engine_ = engine.get();
+  may_fall_back_ = options.searcher.engine == kAutoEngine && engine_.name != kCpuEngine;
   withFallback([this] { plan(); });
 }
 
@@ -44,96 +52,86 @@ void PiecewiseSearch::withFallback(const std::function<void()>& work) {
 
 void PiecewiseSearch::plan() {
   options_.searcher.engine = engine_.name;
-  planner_ = std::make_unique<PiecePlanner>(space_, census_, options_, budget_, engine_.name);
-  whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
+  whole_plan_ = planner_.emplace(space_, census_, options_, budget_, engine_.name)
+                    .plan(std::vector<bool>(kBuckets, true));
+  if (plannedPieces() != 1) listed_.reset();
 }
 
 void PiecewiseSearch::prepare() {
   withFallback([this] {
-    if (plannedPieces() == 1) load(whole_plan_.front());
+    if (!listed_) return;
+    LoadedPiece& piece = load(whole_plan_.front());
+    if (!options_.fragment.by_activation) piece.indexFor(options_.fragment.ion_types);
   });
 }
 
-CandidateIndex& PiecewiseSearch::load(Piece piece) {
+FormList PiecewiseSearch::list(Piece piece) {
+  return clock_.time(Stage::kDigestion,
+                     [&] { return listForms(space_, census_, piece, options_.threads()); });
+}
+
+LoadedPiece& PiecewiseSearch::load(Piece piece) {
   if (loaded_) return *loaded_;
   // The last piece's small blocks would otherwise stay with the process, beside the next piece.
   malloc_trim(0);
-  loaded_ = std::make_unique<CandidateIndex>(space_, census_, piece, options_, clock_);
-  countBuilt(piece, *loaded_);
-  return *loaded_;
+  FormList forms = listed_ ? std::move(*listed_) : list(piece);
+  listed_.reset();
+  LoadedPiece& loaded = loaded_.emplace(std::move(forms), space_, options_, clock_);
+  built_.addPiece(piece, loaded.peptides());
+  return loaded;
 }
 
-void PiecewiseSearch::countBuilt(Piece piece, const CandidateIndex& index) {
-  const auto& masses = index.peptides().masses;
-  RowRange rows{0, 0};
-  for (std::size_t bucket = piece.begin; bucket < piece.end; ++bucket) {
-    const auto end = std::ranges::upper_bound(masses, bucket, {}, bucketOf);
-    rows = {rows.end, static_cast<std::uint32_t>(end - masses.begin())};
-    if (was_built_[bucket]) continue;
-    was_built_[bucket] = true;
-    built_.forms += census_.by_bucket[bucket].forms;
-    built_.peptides += rows.end - rows.begin;
-    built_.ions += index.ionCount(rows);
-  }
-}
-
-std::vector<bool> PiecewiseSearch::bucketsReachedBy(
-    std::span<const Spectrum* const> spectra) const {
-  // For each bucket, where the longest window that starts in it ends.
-  std::vector<std::size_t> ends(kBuckets);
-  const PrecursorWindows windows(options_.precursor);
-  for (const Spectrum* const spectrum : spectra) {
-    windows.forEachRange(*spectrum, [&](MassRange range) {
-      std::size_t& end = ends[bucketOf(range.low)];
-      end = std::max(end, bucketOf(range.high) + 1);
-    });
-  }
-  std::vector<bool> reached(kBuckets);
-  for (std::size_t bucket = 0, end = 0; bucket < kBuckets; ++bucket) {
-    end = std::max(end, ends[bucket]);
-    reached[bucket] = bucket < end;
-  }
-  return reached;
-}
-
-BestHits PiecewiseSearch::search(std::span<const Spectrum* const> spectra,
-                                 const std::function<void(double)>& report) {
+BestHits PiecewiseSearch::search(std::span<const Spectrum* const> spectra, double share_of_run,
+                                 const Report& report) {
+  const Reach reach(census_, spectra, PrecursorWindows(options_.precursor));
   BestHits best;
-  withFallback([&] { best = searchPieces(spectra, report); });
+  withFallback([&] {
+    best = prefersShortlist(spectra, share_of_run, reach) ? searchShortlist(spectra, report)
+                                                          : searchPieces(spectra, reach, report);
+  });
   return best;
 }
 
-BestHits PiecewiseSearch::searchPieces(std::span<const Spectrum* const> spectra,
-                                       const std::function<void(double)>& report) {
-  const std::vector<bool> reached = bucketsReachedBy(spectra);
+bool PiecewiseSearch::prefersShortlist(std::span<const Spectrum* const> spectra,
+                                       double share_of_run, const Reach& reach) const {
+  if (options_.shortlist == ShortlistUse::kNever || loaded_ || options_.score.normalized ||
+      shortlistBytes(spectra, options_) > planner_->hostBytesPerPiece()) {
+    return false;
+  }
+  if (options_.shortlist == ShortlistUse::kAlways) return true;
+  // A single piece is built once for the whole run.
+  const double built_forms = plannedPieces() == 1
+                                 ? share_of_run * static_cast<double>(census_.count({}).forms)
+                                 : static_cast<double>(reach.forms());
+  return !isSmall(census_) && reach.pairs() < kPairsPerBuiltForm * built_forms;
+}
+
+BestHits PiecewiseSearch::searchShortlist(std::span<const Spectrum* const> spectra,
+                                          const Report& report) {
+  LoadedPiece piece(
+      clock_.time(Stage::kSearch, [&] { return shortlist(space_, spectra, options_, report); }),
+      space_, options_, clock_);
+  BestHits best{std::vector<HitList>(spectra.size())};
+  best.merge(piece.search(spectra, [](double) {}), piece.peptides(), options_.depth(),
+             options_.threads());
+  built_.addShortlist(piece.peptides());
+  return best;
+}
+
+BestHits PiecewiseSearch::searchPieces(std::span<const Spectrum* const> spectra, const Reach& reach,
+                                       const Report& report) {
   const auto pieceFrom = [&](std::size_t bucket) {
-    if (plannedPieces() != 1) return planner_->next(bucket, reached);
+    if (plannedPieces() != 1) return planner_->next(bucket, reach.buckets());
     return bucket == 0 ? whole_plan_.front() : Piece{bucket, bucket};
   };
-  const auto formsUpTo = [&](std::size_t bucket) {
-    std::uint64_t forms = 0;
-    for (std::size_t i = 0; i < bucket; ++i) forms += reached[i] ? census_.by_bucket[i].forms : 0;
-    return static_cast<double>(forms);
-  };
-  const double all_forms = std::max(1.0, formsUpTo(kBuckets));
-
   BestHits best{std::vector<HitList>(spectra.size())};
   for (Piece piece = pieceFrom(0); !piece.empty(); piece = pieceFrom(piece.end)) {
-    CandidateIndex& index = load(piece);
-    const double share_before = formsUpTo(piece.begin) / all_forms;
-    const double share_after = formsUpTo(piece.end) / all_forms;
-    std::atomic<std::size_t> begun = 0;
-    const auto spectrum = [&](std::size_t i) -> const Spectrum& {
-      if (const std::size_t count = ++begun;
-          count % kSpectraPerReport == 0 || count == spectra.size()) {
-        report(std::lerp(share_before, share_after,
-                         static_cast<double>(count) / static_cast<double>(spectra.size())));
-      }
-      return *spectra[i];
-    };
+    LoadedPiece& loaded = load(piece);
+    const std::vector<HitList> lists = loaded.search(spectra, [&](double share) {
+      report(std::lerp(reach.shareBefore(piece.begin), reach.shareBefore(piece.end), share));
+    });
     clock_.time(Stage::kSearch, [&] {
-      best.merge(index.search(spectra.size(), options_.depth(), spectrum), index.peptides(),
-                 options_.depth(), options_.threads());
+      best.merge(lists, loaded.peptides(), options_.depth(), options_.threads());
     });
     // The next piece is planned by the GPU memory that is free without this one.
     if (plannedPieces() != 1) loaded_.reset();

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <future>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,33 +12,32 @@
 #include "memory/host_budget.h"
 #include "memory/piece_planner.h"
 #include "pipeline/best_hits.h"
-#include "pipeline/candidate_index.h"
+#include "pipeline/built_candidates.h"
+#include "pipeline/loaded_piece.h"
+#include "pipeline/reach.h"
 #include "pipeline/stage_clock.h"
 
 namespace prefilter {
 
-/// What was built for any spectrum, counted once.
-struct BuiltCandidates {
-  std::uint64_t forms = 0;
-  std::uint64_t peptides = 0;
-  std::uint64_t ions = 0;
-};
-
-/// Searches all peptides, one piece in memory at a time. If they fit in one piece, that is built at
-/// once and kept; otherwise each search builds the pieces that its precursors reach.
-/// Under the engine "auto", a GPU that fails gives way to the CPU, with pieces planned anew.
+/// Searches all peptides, one piece in memory at a time. If they fit in one piece, that is kept;
+/// otherwise each search builds the pieces that its precursors reach, or a shortlist if that is
+/// less work. Under the engine "auto", a GPU that fails gives way to the CPU, with pieces planned
+/// anew.
 class PiecewiseSearch {
  public:
-  /// Throws InvalidOption if the budget is too small.
-  PiecewiseSearch(const SearchSpace& space, Census census, const SearchOptions& options,
-                  const HostBudget& budget, EngineChoice engine, StageClock& clock);
+  /// Is told, from any thread, the share of the work that is done.
+  using Report = std::function<void(double)>;
 
-  /// `report` is told, from any thread, the share of the work that is done.
-  BestHits search(std::span<const Spectrum* const> spectra,
-                  const std::function<void(double)>& report);
+  /// Digests while the engine starts. Throws InvalidOption if the budget is too small.
+  PiecewiseSearch(const SearchSpace& space, const SearchOptions& options, const HostBudget& budget,
+                  std::future<EngineChoice> engine, StageClock& clock);
 
-  /// Builds the one piece, if there is only one, so that this need not wait for the spectra.
+  /// Builds a small search space, so that this need not wait for the spectra.
   void prepare();
+
+  /// `share_of_run` is about how many of all the run's spectra these are.
+  BestHits search(std::span<const Spectrum* const> spectra, double share_of_run,
+                  const Report& report);
 
   [[nodiscard]] const Census& census() const { return census_; }
   /// For all peptides, within reach or not.
@@ -49,25 +49,28 @@ class PiecewiseSearch {
   /// Runs `work`, and if the GPU fails and may be given up, runs it again on the CPU.
   void withFallback(const std::function<void()>& work);
   void plan();
-  BestHits searchPieces(std::span<const Spectrum* const> spectra,
-                        const std::function<void(double)>& report);
-  [[nodiscard]] std::vector<bool> bucketsReachedBy(std::span<const Spectrum* const> spectra) const;
+  [[nodiscard]] bool prefersShortlist(std::span<const Spectrum* const> spectra, double share_of_run,
+                                      const Reach& reach) const;
+  BestHits searchShortlist(std::span<const Spectrum* const> spectra, const Report& report);
+  BestHits searchPieces(std::span<const Spectrum* const> spectra, const Reach& reach,
+                        const Report& report);
   /// Builds the piece, unless it is the only one and is there already.
-  CandidateIndex& load(Piece piece);
-  void countBuilt(Piece piece, const CandidateIndex& index);
+  LoadedPiece& load(Piece piece);
+  FormList list(Piece piece);
 
   const SearchSpace& space_;
-  Census census_;
   /// With the engine that is in use, never "auto".
   SearchOptions options_;
   const HostBudget& budget_;
   StageClock& clock_;
+  Census census_;
+  /// All forms, if they were listed while the engine started.
+  std::optional<FormList> listed_;
   EngineChoice engine_;
-  bool may_fall_back_;
-  std::unique_ptr<PiecePlanner> planner_;
+  bool may_fall_back_ = false;
+  std::optional<PiecePlanner> planner_;
   std::vector<Piece> whole_plan_;
-  std::unique_ptr<CandidateIndex> loaded_;
-  std::vector<bool> was_built_ = std::vector<bool>(kBuckets);
+  std::optional<LoadedPiece> loaded_;
   BuiltCandidates built_;
 };
 

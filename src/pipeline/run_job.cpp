@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
-#include <optional>
 #include <utility>
 
 #include "memory/host_budget.h"
@@ -12,6 +11,7 @@
 #include "pipeline/outputs.h"
 #include "pipeline/piecewise_search.h"
 #include "pipeline/progress.h"
+#include "pipeline/search_space_loader.h"
 #include "pipeline/spectrum_source.h"
 
 namespace prefilter {
@@ -45,11 +45,7 @@ class Run {
     const SearchSpace space = clock_.time(Stage::kDatabase, [&] {
       return loadSearchSpace(job_.database_path, options_, budget_, console_.warner());
     });
-    std::optional<MassFilter> filter = reachOfAllSpectra(first_round);
-    Census census = clock_.time(Stage::kDigestion, [&] {
-      return takeCensus(space, options_.threads(), std::move(filter));
-    });
-    PiecewiseSearch search(space, std::move(census), options_, budget_, engine.get(), clock_);
+    PiecewiseSearch search(space, options_, budget_, std::move(engine), clock_);
     announcePlan(search);
     search.prepare();
 
@@ -88,27 +84,6 @@ class Run {
     });
   }
 
-  /// Without a specific enzyme, building the peptides is most of a closed search's work, and a
-  /// short run reaches few of them. It then pays to wait for the spectra, and build only those.
-  std::optional<MassFilter> reachOfAllSpectra(std::future<Round>& first_round) {
-    if (options_.precursor.mode != PrecursorMode::kClosed ||
-        options_.digestion.specificity == Specificity::kFull) {
-      return std::nullopt;
-    }
-    Round round = first_round.get();
-    std::optional<MassFilter> filter;
-    if (source_.atEnd()) {
-      MassFilter& reach = filter.emplace();
-      for (const Spectrum* const spectrum : round.spectra()) {
-        windows_.forEachRange(*spectrum, [&](MassRange range) { reach.allow(range); });
-      }
-    }
-    std::promise<Round> ready;
-    ready.set_value(std::move(round));
-    first_round = ready.get_future();
-    return filter;
-  }
-
   /// While one round is searched, the next is read and the last is written.
   void searchRounds(Round round, PiecewiseSearch& search, Outputs& outputs) {
     // Pieces are built again for each round, so then rounds are as long as memory allows.
@@ -119,9 +94,10 @@ class Run {
     std::future<void> writing;
     for (double share_before = 0; !round.parts.empty();) {
       auto next_round = readAhead(limit);
-      BestHits hits = search.search(round.spectra(), [&](double share) {
-        progress.setShareDone(std::lerp(share_before, round.share_after, share));
-      });
+      BestHits hits =
+          search.search(round.spectra(), round.share_after - share_before, [&](double share) {
+            progress.setShareDone(std::lerp(share_before, round.share_after, share));
+          });
       share_before = round.share_after;
       if (writing.valid()) writing.get();
       writing = alongside(Stage::kWriting, [&, round = std::move(round), hits = std::move(hits)] {
@@ -151,7 +127,7 @@ class Run {
                          pieces == 1 ? " piece" : " pieces", ", within ",
                          budget_.bytes() / kMebibyte, " MiB, on ", options_.threads(),
                          options_.threads() == 1 ? " thread" : " threads"));
-    if (forms + search.census().losses.filtered == 0) {
+    if (forms == 0) {
       console_.warn("the database yields no peptides; check -enzyme and the -peptide options");
     }
   }
@@ -160,9 +136,12 @@ class Run {
     summary_.decoy_proteins = space.database.decoyCount();
     summary_.target_proteins = space.database.size() - summary_.decoy_proteins;
     summary_.decoys_generated = space.decoys.generated;
-    summary_.peptides = search.built().peptides;
-    summary_.fragment_ions = search.built().ions;
-    summary_.peptides_out_of_reach = search.census().count({}).forms - search.built().forms;
+    const BuiltCandidates& built = search.built();
+    const std::uint64_t forms = search.census().count({}).forms;
+    summary_.peptides = built.peptides().forms;
+    summary_.fragment_ions = built.peptides().bonds() * options_.fragment.ion_types.size();
+    summary_.peptides_not_built = forms - std::min(forms, built.places());
+    summary_.shortlisted = built.hasShortlists();
     summary_.losses = search.census().losses;
     summary_.engine = search.engine();
   }

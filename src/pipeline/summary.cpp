@@ -27,8 +27,9 @@ std::string spectraLine(const SpectrumCounts& counts) {
 std::string peptidesLine(const Summary& summary) {
   std::string text =
       concat(summary.peptides, " distinct, with ", summary.fragment_ions, " fragment ions");
-  appendIfAny(text, summary.peptides_out_of_reach + summary.losses.filtered,
-              "more were beyond every precursor");
+  appendIfAny(text, summary.peptides_not_built,
+              summary.shortlisted ? "more were ruled out as they were digested"
+                                  : "more were beyond every precursor");
   appendIfAny(text, summary.losses.unknown_mass, "skipped for a residue of unknown mass");
   appendIfAny(text, summary.losses.capped, "capped at -modifications:max_forms_per_peptide");
   return text;

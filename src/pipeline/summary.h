@@ -42,8 +42,9 @@ struct Summary {
   bool decoys_generated = false;
   std::uint64_t peptides = 0;
   std::uint64_t fragment_ions = 0;
-  /// In pieces that were never built, and with equal ones not merged.
-  std::uint64_t peptides_out_of_reach = 0;
+  /// In no piece or shortlist that was built, and with equal ones not merged.
+  std::uint64_t peptides_not_built = 0;
+  bool shortlisted = false;
   DigestionLosses losses;
   std::optional<Reduction> reduction;
   EngineChoice engine;

@@ -22,9 +22,9 @@ std::string record(std::string_view name, std::string_view description, std::str
 
 }  // namespace
 
-Reduction writeReducedFasta(const std::string& path, std::span<const Entry> entries,
-                            EntryLevel level, const SearchSpace& space,
+Reduction writeReducedFasta(const std::string& path, Selection& selection, const SearchSpace& space,
                             const std::string& decoy_tag) {
+  const EntryLevel level = selection.level();
   const ProteinDatabase& database = space.database;
   const bool tag_is_suffix = space.decoys.tag_is_suffix && space.decoys.tag == decoy_tag;
   const bool makes_partners =
@@ -33,7 +33,7 @@ Reduction writeReducedFasta(const std::string& path, std::span<const Entry> entr
   OutputFile file(path);
   Reduction reduction{.level = level,
                       .database_residues = database.residues().size() - database.size() - 1};
-  for (const Entry entry : entries) {
+  selection.forEachEntry([&](Entry entry) {
     const std::size_t index = database.proteinAt(entry.place);
     const Protein& protein = database.protein(index);
     std::string name(untaggedAccession(protein, space.decoys));
@@ -55,7 +55,7 @@ Reduction writeReducedFasta(const std::string& path, std::span<const Entry> entr
       write(true, ":reversed",
             decoySequence(sequence, space.chemistry.cleavage, space.digestion.specificity));
     }
-  }
+  });
   file.commit();
   return reduction;
 }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 
 #include "reduction/selection.h"
@@ -19,12 +18,12 @@ struct Reduction {
   std::uint64_t database_residues = 0;
 };
 
-/// Writes the entries, with `decoy_tag` on the decoys. A peptide is named ACCESSION:FIRST-LAST.
+/// Writes the selected entries, with `decoy_tag` on the decoys. A peptide is named
+/// ACCESSION:FIRST-LAST.
 ///
 /// Where a database's own decoys hold a target peptide's partner is unknown, so one is made for it.
 /// With the decoy peptides that were selected themselves, that errs towards too many decoys.
-Reduction writeReducedFasta(const std::string& path, std::span<const Entry> entries,
-                            EntryLevel level, const SearchSpace& space,
+Reduction writeReducedFasta(const std::string& path, Selection& selection, const SearchSpace& space,
                             const std::string& decoy_tag);
 
 }  // namespace prefilter

@@ -2,55 +2,87 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <vector>
 
 #include "reduction/protein_pairs.h"
 
 namespace prefilter {
+namespace {
+
+/// An entry that a hit lies in.
+struct Nominee {
+  Place place;
+  std::uint32_t length;
+  float lead;
+};
+
+void sortDistinct(std::vector<Entry>& entries) {
+  std::ranges::sort(entries);
+  entries.erase(std::ranges::unique(entries).begin(), entries.end());
+}
+
+}  // namespace
 
 void Selection::add(std::span<const HitList> lists, const PeptideTable& peptides) {
   for (const HitList& hits : lists) {
     chance_.add(hits);
     for (std::size_t i = 0; i < std::min(hits.size(), top_hits_); ++i) {
-      const std::int64_t lead = ChanceModel::lead(hits, i);
+      const auto lead = static_cast<float>(ChanceModel::lead(hits, i));
       const Peptide peptide = peptides[hits[i].row];
       ++hits_;
       for (const Place place : peptide.places) {
         const Entry entry = options_.level == EntryLevel::kProtein
                                 ? wholeProtein(space_.database.proteinAt(place))
                                 : Entry{place, peptide.length()};
-        std::int64_t& best = best_leads_.try_emplace(entry, lead).first->second;
-        best = std::max(best, lead);
+        nominees_.writeRecord(Nominee{entry.place, static_cast<std::uint32_t>(entry.length), lead});
         residues_hit_ += entry.length;
       }
     }
   }
 }
 
-std::vector<Entry> Selection::entries() const {
-  const ProteinDatabase& database = space_.database;
-  std::vector<Entry> kept;
+void Selection::forEachEntry(const std::function<void(Entry)>& visit, std::size_t most_in_memory) {
   if (options_.keep_all) {
-    for (std::size_t i = 0; i < database.size(); ++i) kept.push_back(wholeProtein(i));
-    return kept;
+    for (std::size_t i = 0; i < space_.database.size(); ++i) visit(wholeProtein(i));
+    return;
   }
+  // Each pass takes the entries from `begin` on that it has room for.
+  constexpr Entry kBeyondAll{std::numeric_limits<Place>::max()};
+  std::vector<Entry> kept;
+  for (Entry begin, end; begin != kBeyondAll; begin = end) {
+    end = kBeyondAll;
+    kept.clear();
+    forEachKept([&](Entry entry) {
+      if (entry < begin || entry >= end) return;
+      kept.push_back(entry);
+      if (kept.size() < most_in_memory) return;
+      sortDistinct(kept);
+      if (kept.size() <= most_in_memory / 2) return;
+      end = kept[most_in_memory / 2];
+      kept.resize(most_in_memory / 2);
+    });
+    sortDistinct(kept);
+    std::ranges::for_each(kept, visit);
+  }
+}
 
-  const auto partners = pairProteins(database, space_.decoys);
+void Selection::forEachKept(const std::function<void(Entry)>& visit) {
+  const auto partners = pairProteins(space_.database, space_.decoys);
   const double least_lead = leastLead();
-  for (const auto& [entry, lead] : best_leads_) {
-    if (static_cast<double>(lead) < least_lead) continue;
-    kept.push_back(entry);
-    const std::size_t protein = database.proteinAt(entry.place);
+  nominees_.forEachRecord<Nominee>([&](const Nominee& nominee) {
+    if (nominee.lead < least_lead) return;
+    const Entry entry{nominee.place, nominee.length};
+    visit(entry);
+    const std::size_t protein = space_.database.proteinAt(entry.place);
     const std::optional<std::size_t> partner = partners[protein];
-    if (!partner) continue;
+    if (!partner) return;
     if (options_.level == EntryLevel::kProtein) {
-      kept.push_back(wholeProtein(*partner));
+      visit(wholeProtein(*partner));
     } else if (space_.decoys.generated) {
-      kept.push_back(counterpart(entry, protein, *partner));
+      visit(counterpart(entry, protein, *partner));
     }
-  }
-  std::ranges::sort(kept);
-  kept.erase(std::ranges::unique(kept).begin(), kept.end());
-  return kept;
+  });
 }
 
 Entry Selection::wholeProtein(std::size_t protein) const {

@@ -3,25 +3,17 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
-#include <unordered_map>
-#include <vector>
+#include <string>
 
 #include "candidates/peptide_table.h"
 #include "candidates/search_space.h"
+#include "output/output_file.h"
 #include "reduction/chance_model.h"
+#include "reduction/selection_options.h"
 
 namespace prefilter {
-
-enum class EntryLevel { kProtein, kPeptide };
-
-struct SelectionOptions {
-  EntryLevel level = EntryLevel::kProtein;
-  /// The share of the database that may be kept for hits that are chance.
-  double chance_share = 0.2;
-  /// Keeps every protein, whatever the spectra say.
-  bool keep_all = false;
-};
 
 /// A whole protein or a peptide, as a stretch of the database's residues.
 struct Entry {
@@ -35,20 +27,22 @@ struct Entry {
 /// decoy, and keeps or drops the two of a pair together, so that the next search's FDR holds.
 class Selection {
  public:
-  Selection(const SearchSpace& space, const SelectionOptions& options, std::size_t top_hits)
-      : space_(space), options_(options), top_hits_(top_hits) {}
+  /// What is kept is known only after the last spectrum, so the hits wait on disk beside `path`.
+  Selection(const SearchSpace& space, const SelectionOptions& options, std::size_t top_hits,
+            const std::string& path)
+      : space_(space), options_(options), top_hits_(top_hits), nominees_(path) {}
 
   /// One list for each spectrum, searched at least ChanceModel::kDepth deep.
   void add(std::span<const HitList> lists, const PeptideTable& peptides);
 
-  /// In the database's order.
-  [[nodiscard]] std::vector<Entry> entries() const;
+  /// In the database's order, with at most `most_in_memory` of them held at a time.
+  void forEachEntry(const std::function<void(Entry)>& visit, std::size_t most_in_memory = 1U << 20);
+
+  [[nodiscard]] EntryLevel level() const { return options_.level; }
 
  private:
-  struct EntryHash {
-    std::size_t operator()(const Entry& entry) const { return entry.place << 8 ^ entry.length; }
-  };
-
+  /// Each as often as it was hit, in no order.
+  void forEachKept(const std::function<void(Entry)>& visit);
   [[nodiscard]] Entry wholeProtein(std::size_t protein) const;
   [[nodiscard]] double leastLead() const;
   [[nodiscard]] Entry counterpart(Entry peptide, std::size_t protein, std::size_t partner) const;
@@ -57,7 +51,7 @@ class Selection {
   SelectionOptions options_;
   std::size_t top_hits_;
   ChanceModel chance_;
-  std::unordered_map<Entry, std::int64_t, EntryHash> best_leads_;
+  Spool nominees_;
   std::uint64_t hits_ = 0;
   std::uint64_t residues_hit_ = 0;
 };

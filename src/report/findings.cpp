@@ -95,6 +95,7 @@ Findings examine(const RunStatistics& statistics, const SearchOptions& options,
                  std::size_t spectra_searched, bool has_decoys) {
   Findings findings;
   findings.best_hits = statistics.bestHits();
+  findings.stride = statistics.stride();
   findings.has_decoys = has_decoys;
   findings.identified = identifiedAt(kUsualFdr, findings.best_hits);
   findings.shifts = commonShifts(findings.identified);
@@ -103,7 +104,7 @@ Findings examine(const RunStatistics& statistics, const SearchOptions& options,
   if (!has_decoys) warn("the search had no decoys, so the report has no q-values");
   checkFragmentTolerance(statistics.fragmentResolution(), options.fragment.tolerance, warn);
   checkPrecursorErrors(findings.identified, options.precursor.tolerance, warn);
-  checkIdentifications(findings, spectra_searched, warn);
+  checkIdentifications(findings, spectra_searched / findings.stride, warn);
   return findings;
 }
 

@@ -17,6 +17,8 @@ struct CommonShift {
 
 /// What a run's first hits and peaks say about it.
 struct Findings {
+  /// All of these are of one in so many spectra.
+  std::size_t stride = 1;
   /// Best first.
   std::vector<BestHit> best_hits;
   /// Without decoys there are no q-values, and every first hit counts as identified.

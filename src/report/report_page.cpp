@@ -71,6 +71,10 @@ std::vector<double> valuesOf(std::span<const BestHit> hits, float BestHit::*memb
 
 std::string summarySection(const ReportContent& content) {
   LabelledTexts rows = content.counts;
+  if (content.findings.stride > 1) {
+    rows.emplace_back("Sample", concat("the identifications and the charts are of one in ",
+                                       content.findings.stride, " spectra"));
+  }
   if (content.findings.has_decoys) {
     rows.emplace_back("Identified",
                       concat(content.findings.identified.size(), " spectra at 1% FDR"));

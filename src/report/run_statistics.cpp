@@ -41,7 +41,8 @@ std::vector<BestHit> identifiedAt(float fdr, std::span<const BestHit> hits) {
   return identified;
 }
 
-void RunStatistics::add(const Spectrum& spectrum, std::span<const Match> matches) {
+void RunStatistics::add(std::size_t number, const Spectrum& spectrum,
+                        std::span<const Match> matches) {
   std::uint64_t rough = 0;
   std::uint64_t exact = 0;
   for (const Peak& peak : spectrum.peaks) {
@@ -56,13 +57,19 @@ void RunStatistics::add(const Spectrum& spectrum, std::span<const Match> matches
   const std::scoped_lock lock(mutex_);
   rough_spacings_ += rough;
   exact_spacings_ += exact;
-  if (matches.empty()) return;
+  if (matches.empty() || number % stride_ != 0) return;
   const Match& best = matches.front();
   BestHit& hit = best_hits_.emplace_back();
+  hit.spectrum_number = number;
   hit.score = static_cast<float>(best.score);
   hit.shift = static_cast<float>(best.shift);
   if (best.precursor.within_tolerance) hit.error_ppm = static_cast<float>(best.precursor.error_ppm);
   hit.is_decoy = !best.in_target;
+  while (best_hits_.size() > most_hits_) {
+    stride_ *= 2;
+    std::erase_if(best_hits_,
+                  [&](const BestHit& kept) { return kept.spectrum_number % stride_ != 0; });
+  }
 }
 
 std::vector<BestHit> RunStatistics::bestHits() const {

@@ -13,6 +13,7 @@ namespace prefilter {
 
 /// What the report keeps of a spectrum's first hit.
 struct BestHit {
+  std::size_t spectrum_number = 0;
   float score = 0;
   float q_value = 1;
   /// As in Match.
@@ -36,17 +37,25 @@ enum class Resolution { kUnknown, kLow, kHigh };
 /// Gathers what the report shows. The order of the spectra changes nothing.
 class RunStatistics {
  public:
+  /// Past `most_hits` it keeps those of every second spectrum, then every fourth, and so on.
+  explicit RunStatistics(std::size_t most_hits = 400'000) : most_hits_(most_hits) {}
+
   /// Called from several threads at once.
-  void add(const Spectrum& spectrum, std::span<const Match> matches);
+  void add(std::size_t number, const Spectrum& spectrum, std::span<const Match> matches);
 
   /// Best first, with their q-values.
   [[nodiscard]] std::vector<BestHit> bestHits() const;
+
+  /// One in so many spectra is among them.
+  [[nodiscard]] std::size_t stride() const { return stride_; }
 
   /// Judged from the peaks alone, so that it holds when wrong settings identify nothing.
   [[nodiscard]] Resolution fragmentResolution() const;
 
  private:
+  std::size_t most_hits_;
   std::mutex mutex_;
+  std::size_t stride_ = 1;
   std::vector<BestHit> best_hits_;
   /// Pairs of peaks that lie roughly one leucine apart, and those of them that do so exactly.
   std::uint64_t rough_spacings_ = 0;

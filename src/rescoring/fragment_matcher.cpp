@@ -32,20 +32,21 @@ bool holdsSite(IonType type, std::size_t index, std::size_t bonds, std::size_t s
 
 }  // namespace
 
-void FragmentMatcher::setPeaks(std::span<const Peak> peaks) {
-  peaks_ = peaks;
+void FragmentMatcher::setSpectrum(const Spectrum& spectrum) {
+  ion_types_ = options_.ionTypesFor(spectrum.activation);
+  peaks_ = spectrum.peaks;
   total_intensity_ = highest_intensity_ = 0;
-  for (const Peak& peak : peaks) {
+  for (const Peak& peak : peaks_) {
     if (!peak.is_doubled) total_intensity_ += intensityOf(peak);
     highest_intensity_ = std::max(highest_intensity_, intensityOf(peak));
   }
-  explained_by_.resize(peaks.size());
+  explained_by_.resize(peaks_.size());
 }
 
 FragmentMatches FragmentMatcher::match(std::span<const Symbol> symbols, double shift) {
   series_.clear();
-  for (const IonType type : options_.ion_types) matchSeries(symbols, type, shift);
-  const std::size_t bonds = series_.size() / options_.ion_types.size();
+  for (const IonType type : ion_types_) matchSeries(symbols, type, shift);
+  const std::size_t bonds = series_.size() / ion_types_.size();
   return summarize(bonds, shift != 0 ? bestSite(bonds) : 0);
 }
 
@@ -88,8 +89,8 @@ std::size_t FragmentMatcher::bestSite(std::size_t bonds) const {
   // Moving the site over a bond takes it out of one N-terminal ion and into one C-terminal ion.
   int gain = 0;
   for (std::size_t bond = 0; bond < bonds; ++bond) {
-    for (std::size_t series = 0; series < options_.ion_types.size(); ++series) {
-      const bool from_n = holdsNTerminus(options_.ion_types[series]);
+    for (std::size_t series = 0; series < ion_types_.size(); ++series) {
+      const bool from_n = holdsNTerminus(ion_types_[series]);
       const Ion& ion = series_[series * bonds + (from_n ? bond : bonds - 1 - bond)];
       if (ion.is_shifted && ion.peak != nullptr) gain += from_n ? -1 : 1;
     }
@@ -108,7 +109,7 @@ FragmentMatches FragmentMatcher::summarize(std::size_t bonds, std::size_t site) 
   double intensity = 0;
   double relative_error = 0;
   const Ion* ion = series_.data();
-  for (const IonType type : options_.ion_types) {
+  for (const IonType type : ion_types_) {
     const auto series = static_cast<std::size_t>(type);
     int run = 0;
     for (std::size_t index = 0; index < bonds; ++index, ++ion) {

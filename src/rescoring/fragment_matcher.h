@@ -31,8 +31,8 @@ class FragmentMatcher {
   FragmentMatcher(const FragmentIons& ions, const FragmentOptions& options)
       : ions_(ions), options_(options) {}
 
-  /// The peaks must ascend by m/z, and outlive the calls of match().
-  void setPeaks(std::span<const Peak> peaks);
+  /// Its peaks must ascend by m/z, and outlive the calls of match().
+  void setSpectrum(const Spectrum& spectrum);
 
   /// A `shift` other than 0 is an unknown modification, in daltons. It is put on the one residue
   /// where it explains the most ions that do not match without it.
@@ -53,6 +53,7 @@ class FragmentMatcher {
 
   FragmentIons ions_;
   const FragmentOptions& options_;
+  std::span<const IonType> ion_types_;
   std::span<const Peak> peaks_;
   double total_intensity_ = 0;
   double highest_intensity_ = 0;

@@ -70,7 +70,8 @@ TEST(Fragments, FillEachRowWithTheDistinctBinsOfItsIons) {
       {{20, true}, {kB, kY}}, {{0.5, false}, {kY}}, {{5, false}, {kA, kB, kC, kX, kY, kZ}}};
   for (const FragmentOptions& options : cases) {
     const Binning binning(options.tolerance);
-    const PackedPeptides packed = packPeptides(search.peptides, ions, options);
+    const PackedPeptides packed =
+        packPeptides(search.peptides, rowRule(ions, options.tolerance, options.ion_types));
     const FragmentTable table = buildFragmentTable(packed, options.tolerance.in_ppm ? 1 : 3);
     BigVector<std::uint32_t> by_rule;
     BigVector<std::uint32_t> bins;

@@ -35,11 +35,10 @@ def test_features_of_a_known_spectrum(work):
     assert (best["Peptide"], best["Proteins"], best[None]) == (f"K.{PEPTIDE}.-", "A", ["B"])
     assert decoy["Label"] == "-1"
     gap = float(best["score"]) - float(decoy["score"])
-    assert float(decoy["gap_to_best"]) == pytest.approx(gap, abs=1e-3)
     expected = {
         "Label": 1, "length": 10, "charge_2": 0, "charge_3": 1, "missed_cleavages": 1,
         "matched_b": 3, "run_b": 2, "matched_y": 5, "run_y": 4, "explained_intensity": 0.8,
-        "hyperscore": math.log(6 * 120 * (1 + 400)), "gap_to_next": gap, "gap_to_best": 0,
+        "hyperscore": math.log(6 * 120 * (1 + 400)), "gap_to_next": gap,
         "fragment_ppm": 5, "isotope_error": 1, "mass_difference": ISOTOPE - 0.006,
         "precursor_ppm": 6000 / (mass(PEPTIDE) + WATER + 1),
     }  # fmt: skip

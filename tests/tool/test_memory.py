@@ -58,22 +58,12 @@ def test_pieces_beyond_every_precursor_are_not_built(work, large):
     assert "more were beyond every precursor" in output
 
 
-def test_building_only_the_peptides_within_reach_loses_none(work):
-    options = ("-peptide:specificity", "semi", "-precursor:isotopes", "0", "-report:top_hits", 999)
-    daltons = ("-precursor:mass_tolerance_unit", "Da", "-precursor:mass_tolerance", "0.7")
-    window = (
-        "-precursor:mode",
-        "open",
-        "-precursor:open_min",
-        "-0.7",
-        "-precursor:open_max",
-        "0.7",
-    )
-    work.set_scans([scan_of(peptide) for peptide in PEPTIDES[:60]])
-    closed, unfiltered = work.search(*options, *daltons), work.search(*options, *daltons, *window)
-    assert "beyond every precursor" in closed.output
-    assert "beyond every precursor" not in unfiltered.output
-    assert closed.rows == unfiltered.rows
+def test_a_shortlist_gives_the_same_files(work, large):
+    options = (*large, "-out_fasta", work.folder / "kept.fasta", "-threads", 2)
+    assert "ruled out" not in work.search(*options).output
+    whole = work.contents()
+    assert "ruled out" in work.search(*options, "-peptide:shortlist", "always").output
+    assert work.contents() == whole
 
 
 @pytest.mark.usefixtures("gpu")

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "candidates/alphabet.h"
+
+namespace prefilter {
+
+/// Running totals along a stretch of a chain, which make those of any peptide in it a difference.
+class ChainSums {
+ public:
+  struct Totals {
+    Mass mass = 0;
+    /// Wraps around, as differences may.
+    std::uint32_t variable_sites = 0;
+    std::uint32_t unknown_masses = 0;
+
+    Totals operator+(const Totals& other) const {
+      return {mass + other.mass, variable_sites + other.variable_sites,
+              unknown_masses + other.unknown_masses};
+    }
+    Totals operator-(const Totals& other) const {
+      return {mass - other.mass, variable_sites - other.variable_sites,
+              unknown_masses - other.unknown_masses};
+    }
+  };
+
+  explicit ChainSums(const Alphabet& alphabet) : alphabet_(alphabet) {}
+
+  /// Positions count from the start of `stretch`.
+  void cover(std::string_view stretch, bool ends_protein);
+
+  /// Added to `tail(end)`, it gives the totals of the peptide from `begin` up to `end`.
+  [[nodiscard]] Totals head(std::size_t begin, bool starts_protein) const {
+    return totalsOf(alphabet_.nTerminus(stretch_[begin], starts_protein)) +
+           Totals{alphabet_.water()} - before_[begin];
+  }
+  [[nodiscard]] const Totals& tail(std::size_t end) const { return tails_[end]; }
+
+  /// The standard symbols of a peptide's residues, between two that the caller must put back.
+  [[nodiscard]] std::span<Symbol> symbolsAround(std::string_view residues) {
+    return {&symbols_[static_cast<std::size_t>(residues.data() - stretch_.data())],
+            residues.size() + 2};
+  }
+
+ private:
+  [[nodiscard]] Totals totalsOf(const Alphabet::Choices& site) const {
+    return {alphabet_.mass(site.standard), site.variable.empty() ? 0U : 1U};
+  }
+
+  const Alphabet& alphabet_;
+  std::string_view stretch_;
+  std::vector<Totals> before_;
+  /// The same with the C-terminus of a peptide that ends there.
+  std::vector<Totals> tails_;
+  std::vector<Symbol> symbols_;
+};
+
+}  // namespace prefilter

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/packed_peptides.h"
+#include "prefilter/search.h"
+
+namespace prefilter {
+
+/// Gives at least the weight that a form's ions collect from a query, for a tenth of the work of
+/// binning them. It holds scratch memory, so each thread needs its own.
+///
+/// The upper bits of a double are a logarithm of sorts, and linear between two powers of two. So a
+/// shift turns an m/z into a cell that is a little narrower than a bin. Cells share the slots of a
+/// table that stays in the cache, and a slot has the largest weight of any bin that touches it.
+class SumBound {
+ public:
+  SumBound(const SymbolMasses& masses, Tolerance tolerance);
+
+  /// A query's terms as weights of slots.
+  [[nodiscard]] std::vector<Term> slotsOf(std::span<const Term> terms,
+                                          const Binning& binning) const;
+
+  /// `slots` must last until the next call.
+  void setQuery(std::span<const Term> slots, const RowRule& rule);
+
+  [[nodiscard]] std::uint32_t operator()(std::span<const Symbol> symbols) const {
+    std::uint32_t sum = 0;
+    const auto addLadder = [&](double mz, auto symbol, auto end) {
+      mz += daltons_[*symbol++];
+      for (; symbol != end; ++symbol) {
+        mz += daltons_[*symbol];
+        sum += weights_[cellOf(mz) % kSlots];
+      }
+    };
+    for (const double start : n_terminal_starts_)
+      addLadder(start, symbols.begin(), symbols.end() - 2);
+    for (const double start : c_terminal_starts_)
+      addLadder(start, symbols.rbegin(), symbols.rend() - 2);
+    return sum;
+  }
+
+ private:
+  static constexpr std::uint64_t kSlots = 1U << 17;
+
+  [[nodiscard]] std::uint64_t cellOf(double raised_mz) const {
+    return std::bit_cast<std::uint64_t>(raised_mz) >> shift_;
+  }
+
+  /// What every m/z is raised by: nothing for ppm, and for daltons so much that cells are equal.
+  double pedestal_;
+  int shift_;
+  std::array<double, std::tuple_size_v<SymbolMasses>> daltons_{};
+  std::vector<double> n_terminal_starts_;
+  std::vector<double> c_terminal_starts_;
+  std::span<const Term> slots_;
+  /// The score's weights fit a byte.
+  std::vector<std::uint8_t> weights_ = std::vector<std::uint8_t>(kSlots);
+};
+
+}  // namespace prefilter

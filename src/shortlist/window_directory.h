@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "spectra/precursor_windows.h"
+
+namespace prefilter {
+
+/// Finds the spectra that a mass competes for.
+class WindowDirectory {
+ public:
+  WindowDirectory(std::span<const Spectrum* const> spectra, const PrecursorWindows& windows);
+
+  /// False for most masses that no window holds.
+  [[nodiscard]] bool mayHold(Mass mass) const { return is_covered_[stepOf(mass)]; }
+
+  /// Calls `visit(spectrum)` for each window that holds `mass`.
+  template <typename Visit>
+  void forEachSpectrum(Mass mass, Visit visit) const {
+    for (const Window* window = &windows_[first_windows_[stepOf(mass)]]; window->masses.low <= mass;
+         ++window) {
+      if (mass <= window->masses.high) visit(window->spectrum);
+    }
+  }
+
+ private:
+  struct Window {
+    MassRange masses;
+    std::size_t spectrum;
+  };
+
+  /// Steps of 8 mDa. The first and the last also take whatever lies beyond them.
+  static constexpr int kStepBits = 23;
+  static constexpr Mass kSteps = Mass{1} << 20;
+
+  static std::size_t stepOf(Mass mass) {
+    return static_cast<std::size_t>(std::clamp<Mass>(mass >> kStepBits, 0, kSteps - 1));
+  }
+
+  /// Ascending by their low ends. The last lies above every mass.
+  std::vector<Window> windows_;
+  /// For each step, the first window that does not end before it.
+  std::vector<std::uint32_t> first_windows_;
+  std::vector<bool> is_covered_ = std::vector<bool>(kSteps);
+};
+
+}  // namespace prefilter
