@@ -27,6 +27,10 @@ else()
     REQUIRED_VARS OpenMS_CONFIG OPENMS_CMAKE_DIR XercesC_FOUND ZLIB_FOUND
     REASON_FAILURE_MESSAGE "${OpenMS_NOT_FOUND_MESSAGE}")
   set(openms_libraries OpenMS)
+  if(TARGET Qt6::Core)
+    find_package(Qt6 REQUIRED COMPONENTS Core5Compat) # for QTextCodec
+    list(APPEND openms_libraries Qt6::Core5Compat)
+  endif()
   set(openms_includes "")
   set(OpenMS_EXAMPLES_DIR "${OPENMS_DATA_DIR}/examples")
 endif()

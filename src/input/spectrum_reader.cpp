@@ -1,5 +1,6 @@
 #include "input/spectrum_reader.h"
 
+#include <QString>
 #include <QTextStream>
 #include <algorithm>
 #include <array>

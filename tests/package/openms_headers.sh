@@ -10,7 +10,8 @@ generated=$(mktemp -d)
 trap 'rm -rf "$generated"' EXIT
 cp -r build/openms-generated/OpenMS "$generated"
 sed -E -e 's/^#cmakedefine (OPENMS_COMPILER_GXX|OPENMS_64BIT_ARCH|OPENMS_HAS_(SYS|TIME|UNI))/#define \1/' \
-  -e '/^#cmakedefine/d' -e 's/@\w+@/0/g' \
+  -e '/^#cmakedefine/d' -e 's/@\w*_(U?INT[0-9]+)_TYPE@/\L\1_t/' -e 's/@\w*_BYTE_TYPE@/uint8_t/' \
+  -e 's/@\w+@/0/g' \
   "$openms/src/openms/include/OpenMS/config.h.in" >"$generated/OpenMS/config.h"
 
 # Debian's headers lie on the default path, where they would stand in for any that has moved.
@@ -23,6 +24,6 @@ mapfile -t system < <(g++ -xc++ -E -v /dev/null 2>&1 |
 read -ra qt < <(pkg-config --cflags Qt5Core)
 git grep -lE 'OpenMS::|"(openms/mzml|options/parameter|tool/)' 'src/*.cpp' 'tests/*.cpp' |
   xargs -n 1 -P "$(nproc)" g++ -std=c++20 -fsyntax-only -fPIC -fopenmp -DPREFILTER_VERSION='""' \
-    -Iinclude -Isrc -Itests -nostdinc "${qt[@]}" -isystem "$generated" \
+    -Iinclude -Isrc -Itests -nostdinc -include stdint.h "${qt[@]}" -isystem "$generated" \
     -isystem "$openms/src/openms/include" -isystem "$openms/src/openswathalgo/include" "${system[@]}"
 echo "The sources compile against $openms."
