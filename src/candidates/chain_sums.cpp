@@ -13,8 +13,8 @@ void ChainSums::cover(std::string_view stretch, bool ends_protein) {
     before_[i] = totals;
     totals = totals + totalsOf(alphabet_.residue(letter));
     totals.unknown_masses += alphabet_.hasMass(letter) ? 0 : 1;
-    const bool is_last = ends_protein && i + 1 == stretch.size();
-    tails_[i + 1] = totals + totalsOf(alphabet_.cTerminus(letter, is_last));
+    const bool of_protein = ends_protein && i + 1 == stretch.size();
+    tails_[i + 1] = totals + totalsOf(alphabet_.cTerminus(letter, of_protein));
     symbols_[i + 1] = alphabet_.residue(letter).standard;
   }
 }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdio>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <string>
@@ -55,7 +54,7 @@ class Spool {
   void forEachRecord(Visit visit) {
     forEachBlock(sizeof(Record), [&](std::string_view block) {
       for (Record record{}; !block.empty(); block.remove_prefix(sizeof record)) {
-        std::memcpy(&record, block.data(), sizeof record);
+        block.copy(reinterpret_cast<char*>(&record), sizeof record);
         visit(record);
       }
     });

@@ -45,7 +45,7 @@ std::vector<HitList> LoadedPiece::search(std::span<const Spectrum* const> spectr
   std::vector<HitList> lists(spectra.size());
   for (std::span<std::size_t> rest = order; !rest.empty();) {
     const std::span<const IonType> ion_types = ionTypesOf(rest.front());
-    const auto others = std::ranges::stable_partition(
+    const auto others = std::ranges::partition(
         rest, [&](std::size_t i) { return std::ranges::equal(ionTypesOf(i), ion_types); });
     const std::span<const std::size_t> group = rest.first(rest.size() - others.size());
     rest = rest.subspan(group.size());

@@ -14,7 +14,8 @@ namespace {
 // So many are built in a few seconds, and are one piece on nearly any GPU.
 constexpr std::uint64_t kMostFormsOfSmallSpace = 1U << 25;
 // Building a form into a piece costs about as much as scoring so many for a shortlist.
-constexpr double kPairsPerBuiltForm = 5;
+constexpr double kPairsPerFormOnCpu = 5;
+constexpr double kPairsPerFormOnGpu = 2;
 
 bool isSmall(const Census& census) { return census.count({}).forms <= kMostFormsOfSmallSpace; }
 
@@ -52,8 +53,8 @@ void PiecewiseSearch::withFallback(const std::function<void()>& work) {
 
 void PiecewiseSearch::plan() {
   options_.searcher.engine = engine_.name;
-  whole_plan_ = planner_.emplace(space_, census_, options_, budget_, engine_.name)
-                    .plan(std::vector<bool>(kBuckets, true));
+  planner_ = std::make_unique<PiecePlanner>(space_, census_, options_, budget_, engine_.name);
+  whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
   if (plannedPieces() != 1) listed_.reset();
 }
 
@@ -103,7 +104,9 @@ bool PiecewiseSearch::prefersShortlist(std::span<const Spectrum* const> spectra,
   const double built_forms = plannedPieces() == 1
                                  ? share_of_run * static_cast<double>(census_.count({}).forms)
                                  : static_cast<double>(reach.forms());
-  return !isSmall(census_) && reach.pairs() < kPairsPerBuiltForm * built_forms;
+  const double pairs_per_form =
+      engine_.name == kCpuEngine ? kPairsPerFormOnCpu : kPairsPerFormOnGpu;
+  return !isSmall(census_) && reach.pairs() < pairs_per_form * built_forms;
 }
 
 BestHits PiecewiseSearch::searchShortlist(std::span<const Spectrum* const> spectra,

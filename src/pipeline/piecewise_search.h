@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -68,7 +69,7 @@ class PiecewiseSearch {
   std::optional<FormList> listed_;
   EngineChoice engine_;
   bool may_fall_back_ = false;
-  std::optional<PiecePlanner> planner_;
+  std::unique_ptr<PiecePlanner> planner_;
   std::vector<Piece> whole_plan_;
   std::optional<LoadedPiece> loaded_;
   BuiltCandidates built_;

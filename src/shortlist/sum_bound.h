@@ -30,7 +30,7 @@ class SumBound {
 
   [[nodiscard]] std::uint32_t operator()(std::span<const Symbol> symbols) const {
     std::uint32_t sum = 0;
-    const auto addLadder = [&](double mz, auto symbol, auto end) {
+    const auto addLadder = [&](double mz, auto symbol, const auto& end) {
       mz += daltons_[*symbol++];
       for (; symbol != end; ++symbol) {
         mz += daltons_[*symbol];
