@@ -1,5 +1,7 @@
 #include "openms/xml_platform.h"
 
+#include <OpenMS/CONCEPT/GlobalExceptionHandler.h>
+
 #include <QString>
 #include <algorithm>
 #include <mutex>
@@ -72,6 +74,17 @@ struct TranscoderSetter {
 };
 template struct TranscoderSetter<&xercesc::XMLString::termString, &xercesc::XMLString::initString>;
 
+/// Every OpenMS exception, even one that its mzML handler catches itself, writes to global strings
+/// without a lock. Only a crash report reads them, but two threads that grew one would both free
+/// it.
+void makeRoomForExceptionTexts() {
+  using OpenMS::Exception::GlobalExceptionHandler;
+  const std::string room(1 << 16, ' ');
+  GlobalExceptionHandler::getInstance();
+  GlobalExceptionHandler::set(room, -1, room, room, room);
+  GlobalExceptionHandler::set("unknown", -1, "unknown", "unknown exception", " - ");
+}
+
 }  // namespace
 
 void startXmlPlatform() {
@@ -81,6 +94,7 @@ void startXmlPlatform() {
     delete xercesc::XMLPlatformUtils::fgNetAccessor;
     xercesc::XMLPlatformUtils::fgNetAccessor = nullptr;
     setTranscoder(new LockFreeTranscoder);
+    makeRoomForExceptionTexts();
   });
 }
 

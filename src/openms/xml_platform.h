@@ -5,8 +5,9 @@
 
 namespace prefilter {
 
-/// Starts Xerces, once. It is left without the means to fetch anything that a file points to, and
-/// with text conversions that take no lock and give UTF-8 in every locale.
+/// Starts Xerces, once, and before other threads use OpenMS. It is left without the means to fetch
+/// anything that a file points to, and with text conversions that take no lock and give UTF-8 in
+/// every locale.
 void startXmlPlatform();
 
 std::string toUtf8(const XMLCh* text);
