@@ -20,4 +20,5 @@ add_library(prefilter_common_headers OBJECT "${PROJECT_BINARY_DIR}/common_header
 prefilter_configure_target(prefilter_common_headers)
 target_precompile_headers(prefilter_common_headers PRIVATE
   "${PROJECT_SOURCE_DIR}/tests/support/standard_library.h" <gtest/gtest.h>)
+target_compile_definitions(prefilter_common_headers PRIVATE GTEST_HAS_PTHREAD=1)
 set(PREFILTER_PRECOMPILED prefilter_common_headers)

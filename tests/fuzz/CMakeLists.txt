@@ -19,5 +19,7 @@ endfunction()
 
 prefilter_add_fuzzer(c_functions prefilter::VectorSearch prefilter::VectorSearchCUDA)
 if(OpenMS_FOUND)
-  prefilter_add_fuzzer(free_memory prefilter_pipeline)
+  foreach(name fasta free_memory ini mgf mzml mzml_arrays mzml_slicer)
+    prefilter_add_fuzzer(${name} prefilter_pipeline)
+  endforeach()
 endif()
