@@ -37,7 +37,7 @@ endif()
 add_subdirectory(src)
 
 if(PROJECT_IS_TOP_LEVEL)
-  if(OpenMS_FOUND)
+  if(OpenMS_FOUND AND NOT PREFILTER_SANITIZE)
     include(ToolPackage)
     include(DebianPackage)
   endif()

@@ -11,6 +11,7 @@
 #endif
 
 // Headers that moved. They are slow to compile, so only the file that needs one includes it.
+// NOLINTBEGIN(bugprone-macro-parentheses): #include takes no parentheses
 #if __has_include(<OpenMS/PROCESSING/CENTROIDING/PeakPickerHiRes.h>)
 #define PREFILTER_PEAK_PICKER_H <OpenMS/PROCESSING/CENTROIDING/PeakPickerHiRes.h>
 #else
@@ -21,6 +22,7 @@
 #else
 #define PREFILTER_MODIFIED_PEPTIDES_H <OpenMS/ANALYSIS/RNPXL/ModifiedPeptideGenerator.h>
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace prefilter {
 

@@ -58,7 +58,7 @@ std::vector<std::string> SearchTool::spectraPaths() const {
 }
 
 std::string SearchTool::databasePath() const {
-  const OpenMS::String path = getParam_().getValue("database").toString();
+  std::string path = getParam_().getValue("database").toString();
   if (path.empty()) return getStringOption_("database");
   inputFileReadable_(path, "database");
   return path;

@@ -8,6 +8,7 @@ export OPENMS_DISABLE_UPDATE_CHECK=ON DEBIAN_FRONTEND=noninteractive
 
 clone=$(mktemp -d)
 system=$(mktemp -d)
+chmod 755 "$system"
 trap 'rm -rf --one-file-system "$clone" "$system"' EXIT
 in_system() { unshare --mount --pid --fork --root="$system" --wd=/root --mount-proc bash -euc "$1"; }
 readme_command() { grep -m 1 "$1" README.md | sed 's/^sudo //'; }

@@ -1,5 +1,6 @@
 """Installs the build, and runs programs where they cannot see it."""
 
+import fcntl
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -22,7 +23,7 @@ exec "$@"
 UNSHARE = ("unshare", "--map-root-user", "--mount")
 
 needs_build_tree = pytest.mark.skipif(
-    not (BUILD / "CMakeCache.txt").exists(), reason="needs PREFILTER_BIN to be in a build tree"
+    not (BUILD / "CPackConfig.cmake").exists(), reason="needs a build tree with the packages"
 )
 
 
@@ -36,7 +37,14 @@ def run_apart(*command, cwd, hide=(), env=None):
 
 def without_openms():
     """What to hide for a machine that has no OpenMS."""
-    return (OPENMS_DATA, *{path.resolve() for path in Path("/usr/lib").glob("**/libOpenMS.so")})
+    return (OPENMS_DATA, *{path.resolve() for path in Path("/usr/lib").glob("*/libOpenMS.so")})
+
+
+def run_in_build_tree(*command):
+    """One at a time, since two runs of make would write the same files."""
+    with (BUILD / "CMakeCache.txt").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        run(*command, cwd=BUILD)
 
 
 def install(folder):

@@ -4,7 +4,15 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from harness import REPOSITORY, TOOL, needs, read_table, run
-from installation import BUILD, OPENMS_DATA, hits_in, needs_build_tree, run_apart, without_openms
+from installation import (
+    BUILD,
+    OPENMS_DATA,
+    hits_in,
+    needs_build_tree,
+    run_apart,
+    run_in_build_tree,
+    without_openms,
+)
 from reference import options_in
 from samples import PEPTIDES
 
@@ -30,7 +38,7 @@ def test_a_ctd_that_cannot_be_written(tmp_path):
 @needs_build_tree
 @needs("zip")
 def test_the_payload_runs_as_the_node_would_run_it(work):
-    run("cmake", "--build", BUILD, "--target", "knime_plugin")
+    run_in_build_tree("cmake", "--build", ".", "--target", "knime_plugin")
     plugin = BUILD / "knime"
     ctd = ElementTree.parse(plugin / "descriptors/PeptidePrefilter.ctd")
     properties = settings_in(plugin / "plugin.properties")

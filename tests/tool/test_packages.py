@@ -7,7 +7,14 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import REPOSITORY, TOOL, needs, read_table, run
-from installation import BUILD, install, needs_build_tree, run_apart, without_openms
+from installation import (
+    BUILD,
+    install,
+    needs_build_tree,
+    run_apart,
+    run_in_build_tree,
+    without_openms,
+)
 from reference import describe
 
 pytestmark = needs_build_tree
@@ -27,6 +34,14 @@ def test_the_tool_and_its_idxml_report_the_version(work):
     assert f"Version: {VERSION}, with OpenMS" in run(TOOL, "--help")
     search = ElementTree.parse(work.search().idxml).find("IdentificationRun")
     assert search.get("search_engine_version") == VERSION
+
+
+def test_the_build_tree_and_openms_are_out_of_reach_in_these_tests(tmp_path):
+    hidden = without_openms()
+    assert len(hidden) == 2
+    for path in (TOOL, hidden[0] / "CHEMISTRY", hidden[1]):
+        assert path.stat().st_size > 0
+        run_apart("test", "!", "-s", path, cwd=tmp_path, hide=hidden)
 
 
 def test_an_installation_can_be_moved(work):
@@ -49,7 +64,7 @@ def test_the_man_page_has_every_option(work):
 
 @needs("dpkg-shlibdeps", "file")
 def test_the_debian_package(work):
-    run("cpack", "-B", work.folder / "packed", cwd=BUILD)
+    run_in_build_tree("cpack", "-B", work.folder / "packed")
     (package,) = (work.folder / "packed").glob(f"peptideprefilter_{VERSION}_*.deb")
     assert run("dpkg-deb", "--field", package, "Version").strip() == VERSION
     depends = set(re.findall(r"lib[\w.+-]+", run("dpkg-deb", "--field", package, "Depends")))
