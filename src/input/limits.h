@@ -17,6 +17,9 @@ inline constexpr std::size_t kMostHeaderMebibytes = 16;
 inline constexpr std::size_t kMostLineMebibytes = 16;
 inline constexpr std::size_t kMostIniMebibytes = 16;
 inline constexpr std::size_t kDeepestXmlNesting = 100;
+inline constexpr std::size_t kMostAttributes = 1000;
+/// Precursors and arrays.
+inline constexpr std::size_t kMostPartsPerSpectrum = 1000;
 inline constexpr std::size_t kMostTermsPerGroup = 1000;
 
 /// Once past the free mebibytes, gzip data may have unpacked to this many times its size.

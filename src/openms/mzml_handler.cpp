@@ -92,14 +92,14 @@ void MzMLHandler::beginDocument(const std::string& path,
 /// Null for one that the search has no use for.
 const MzMLHandler::Element* MzMLHandler::elementNamed(XmlText tag) const {
   const std::string_view parent = path_.empty() ? "" : path_.back()->name;
-  bool is_known = false;
+  const Element* known = nullptr;
   for (const Element& element : kElements) {
     if (!std::ranges::equal(element.name, tag)) continue;
     if (element.parent == parent) return &element;
-    is_known = true;
+    known = &element;
   }
   if (path_.empty()) throw BadMzML("it is XML, but not mzML");
-  if (is_known) throw BadMzML(concat('<', toUtf8(tag.data()), "> stands in <", parent, '>'));
+  if (known != nullptr) throw BadMzML(concat('<', known->name, "> stands in <", parent, '>'));
   return nullptr;
 }
 
@@ -121,6 +121,10 @@ void MzMLHandler::startElement(const XMLCh* const uri, const XMLCh* const local_
 
   path_.push_back(element);
   if (element->is_shown_to_openms) Base::startElement(uri, local_name, name, attributes);
+  if (spec_.getPrecursors().size() + bin_data_.size() > kMostPartsPerSpectrum) {
+    throw BadMzML(
+        concat("a spectrum passes the limit of ", kMostPartsPerSpectrum, " precursors and arrays"));
+  }
   if (tag == u"spectrum") {
     last_native_id_ = spec_.getNativeID();
     precursor_terms_ = {};

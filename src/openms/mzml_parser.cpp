@@ -18,6 +18,22 @@
 #include "output/text.h"
 
 namespace prefilter {
+namespace {
+
+/// Xerces compares each attribute of a tag with every other. Each has a '=' and two quotes.
+void checkAttributeCounts(std::string_view xml) {
+  while (!xml.empty()) {
+    const std::string_view tag = xml.substr(0, xml.find('<', 1));
+    xml.remove_prefix(tag.size());
+    if (tag.size() <= kMostAttributes || tag.starts_with("<binary>")) continue;
+    const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(tag, c)); };
+    if (count('=') > kMostAttributes && count('"') + count('\'') > 2 * kMostAttributes) {
+      throw BadMzML(concat("an XML tag passes the limit of ", kMostAttributes, " attributes"));
+    }
+  }
+}
+
+}  // namespace
 
 struct MzMLParser::State {
   OpenMS::ProgressLogger silent_logger;
@@ -35,6 +51,7 @@ struct MzMLParser::State {
 
   void parseXml(const std::string& document, const std::string& path) const {
     try {
+      checkAttributeCounts(document);
       reader->parse(xercesc::MemBufInputSource(reinterpret_cast<const XMLByte*>(document.data()),
                                                document.size(), u"mzML"));
     } catch (const xercesc::SAXException& error) {

@@ -59,6 +59,8 @@ def group_of(terms):
         (lambda: inserted('1.1.0">', " " * 17 * MIB), "16 MiB"),
         (lambda: inserted("<scan>", "<a>" * MIB), "100"),
         (lambda: inserted('1.1.0">', group_of(1001)), "1000 terms"),
+        (lambda: inserted("</precursor>", "<precursor/>" * MIB), "1000 precursors"),
+        (lambda: inserted("<scanList", "".join(f' a{i}=""' for i in range(MIB))), "1000 attrib"),
     ],
     ids=[
         "array",
@@ -70,6 +72,8 @@ def group_of(terms):
         "header",
         "nesting",
         "group",
+        "precursors",
+        "attributes",
     ],
 )
 def test_spectra(work, capped, make, limit):
