@@ -53,6 +53,7 @@ add_library(prefilter_pipeline STATIC
   output/tsv_writer.cpp
   pipeline/best_hits.cpp
   pipeline/candidate_index.cpp
+  pipeline/file_warnings.cpp
   pipeline/job.cpp
   pipeline/loaded_piece.cpp
   pipeline/outputs.cpp

@@ -25,6 +25,7 @@ void checkAttributeCounts(std::string_view xml) {
   while (!xml.empty()) {
     const std::string_view tag = xml.substr(0, xml.find('<', 1));
     xml.remove_prefix(tag.size());
+    // Arrays are most of the text, and not worth counting through.
     if (tag.size() <= kMostAttributes || tag.starts_with("<binary>")) continue;
     const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(tag, c)); };
     if (count('=') > kMostAttributes && count('"') + count('\'') > 2 * kMostAttributes) {

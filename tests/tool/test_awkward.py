@@ -79,6 +79,14 @@ def test_a_real_spectrum_gives_its_known_peptide(work, awkward):
         assert work.search("-precursor:mode", mode).best() == ["LQSRPAAPPAPGPGQLTLR"]
 
 
+@pytest.mark.parametrize(
+    ("name", "share"), [("etd.mzML", "1 of the 2"), ("ethcd.mzML", "39 of the 60")]
+)
+def test_real_activations_are_known(work, awkward, name, share):
+    work.spectra = awkward / name
+    assert f"Warning: {share} spectra" in work.search().output
+
+
 def test_dia_and_ion_mobility_files_state_their_windows(work, awkward):
     spectra = ("-in", awkward / "dia_swath.mzML", awkward / "timstof_pasef.mzML.gz")
     options = ("-database", work.database, "-out_tsv", work.table, "-precursor:mode", "isolation")

@@ -12,6 +12,7 @@ from samples import PEPTIDES, Scan, scan_of
 
 CORRUPT = 3
 FLOAT_64, FLOAT_32, INTEGER_32, PLAIN, ZLIB = 1000523, 1000521, 1000519, 1000576, 1000574
+HCD, ETD, ETHCD, SUPPLEMENTAL_HCD = 1000422, 1000598, 1002631, 1002678
 
 
 def recode(work, name, code, kind=FLOAT_64, compression=PLAIN):
@@ -161,3 +162,24 @@ def test_a_long_trailer_is_skipped_but_must_be_whole(work):
     assert "more than one mzML document" in work.refusal(CORRUPT)
     work.spectra.write_text(text[:-100])
     assert "cut short" in work.refusal(CORRUPT)
+
+
+@pytest.mark.parametrize(
+    ("activation", "options", "advice"),
+    [
+        ((ETD,), [], "c and z"),
+        ((ETHCD,), [], "c and z"),
+        ((ETD, SUPPLEMENTAL_HCD), ["-fragment:ion_types", "c", "z"], None),
+        ((HCD,), ["-fragment:ion_types", "c", "z"], "b and y"),
+        ((HCD,), ["-fragment:ion_types", "y", "z"], None),
+        ((), ["-fragment:ion_types", "c", "z"], None),
+        ((ETD,), ["-fragment:ion_types_by_activation"], None),
+    ],
+)
+def test_ion_types_that_disagree_with_the_activation_give_a_warning(
+    work, activation, options, advice
+):
+    work.set_scans([scan_of(PEPTIDES[0], activation=activation)])
+    output = work.search(*options).output
+    assert ("-fragment:ion_types_by_activation" in output) == bool(advice)
+    assert advice is None or advice in output

@@ -1,0 +1,58 @@
+#include "pipeline/file_warnings.h"
+
+#include <algorithm>
+
+#include "output/text.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::uint64_t kHugeIdXmlHits = 3'000'000;
+// A few spectra of another activation are no reason to search again.
+constexpr std::size_t kSpectraPerStrayActivation = 20;
+
+}  // namespace
+
+void FileWarnings::add(const FilePart& part, std::uint64_t hits) {
+  if (part.is_first) {
+    counts_ = {};
+    hits_ = 0;
+  }
+  counts_ += part.counts;
+  const bool was_huge = std::exchange(hits_, hits_ + hits) > kHugeIdXmlHits;
+  if (!was_huge && hits_ > kHugeIdXmlHits && !job_.idxml_paths.empty()) {
+    warn_(concat("'", job_.idxml_paths[part.file], "' will hold over ", kHugeIdXmlHits,
+                 " hits in gigabytes of XML, which few tools can load; -out_tsv suits deep lists"));
+  }
+  if (!part.is_last) return;
+  checkSpectra(job_.spectra_paths[part.file]);
+  if (!job_.options.fragment.by_activation) checkIonTypes(job_.spectra_paths[part.file]);
+}
+
+void FileWarnings::checkSpectra(const std::string& path) const {
+  if (counts_.searched == 0) warn_(concat("'", path, "' has no MS2 spectra that can be searched"));
+  if (counts_.with_wrong_length > 0) {
+    warn_(concat("'", path, "' may be damaged: ", counts_.with_wrong_length,
+                 " spectra have another number of peaks than they state"));
+  }
+}
+
+/// Warns if neither of the two series that an activation mainly gives is searched.
+void FileWarnings::checkIonTypes(const std::string& path) const {
+  const auto check = [&](std::size_t spectra, std::string_view methods, IonType first,
+                         IonType second) {
+    const bool is_searched =
+        std::ranges::any_of(job_.options.fragment.ion_types,
+                            [&](IonType type) { return type == first || type == second; });
+    if (is_searched || spectra * kSpectraPerStrayActivation <= counts_.searched) return;
+    warn_(concat(spectra, " of the ", counts_.searched, " spectra searched in '", path, "' are ",
+                 methods, ", but their ", kIonTypes.nameOf(first), " and ",
+                 kIonTypes.nameOf(second),
+                 " ions are not matched; change -fragment:ion_types, or set "
+                 "-fragment:ion_types_by_activation"));
+  };
+  check(counts_.by_collision, "CID or HCD", IonType::kB, IonType::kY);
+  check(counts_.by_electrons, "ETD, ECD or EThcD", IonType::kC, IonType::kZ);
+}
+
+}  // namespace prefilter
