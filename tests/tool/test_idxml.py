@@ -93,6 +93,21 @@ def test_users_text_stays_text(work, locale):
     assert row["native_id"] == "'" + native_id.replace("\t", "\\t")
 
 
+def test_peptide_indexer_agrees_with_every_hits_label_and_proteins(work):
+    def labels(tree):
+        hits = tree.iter("PeptideHit")
+        return [(parameters(hit)["target_decoy"], sorted(accessions(tree, hit))) for hit in hits]
+
+    database = work.folder / "all.fasta"
+    outputs = ("-out_fasta", database, "-selection:keep_all")
+    hits = work.search("-enzyme", "Lys-C", "-precursor:mode", "off", *outputs).idxml
+    own = ElementTree.parse(hits)
+    assert {label for label, _ in labels(own)} >= {"target", "decoy"}
+    enzyme = own.find("SearchParameters").get("enzyme").title()
+    options = ("-fasta", database, "-decoy_string", "DECOY_", "-enzyme:name", enzyme)
+    assert labels(through_openms(hits, *options, tool="PeptideIndexer")) == labels(own)
+
+
 def test_a_run_without_hits_is_valid(work):
     work.set_scans([Scan([(100, 1)], level=1)])
     assert through_openms(work.search().idxml).find(".//PeptideHit") is None
