@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/bitonic.cuh"
+#include "kernels/device_batch.h"
 #include "kernels/top_state.h"
 
 namespace prefilter::gpu {
@@ -49,5 +50,11 @@ struct BlockTopN {
     __syncthreads();
   }
 };
+
+__device__ inline BlockTopN topOf(const DeviceBatch& batch, std::uint32_t query, TopState& state,
+                                  HitKey* scratch) {
+  return {state, scratch, batch.keys + std::size_t{query} * batch.key_capacity, batch.key_capacity,
+          batch.top_n};
+}
 
 }  // namespace prefilter::gpu

@@ -14,9 +14,7 @@ __global__ void computeRowsKernel(DevicePeptides peptides, std::uint64_t* row_of
   row_offsets[row] = rule.ionCount(first_symbol, row);
   if (row == peptides.count) return;
 
-  const std::span<const Symbol> symbols(
-      peptides.symbols + first_symbol,
-      peptides.symbol_offsets[row + 1] - peptides.symbol_offsets[row]);
+  const std::span<const Symbol> symbols = peptides.symbolsOf(row);
   std::uint32_t* next = bins + row_offsets[row];
   const std::uint32_t* const end = next + rule.ionCount(symbols.size(), 1);
   rule.forEachBin(symbols, [&](std::uint32_t bin) { *next++ = bin; });

@@ -2,7 +2,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/packed_peptides.h"
 
@@ -15,6 +17,13 @@ struct DevicePeptides {
   const std::uint64_t* symbol_offsets;
   const Symbol* symbols;
   std::uint32_t count;
+  /// The rule's, where the host can read it.
+  std::uint32_t series_count;
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::span<const Symbol> symbolsOf(std::size_t row) const {
+    return {symbols + (symbol_offsets[row] - symbol_offsets[0]),
+            symbol_offsets[row + 1] - symbol_offsets[row]};
+  }
 };
 
 /// Writes the peptides' rows. Each has a place for every ion, and those left over hold kNoBin.

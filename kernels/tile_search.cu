@@ -46,12 +46,6 @@ constexpr std::size_t sumBytes(std::uint32_t tile_rows) {
   return (tile_rows + kSpareRows) * sizeof(std::uint16_t);
 }
 
-__device__ BlockTopN topOf(const DeviceBatch& batch, std::uint32_t query, TopState& state,
-                           HitKey* scratch) {
-  return {state, scratch, batch.keys + std::size_t{query} * batch.key_capacity, batch.key_capacity,
-          batch.top_n};
-}
-
 /// One query against one tile. The whole block calls run(), after a barrier.
 template <typename Sums>
 struct TilePass {
@@ -229,10 +223,10 @@ std::uint32_t configureTileSearch(const cudaDeviceProp& device, std::uint32_t ma
   return std::max(1U, std::min(device_rows, max_tile_rows) / kChunkRows) * kChunkRows;
 }
 
-void searchSegment(const Segment& segment, const DeviceBatch& batch, const std::uint32_t* visitors,
-                   std::uint32_t visitor_count, cudaStream_t stream) {
-  searchSegmentKernel<<<visitor_count, kThreads, sumBytes(segment.tile_rows), stream>>>(
-      segment, batch, visitors);
+void searchSegment(const Segment& segment, const DeviceBatch& batch, Visitors visitors,
+                   cudaStream_t stream) {
+  searchSegmentKernel<<<visitors.count, kThreads, sumBytes(segment.tile_rows), stream>>>(
+      segment, batch, visitors.queries);
   checkLaunch();
 }
 

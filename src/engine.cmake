@@ -10,6 +10,7 @@ add_library(prefilter_engine STATIC
   cpu/cpu_engine.cpp
   cpu/row_scanner.cpp
   cpu/tile.cpp
+  cpu/tile_index.cpp
   cpu/tile_scanner.cpp
   search/batch_loop.cpp
   search/engine_table.cpp
@@ -25,9 +26,10 @@ target_link_libraries(prefilter_engine PRIVATE Threads::Threads)
 if(PREFILTER_HAS_CUDA)
   target_sources(prefilter_engine PRIVATE
     gpu/device.cpp
-    gpu/device_index.cpp
+    gpu/device_matrix.cpp
     gpu/gpu_engine.cpp
     gpu/gpu_string_sorter.cpp
+    gpu/index_builder.cpp
     gpu/products/device_top_n.cpp
     gpu/products/kernel_products.cpp
     gpu/products/product_engine.cpp
@@ -40,6 +42,7 @@ if(PREFILTER_HAS_CUDA)
     ../kernels/csr_vector.cu
     ../kernels/exclusive_sum.cu
     ../kernels/fragment_rows.cu
+    ../kernels/row_search.cu
     ../kernels/segmented_scan.cu
     ../kernels/select_hits.cu
     ../kernels/string_sort.cu
@@ -47,7 +50,8 @@ if(PREFILTER_HAS_CUDA)
     ../kernels/tile_search.cu
     ../kernels/transpose.cu)
   # A fused multiply-add would round some ions into another bin than the host does.
-  set_source_files_properties(../kernels/fragment_rows.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+  set_source_files_properties(../kernels/fragment_rows.cu ../kernels/row_search.cu
+    PROPERTIES COMPILE_OPTIONS --fmad=false)
   target_compile_definitions(prefilter_engine PRIVATE PREFILTER_HAS_CUDA)
   target_link_libraries(prefilter_engine PRIVATE CUDA::cudart_static)
 

@@ -14,8 +14,9 @@
 //   cores                        0 means all
 //   verbose                      k prints a line for every k spectra, 0 nothing
 //
-// The environment variable VECTORSEARCH_ENGINE is "fastest" (the default), "named" for the product
-// that each function is named after, or the name of an engine. It never changes a result.
+// The environment variable VECTORSEARCH_ENGINE is "fastest" (the default: a GPU if there is one,
+// and else the CPU), "named" for the product that each function is named after, or the name of an
+// engine, such as "cpu". It never changes a result.
 #pragma once
 
 #ifdef __cplusplus
@@ -68,7 +69,7 @@ int releaseMemory(int* result);
 /// Why this thread's last search failed, or "" if it did not. Valid until its next search.
 const char* vectorSearchLastError(void);
 
-// libVectorSearchCUDA. Without a GPU it searches on the CPU, unless an engine is asked for.
+// libVectorSearchCUDA. Its functions take `row_offsets` in place of `row_starts`.
 
 /// Named after cusparse-spmv.
 int* findTopCandidatesCuda(const int* row_offsets, const int* bins, const int* peaks,

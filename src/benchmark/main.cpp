@@ -13,6 +13,8 @@
 namespace prefilter {
 namespace {
 
+constexpr std::size_t kWarmUpSpectra = 1024;
+
 /// Equal for equal hits, so that runs on different engines can be compared at a glance.
 std::uint64_t checksum(const std::vector<HitList>& lists) {
   constexpr std::uint64_t kMultiplier = 1'099'511'628'211;
@@ -50,8 +52,7 @@ class Benchmark final : public SearchTool {
     console.note(concat("engine: ", engine.name, " (", engine.reason, ")"));
     if (getFlag_("uniform")) {
       const UniformWorkload workload;
-      measure(UniformWorkload::kSpectra, console,
-              [&] { return workload.search(options.searcher); });
+      measure(workload.spectrumCount(), console, [&] { return workload.search(options.searcher); });
     } else if (getFlag_("sorts")) {
       if (databasePath().empty()) throw InvalidOption("-sorts needs -database");
       timePeptideSorts(
@@ -73,16 +74,25 @@ class Benchmark final : public SearchTool {
     LoadedPiece piece(listForms(space, takeCensus(space, options.threads()), {}, options.threads()),
                       space, options, clock);
     CandidateIndex& index = piece.indexFor(options.fragment.ion_types);
-    console.note(
-        concat("rows: ", piece.peptides().size(), "\nions: ", index.ionCount(), "\nindex seconds: ",
-               withDecimals(clock.stageSeconds()[static_cast<std::size_t>(Stage::kIndex)], 3)));
-
     const auto count = static_cast<std::size_t>(getIntOption_("spectra"));
-    measure(count, console, [&] {
-      return index.search(count, options.top_hits, [&](std::size_t i) -> const Spectrum& {
+    const auto search = [&](std::size_t queries) {
+      return index.search(queries, options.top_hits, [&](std::size_t i) -> const Spectrum& {
         return spectra[i % spectra.size()];
       });
-    });
+    };
+    const auto secondsOfWarmUp = [&] {
+      const Stopwatch watch;
+      search(std::min(count, kWarmUpSpectra));
+      return watch.seconds();
+    };
+    // Engines build their index as queries need it, which is what a first search takes longer by.
+    const double first = secondsOfWarmUp();
+    const double index_seconds = clock.stageSeconds()[static_cast<std::size_t>(Stage::kIndex)] +
+                                 std::max(0.0, first - secondsOfWarmUp());
+    console.note(concat("rows: ", piece.peptides().size(), "\nions: ", index.ionCount(),
+                        "\nindex seconds: ", withDecimals(index_seconds, 3)));
+
+    measure(count, console, [&] { return search(count); });
   }
 
   [[nodiscard]] std::vector<Spectrum> readSpectra(const SearchOptions& options) const {

@@ -1,27 +1,28 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
-#include "candidates/fragment_table.h"
+#include "benchmark/uniform_bins.h"
 #include "prefilter/search.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
 
-/// CandidateVectorSearch's own benchmark: a million rows of 100 random bins, and spectra of 500
-/// random peaks, with its Gaussian score at 0.02 Da and the top 100.
+/// CandidateVectorSearch's own benchmark, with its Gaussian score.
 class UniformWorkload {
  public:
-  static constexpr std::size_t kSpectra = 1001;
-
   UniformWorkload();
+
+  [[nodiscard]] std::size_t spectrumCount() const { return spectra_.size(); }
 
   /// The whole call, from the CSR matrix on: the engine builds its index each time.
   [[nodiscard]] std::vector<HitList> search(const SearcherOptions& options) const;
 
  private:
-  FragmentTable rows_;
+  UniformBins bins_;
+  std::vector<std::uint64_t> row_offsets_;
   std::vector<Spectrum> spectra_;
 };
 

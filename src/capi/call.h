@@ -27,18 +27,14 @@ struct ScoreRule {
   bool gaussian;
 };
 
-struct Engines {
-  std::string_view fastest;
-  std::string_view named;
-};
-
 /// The unchecked arguments of any of the twelve functions.
 struct Call {
   RawLists rows;
   RawLists spectra;
   int top_n;
   ScoreRule rule;
-  Engines engines;
+  /// The product that the function is named after.
+  std::string_view named_engine;
   int batch_size = 1;
   int cores = 0;
   int verbose = 0;

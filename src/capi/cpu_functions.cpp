@@ -5,13 +5,7 @@
 
 namespace capi = prefilter::capi;
 using capi::Arithmetic;
-
-namespace {
-
-// Starting CUDA takes longer than most calls do, and these callers have not asked for a GPU.
-constexpr capi::Engines kOnCpu{.fastest = prefilter::kCpuEngine, .named = prefilter::kCpuEngine};
-
-}  // namespace
+using prefilter::kCpuEngine;
 
 int* findTopCandidates(const int* bins, const int* row_starts, const int* peaks,
                        const int* spectrum_starts, int bin_count, int row_count, int peak_count,
@@ -58,7 +52,7 @@ int* findTopCandidatesBatched(const int* bins, const int* row_starts, const int*
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kFloat, tolerance, normalize, gaussian},
-                       .engines = kOnCpu,
+                       .named_engine = kCpuEngine,
                        .batch_size = batch_size,
                        .cores = cores,
                        .verbose = verbose});
@@ -73,7 +67,7 @@ int* findTopCandidatesBatchedInt(const int* bins, const int* row_starts, const i
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kInt32, tolerance, normalize, gaussian},
-                       .engines = kOnCpu,
+                       .named_engine = kCpuEngine,
                        .batch_size = batch_size,
                        .cores = cores,
                        .verbose = verbose});

@@ -1,11 +1,9 @@
 // The functions of libVectorSearchCUDA.
 #include "capi/boundary.h"
 #include "prefilter/vector_search.h"
-#include "search/engine_table.h"
 
 namespace capi = prefilter::capi;
 using capi::Arithmetic;
-using prefilter::kAutoEngine;
 
 int* findTopCandidatesCuda(const int* row_offsets, const int* bins, const int* peaks,
                            const int* spectrum_starts, int offset_count, int bin_count,
@@ -15,7 +13,7 @@ int* findTopCandidatesCuda(const int* row_offsets, const int* bins, const int* p
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kFloat, tolerance, normalize, gaussian},
-                       .engines = {kAutoEngine, "cusparse-spmv"},
+                       .named_engine = "cusparse-spmv",
                        .verbose = verbose});
 }
 
@@ -27,7 +25,7 @@ int* findTopCandidatesCudaInt(const int* row_offsets, const int* bins, const int
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kInt8, tolerance, normalize, gaussian},
-                       .engines = {kAutoEngine, "cusparse-spmv-int"},
+                       .named_engine = "cusparse-spmv-int",
                        .verbose = verbose});
 }
 
@@ -39,7 +37,7 @@ int* findTopCandidatesCudaBatched(const int* row_offsets, const int* bins, const
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kFloat, tolerance, normalize, gaussian},
-                       .engines = {kAutoEngine, "cusparse-spgemm"},
+                       .named_engine = "cusparse-spgemm",
                        .batch_size = batch_size,
                        .verbose = verbose});
 }
@@ -52,7 +50,7 @@ int* findTopCandidatesCudaBatched2(const int* row_offsets, const int* bins, cons
                        .spectra = {peaks, peak_count, spectrum_starts, spectrum_count},
                        .top_n = n,
                        .rule = {Arithmetic::kFloat, tolerance, normalize, gaussian},
-                       .engines = {kAutoEngine, "cusparse-spmm"},
+                       .named_engine = "cusparse-spmm",
                        .batch_size = batch_size,
                        .verbose = verbose});
 }

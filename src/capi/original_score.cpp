@@ -7,6 +7,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "core/arithmetic.h"
 #include "prefilter/search.h"
 
 namespace prefilter::capi {
@@ -52,15 +53,21 @@ OriginalScore::OriginalScore(const ScoreRule& rule)
   const auto sigma = static_cast<float>(checkedReach(rule) / 3.0);
   for (std::uint32_t distance = 0; distance <= reach_; ++distance) {
     densities_[distance] = normalDensity(distance, sigma);
-    weights_[distance] =
-        static_cast<std::uint16_t>(std::lround(densities_[distance] * weightUnit()));
+    weights_[distance] = weightOf(densities_[distance]);
   }
 }
 
-float OriginalScore::weightUnit() const {
-  if (rule_.arithmetic == Arithmetic::kInt32) return kInt32Unit;
-  if (rule_.arithmetic == Arithmetic::kInt8) return kInt8Unit;
-  return static_cast<float>(rule_.normalize ? kPeakWeightWithScales : kPeakWeight) / densities_[0];
+std::uint16_t OriginalScore::weightOf(float density) const {
+  if (rule_.arithmetic != Arithmetic::kFloat) {
+    const float unit = rule_.arithmetic == Arithmetic::kInt32 ? kInt32Unit : kInt8Unit;
+    return static_cast<std::uint16_t>(std::lround(density * unit));
+  }
+  const std::uint32_t peak_weight = rule_.normalize ? kPeakWeightWithScales : kPeakWeight;
+  return static_cast<std::uint16_t>(std::ceil(double{density} / densities_[0] * peak_weight));
+}
+
+std::uint32_t OriginalScore::scaleUnit() const {
+  return rule_.normalize ? kLargestScore / weights_[0] - kMaxRowLength : 1;
 }
 
 std::uint32_t OriginalScore::scale(std::size_t length) const {
@@ -69,7 +76,12 @@ std::uint32_t OriginalScore::scale(std::size_t length) const {
     const float numerator = rule_.arithmetic == Arithmetic::kInt32 ? kInt32Unit : kInt8Scale;
     return static_cast<std::uint32_t>(std::lround(numerator / static_cast<float>(length)));
   }
-  return static_cast<std::uint32_t>(kLargestScore / weights_[0] / length);
+  return static_cast<std::uint32_t>(divideRoundingUp<std::size_t>(scaleUnit(), length));
+}
+
+double OriginalScore::mostBehind(std::int32_t engine_score) const {
+  constexpr double kRoomForDoubleRounding = 1 + 1e-12;
+  return engine_score * kRoomForDoubleRounding * densities_[0] / weights_[0] / scaleUnit();
 }
 
 }  // namespace prefilter::capi

@@ -11,7 +11,8 @@
 namespace prefilter::capi {
 
 /// CandidateVectorSearch's score as the integer weights and row scales that the engines take.
-/// For its integer arithmetics these are the original's own; for float they are fixed-point.
+/// For its integer arithmetics these are the original's own; for float they are fixed-point,
+/// and rounded up.
 class OriginalScore {
  public:
   /// Throws std::invalid_argument for a tolerance that the rule does not allow.
@@ -27,6 +28,9 @@ class OriginalScore {
   [[nodiscard]] float density(std::uint32_t distance) const { return densities_[distance]; }
   /// The factor for a row of `length` bins, if scores are normalised.
   [[nodiscard]] std::uint32_t scale(std::size_t length) const;
+  /// If the score is rounded: the most that a row can score unrounded, if an engine gives it no
+  /// more than `engine_score`.
+  [[nodiscard]] double mostBehind(std::int32_t engine_score) const;
 
   /// Calls `visit(bin, distance)` for each bin that a peak covers, in ascending order. The
   /// distance is to the nearest peak, whose weight is the largest.
@@ -46,8 +50,9 @@ class OriginalScore {
   }
 
  private:
-  /// What a density of 1 weighs.
-  [[nodiscard]] float weightUnit() const;
+  [[nodiscard]] std::uint16_t weightOf(float density) const;
+  /// What a fixed-point scale divides by the row's length. It leaves room for rounding up.
+  [[nodiscard]] std::uint32_t scaleUnit() const;
 
   ScoreRule rule_;
   std::uint32_t reach_;

@@ -16,17 +16,29 @@ class Ranker {
  public:
   Ranker(const BinLists& rows, const OriginalScore& score) : rows_(rows), score_(score) {}
 
-  /// How many hits rank() wants for a list of `top_n`.
-  static std::size_t hitsNeeded(const OriginalScore& score, std::size_t top_n);
+  /// Fills all of `list` from a search for `depth` hits; if there are too few, with the lowest of
+  /// the rows that score 0. Returns false if rounding may have kept a row of the list from the
+  /// hits.
+  [[nodiscard]] bool rank(std::span<const std::uint32_t> peaks, HitList hits, std::size_t depth,
+                          std::span<int> list);
 
-  /// Fills all of `list`; if there are too few hits, with the lowest of the rows that score 0.
-  void rank(std::span<const std::uint32_t> peaks, HitList hits, std::span<int> list);
+  /// Fills `list` by the unrounded score of every row, with no engine.
+  void rankAllRows(std::span<const std::uint32_t> peaks, std::span<int> list);
 
  private:
-  void orderByUnroundedScore(std::span<const std::uint32_t> peaks, HitList& hits);
+  struct ScoredRow {
+    double score;
+    std::uint32_t row;
+  };
+
+  /// The best of the rows `row_at(0)` to `row_at(count - 1)` by their unrounded score, best first.
+  template <typename RowAt>
+  std::vector<ScoredRow> best(std::span<const std::uint32_t> peaks, std::size_t count, RowAt row_at,
+                              std::size_t top_n);
 
   const BinLists& rows_;
   const OriginalScore& score_;
+  /// The spectrum as a dense vector; all zero between calls.
   std::vector<float> densities_;
 };
 

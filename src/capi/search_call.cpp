@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -14,18 +16,23 @@
 #include "capi/original_score.h"
 #include "capi/ranker.h"
 #include "core/parallel.h"
+#include "search/engine_table.h"
 
 namespace prefilter::capi {
 namespace {
 
 // Spectra are searched in slices, which bounds the memory for hits and lets progress be shown.
 constexpr std::size_t kSliceSpectra = 1 << 13;
+// Rounding may have put a row behind the n-th that belongs before it, so more hits are fetched,
+// and more again where those do not prove the list.
+constexpr std::size_t kSpareHits = 32;
+constexpr std::size_t kDepthGrowth = 4;
 
-std::string engineFor(const Engines& engines) {
+std::string engineFor(const Call& call) {
   const char* const variable = std::getenv("VECTORSEARCH_ENGINE");
   const std::string_view setting = variable == nullptr ? "" : variable;
-  if (setting.empty() || setting == "fastest") return std::string(engines.fastest);
-  return std::string(setting == "named" ? engines.named : setting);
+  if (setting.empty() || setting == "fastest") return std::string(kAutoEngine);
+  return std::string(setting == "named" ? call.named_engine : setting);
 }
 
 void checkNumbers(const Call& call) {
@@ -71,20 +78,47 @@ class SpectrumSearch {
   void run(std::size_t top_n, std::span<int> lists, Progress progress) {
     progress.start(searcher_.engine());
     for (std::size_t first = 0; first < spectra_.size(); first += kSliceSpectra) {
-      const std::size_t count = std::min(kSliceSpectra, spectra_.size() - first);
-      std::vector<HitList> hits = searchDeeply(
-          searcher_, count, [&](std::size_t i, Query& query) { makeQuery(first + i, query); },
-          Ranker::hitsNeeded(score_, top_n));
-      const auto rank = [&](std::size_t i, unsigned worker) {
-        rankers_[worker].rank(spectra_[first + i], std::move(hits[i]),
-                              lists.subspan((first + i) * top_n, top_n));
-      };
-      parallelFor(count, static_cast<unsigned>(rankers_.size()), rank);
-      progress.advanceTo(first + count);
+      std::vector<std::size_t> slice(std::min(kSliceSpectra, spectra_.size() - first));
+      std::iota(slice.begin(), slice.end(), first);
+      searchSlice(slice, top_n, lists);
+      progress.advanceTo(first + slice.size());
     }
   }
 
  private:
+  void searchSlice(std::vector<std::size_t> unproven, std::size_t top_n, std::span<int> lists) {
+    std::size_t depth = score_.isRounded() ? 2 * top_n + kSpareHits : top_n;
+    do {
+      unproven = searchTo(depth, unproven, top_n, lists);
+      depth *= kDepthGrowth;
+    } while (!unproven.empty() && depth <= kMaxTopHits);
+
+    // So many rows tie at the cut that it is as well to score them all.
+    parallelFor(unproven.size(), threads(), [&](std::size_t i, unsigned worker) {
+      rankers_[worker].rankAllRows(spectra_[unproven[i]],
+                                   lists.subspan(unproven[i] * top_n, top_n));
+    });
+  }
+
+  /// Fills the lists of these spectra from `depth` hits each. Returns those that need more.
+  std::vector<std::size_t> searchTo(std::size_t depth, std::span<const std::size_t> spectra,
+                                    std::size_t top_n, std::span<int> lists) {
+    std::vector<HitList> hits = searchDeeply(
+        searcher_, spectra.size(),
+        [&](std::size_t i, Query& query) { makeQuery(spectra[i], query); }, depth);
+    std::vector<std::size_t> unproven;
+    std::mutex unproven_mutex;
+    parallelFor(spectra.size(), threads(), [&](std::size_t i, unsigned worker) {
+      const auto list = lists.subspan(spectra[i] * top_n, top_n);
+      if (rankers_[worker].rank(spectra_[spectra[i]], std::move(hits[i]), depth, list)) return;
+      const std::scoped_lock lock(unproven_mutex);
+      unproven.push_back(spectra[i]);
+    });
+    return unproven;
+  }
+
+  [[nodiscard]] unsigned threads() const { return static_cast<unsigned>(rankers_.size()); }
+
   void makeQuery(std::size_t spectrum, Query& query) const {
     score_.forEachCoveredBin(spectra_[spectrum], [&](std::uint32_t bin, std::uint32_t distance) {
       query.terms.push_back({bin, score_.weight(distance)});
@@ -116,7 +150,7 @@ RowNumbers answer(const Call& call) {
   const std::size_t size = spectra.size() * top_n;
   RowNumbers lists(new int[size]);
   if (size > 0) {
-    SpectrumSearch(rows, spectra, score, {.engine = engineFor(call.engines), .threads = threads})
+    SpectrumSearch(rows, spectra, score, {.engine = engineFor(call), .threads = threads})
         .run(top_n, {lists.get(), size}, Progress(call.verbose));
   }
   return lists;

@@ -4,41 +4,29 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
-#include <random>
 #include <vector>
 
-#include "capi/call.h"
+#include "benchmark/uniform_bins.h"
 #include "prefilter/vector_search.h"
 
 namespace {
 
-constexpr int kRows = 1'000'000;
-constexpr int kRowBins = 100;
-constexpr int kSpectra = 1001;
-constexpr int kPeaks = 500;
-constexpr int kTopN = 100;
-constexpr float kTolerance = 0.02F;
+using prefilter::UniformBins;
+
 constexpr std::size_t kRepeats = 5;
 
-/// Lists of distinct, ascending, uniformly random bins.
-struct RandomLists {
-  RandomLists(int count, std::size_t length, std::mt19937& random) {
-    std::vector<int> list;
-    for (int i = 0; i < count; ++i) {
-      for (list.clear(); list.size() < length;) {
-        while (list.size() < length) {
-          list.push_back(static_cast<int>(random() % prefilter::capi::kBinCount));
-        }
-        std::ranges::sort(list);
-        list.erase(std::ranges::unique(list).begin(), list.end());
-      }
-      values.insert(values.end(), list.begin(), list.end());
-      offsets.push_back(static_cast<int>(values.size()));
-    }
-  }
+/// As a C caller holds them.
+struct IntLists {
+  explicit IntLists(const UniformBins::Lists& lists)
+      : count(lists.count),
+        value_count(lists.count * lists.length),
+        values(reinterpret_cast<const int*>(lists.bins.data())),
+        offsets(lists.offsets<int>()) {}
 
-  std::vector<int> values;
-  std::vector<int> offsets{0};
+  int count;
+  int value_count;
+  const int* values;
+  std::vector<int> offsets;
 };
 
 /// Returns false if the search fails. A first call also starts CUDA, so it is shown apart.
@@ -65,31 +53,33 @@ bool report(const char* name, const std::function<int*()>& search, int (*release
 }  // namespace
 
 int main() {
-  std::mt19937 random(1);
-  const RandomLists rows(kRows, kRowBins, random);
-  const RandomLists spectra(kSpectra, kPeaks, random);
+  const UniformBins bins;
+  const IntLists rows(bins.rows);
+  const IntLists spectra(bins.spectra);
+  constexpr auto kTolerance = static_cast<float>(UniformBins::kToleranceDaltons);
   int verbose = 0;
 
-  const auto onCpu = [&] {
-    return findTopCandidates2Int(rows.values.data(), rows.offsets.data(), spectra.values.data(),
-                                 spectra.offsets.data(), kRows * kRowBins, kRows, kSpectra * kPeaks,
-                                 kSpectra, kTopN, kTolerance, /*normalize=*/false,
+  const auto byInt = [&] {
+    return findTopCandidates2Int(rows.values, rows.offsets.data(), spectra.values,
+                                 spectra.offsets.data(), rows.value_count, rows.count,
+                                 spectra.value_count, spectra.count, UniformBins::kTopHits,
+                                 kTolerance, /*normalize=*/false,
                                  /*gaussian=*/true, /*cores=*/0, verbose);
   };
-  const auto onGpu = [&] {
-    return findTopCandidatesCuda(rows.offsets.data(), rows.values.data(), spectra.values.data(),
-                                 spectra.offsets.data(), kRows + 1, kRows * kRowBins,
-                                 kSpectra * kPeaks, kSpectra, kTopN, kTolerance,
-                                 /*normalize=*/false, /*gaussian=*/true, verbose);
+  const auto byCuda = [&] {
+    return findTopCandidatesCuda(
+        rows.offsets.data(), rows.values, spectra.values, spectra.offsets.data(), rows.count + 1,
+        rows.value_count, spectra.value_count, spectra.count, UniformBins::kTopHits, kTolerance,
+        /*normalize=*/false, /*gaussian=*/true, verbose);
   };
-  if (!report("findTopCandidates2Int", onCpu, releaseMemory, vectorSearchLastError) ||
-      !report("findTopCandidatesCuda", onGpu, releaseMemoryCuda, vectorSearchLastErrorCuda)) {
+  if (!report("findTopCandidates2Int", byInt, releaseMemory, vectorSearchLastError) ||
+      !report("findTopCandidatesCuda", byCuda, releaseMemoryCuda, vectorSearchLastErrorCuda)) {
     return EXIT_FAILURE;
   }
 
   // With this, a call names its engine and hardware and prints nothing else.
-  verbose = kSpectra + 1;
-  releaseMemory(onCpu());
-  releaseMemoryCuda(onGpu());
+  verbose = spectra.count + 1;
+  releaseMemory(byInt());
+  releaseMemoryCuda(byCuda());
   return EXIT_SUCCESS;
 }

@@ -12,6 +12,9 @@
 
 namespace prefilter {
 
+/// When the `cpu` and `gpu` engines build the inverted index of a part of the matrix.
+enum class Indexing { kOnceItPays, kAtOnce, kNever };
+
 /// How an engine may use the machine. Nothing here changes a hit.
 struct EngineSettings {
   unsigned threads = 1;
@@ -20,10 +23,12 @@ struct EngineSettings {
   std::size_t gpu_memory_bytes = 0;
   /// An upper limit on the rows per tile, with which tests reach many tiles on a small matrix.
   std::uint32_t max_tile_rows = kMaxRows;
+  /// Tests set this to reach both ways of searching on any matrix.
+  Indexing indexing = Indexing::kOnceItPays;
 };
 
 /// One way to multiply the matrix with queries and keep the best rows. It lays out the matrix
-/// when it is made. Batching, threads and checks are the BatchLoop's, and the same for all.
+/// as it sees fit. Batching, threads and checks are the BatchLoop's, and the same for all.
 class Engine {
  public:
   /// What one thread needs to search: scratch memory, a stream. Workers run at the same time.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include "common/binning.h"
 #include "common/ion_ladder.h"
@@ -32,27 +33,33 @@ struct RowRule {
     return (symbols - 3 * peptides) * series_count;
   }
 
-  /// Calls `visit(bin)` for each distinct bin of the peptide's ions, ascending.
-  template <typename Visit>
+  /// Calls `visit(bin)` for each distinct bin of the peptide's ions, ascending. `kSeries` is at
+  /// least `series_count`; fewer are faster.
+  template <std::uint32_t kSeries = kMostSeries, typename Visit>
   PREFILTER_HOST_DEVICE void forEachBin(std::span<const Symbol> symbols, Visit visit) const {
-    std::array<IonLadder, kMostSeries> ladders;
-    std::array<std::uint32_t, kMostSeries> heads{};
-    for (std::uint32_t i = 0; i < series_count; ++i) {
-      ladders[i] = IonLadder(symbols, series[i], masses);
-      heads[i] = nextBin(ladders[i]);
+    // Indexed only by constants, once unrolled, so that a GPU keeps them in registers.
+    std::array<Head, kSeries> heads;
+    for (std::uint32_t i = 0; i < kSeries; ++i) {
+      if (i < series_count) heads[i].ladder = IonLadder(symbols, series[i], masses);
+      heads[i].bin = nextBin(heads[i].ladder);
     }
-    for (std::uint32_t previous = kNoBin;;) {
-      std::uint32_t lowest = 0;
-      for (std::uint32_t i = 1; i < series_count; ++i) {
-        if (heads[i] < heads[lowest]) lowest = i;
+    std::uint32_t previous = kNoBin;
+    for (auto left = static_cast<std::uint32_t>(ionCount(symbols.size(), 1)); left > 0; --left) {
+      for (std::uint32_t i = 1; i < kSeries; ++i) {
+        if (heads[i].bin < heads[0].bin) std::swap(heads[i], heads[0]);
       }
-      if (heads[lowest] == kNoBin) return;
-      if (heads[lowest] != previous) visit(previous = heads[lowest]);
-      heads[lowest] = nextBin(ladders[lowest]);
+      const std::uint32_t bin = std::exchange(heads[0].bin, nextBin(heads[0].ladder));
+      if (bin != std::exchange(previous, bin)) visit(bin);
     }
   }
 
  private:
+  /// A series, and the bin of the ion that it has come to.
+  struct Head {
+    IonLadder ladder;
+    std::uint32_t bin = kNoBin;
+  };
+
   PREFILTER_HOST_DEVICE std::uint32_t nextBin(IonLadder& ladder) const {
     if (ladder.atEnd()) return kNoBin;
     return binning(ladder.nextMz(masses));

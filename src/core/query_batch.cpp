@@ -21,10 +21,14 @@ void QueryBatch::clear() {
   ranges_.clear();
 }
 
-bool QueryBatch::reaches(std::size_t query, RowRange rows) const {
+std::uint32_t QueryBatch::rowsAmong(std::size_t query, RowRange rows) const {
   const auto allowed = ranges(query);
-  const auto first = std::ranges::upper_bound(allowed, rows.begin, {}, &RowRange::end);
-  return first != allowed.end() && first->begin < rows.end;
+  std::uint32_t count = 0;
+  for (auto range = std::ranges::upper_bound(allowed, rows.begin, {}, &RowRange::end);
+       range != allowed.end() && range->begin < rows.end; ++range) {
+    count += std::min(range->end, rows.end) - std::max(range->begin, rows.begin);
+  }
+  return count;
 }
 
 void QueryBatch::addTerms(const Query& query, const MatrixShape& matrix, Entry& entry) {

@@ -34,6 +34,10 @@ class QueryBatch {
   void add(const Query& query, const MatrixShape& matrix);
   void clear();
 
+  /// About how many more batches the same search will bring. Engines plan by it.
+  [[nodiscard]] std::size_t batchesToCome() const { return batches_to_come_; }
+  void setBatchesToCome(std::size_t count) { batches_to_come_ = count; }
+
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const Entry& entry(std::size_t query) const { return entries_[query]; }
   [[nodiscard]] std::span<const Term> terms(std::size_t query) const {
@@ -42,8 +46,8 @@ class QueryBatch {
   [[nodiscard]] std::span<const RowRange> ranges(std::size_t query) const {
     return allRanges().subspan(entries_[query].first_range, entries_[query].range_count);
   }
-  /// Whether any of `rows` compete for this query.
-  [[nodiscard]] bool reaches(std::size_t query, RowRange rows) const;
+  /// How many of `rows` compete for this query.
+  [[nodiscard]] std::uint32_t rowsAmong(std::size_t query, RowRange rows) const;
 
   [[nodiscard]] std::size_t bytes() const {
     return allEntries().size_bytes() + allTerms().size_bytes() + allRanges().size_bytes();
@@ -60,6 +64,7 @@ class QueryBatch {
   std::vector<Term> terms_;
   std::vector<RowRange> ranges_;
   std::vector<RowRange> sorted_ranges_;
+  std::size_t batches_to_come_ = 0;
 };
 
 }  // namespace prefilter

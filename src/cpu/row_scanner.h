@@ -15,7 +15,8 @@ class RowScanner {
  public:
   explicit RowScanner(const CheckedMatrix& matrix) : matrix_(matrix) {}
 
-  void scan(const QueryBatch& batch, std::size_t query, TopHits& top);
+  /// Offers those of `rows` that compete for the query.
+  void scan(RowRange rows, const QueryBatch& batch, std::size_t query, TopHits& top);
 
  private:
   const CheckedMatrix& matrix_;

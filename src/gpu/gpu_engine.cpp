@@ -8,7 +8,7 @@
 #include "core/memory_budget.h"
 #include "gpu/device.h"
 #include "gpu/device_buffer.h"
-#include "gpu/device_index.h"
+#include "gpu/device_matrix.h"
 #include "gpu/pinned_buffer.h"
 #include "kernels/tile_search.h"
 
@@ -21,6 +21,8 @@ constexpr unsigned kLeastWorkers = 2;
 constexpr unsigned kMostWorkers = 16;
 constexpr std::size_t kLargestBatch = 1024;
 constexpr std::size_t kUsefulBytesPerWorker = std::size_t{128} << 20;
+// A segment that is not resident is made once per batch, so batches must not get small.
+constexpr std::size_t kLeastBytesPerWorker = std::size_t{32} << 20;
 
 // All queries of a batch search a segment before any goes on to the next, so a segment that fits
 // the L2 cache is read from memory once per batch. The floor keeps launches long on small caches.
@@ -29,8 +31,8 @@ constexpr std::size_t kLeastSegmentIons = 4'000'000;
 
 class GpuWorker final : public Engine::Worker {
  public:
-  GpuWorker(int device, DeviceIndex& index)
-      : device_(device), index_(index), visitors_(index.segments().size()) {}
+  GpuWorker(int device, DeviceMatrix& matrix)
+      : device_(device), matrix_(matrix), visits_(matrix.segments().size()) {}
 
   /// The GPU memory that a query takes beside its terms and ranges.
   static std::size_t bytesPerQuery(std::size_t top_n, std::size_t segments) {
@@ -44,12 +46,11 @@ class GpuWorker final : public Engine::Worker {
     uploadVisitors(batch);
 
     const std::uint32_t* visitors = device_visitors_.data();
-    for (std::size_t segment = 0; segment < visitors_.size(); ++segment) {
-      const auto count = static_cast<std::uint32_t>(visitors_[segment].size());
+    for (std::size_t segment = 0; segment < visits_.size(); ++segment) {
+      const auto count = static_cast<std::uint32_t>(visits_[segment].queries.size());
       if (count == 0) continue;
-      index_.use(segment, stream_, [&](const Segment& view) {
-        searchSegment(view, device_batch, visitors, count, stream_.get());
-      });
+      matrix_.search(segment, device_batch, {visitors, count, visits_[segment].rows},
+                     batch.batchesToCome(), stream_);
       visitors += count;
     }
     collectHits(device_batch, device_hits_.data(), stream_.get());
@@ -58,12 +59,18 @@ class GpuWorker final : public Engine::Worker {
   }
 
  private:
+  /// The queries that have rows in a segment, and how many rows in all.
+  struct Visit {
+    std::vector<std::uint32_t> queries;
+    std::uint64_t rows = 0;
+  };
+
   DeviceBatch upload(const QueryBatch& batch, std::uint32_t top_n) {
     queries_.clear();
     for (std::size_t query = 0; query < batch.size(); ++query) {
       const QueryBatch::Entry& entry = batch.entry(query);
       queries_.push_back(
-          {entry, makeScorer(index_.commonBins(), batch.terms(query), entry.cost_per_bin)});
+          {entry, makeScorer(matrix_.commonBins(), batch.terms(query), entry.cost_per_bin)});
     }
     device_queries_.assign(queries_, stream_);
     device_terms_.assign(pinned_terms_.hold(batch.allTerms()), stream_);
@@ -81,28 +88,32 @@ class GpuWorker final : public Engine::Worker {
             .key_capacity = keyCapacity(top_n)};
   }
 
-  /// Lists, for each segment, the queries that have rows in it.
   void uploadVisitors(const QueryBatch& batch) {
-    for (auto& visitors : visitors_) visitors.clear();
+    for (Visit& visit : visits_) {
+      visit.queries.clear();
+      visit.rows = 0;
+    }
     for (std::uint32_t query = 0; query < batch.size(); ++query) {
       for (const RowRange& range : batch.ranges(query)) {
         const std::size_t last = segmentOf(range.end - 1);
         for (std::size_t segment = segmentOf(range.begin); segment <= last; ++segment) {
-          auto& visitors = visitors_[segment];
-          if (visitors.empty() || visitors.back() != query) visitors.push_back(query);
+          auto& [queries, rows] = visits_[segment];
+          if (queries.empty() || queries.back() != query) queries.push_back(query);
+          const RowRange whole = matrix_.segments()[segment];
+          rows += std::min(range.end, whole.end) - std::max(range.begin, whole.begin);
         }
       }
     }
     all_visitors_.clear();
-    for (const auto& visitors : visitors_) {
-      all_visitors_.insert(all_visitors_.end(), visitors.begin(), visitors.end());
+    for (const Visit& visit : visits_) {
+      all_visitors_.insert(all_visitors_.end(), visit.queries.begin(), visit.queries.end());
     }
-    device_visitors_.reserve(batch.size() * visitors_.size());
+    device_visitors_.reserve(batch.size() * visits_.size());
     device_visitors_.assign(all_visitors_, stream_);
   }
 
   [[nodiscard]] std::size_t segmentOf(std::uint32_t row) const {
-    const auto segments = index_.segments();
+    const auto segments = matrix_.segments();
     return static_cast<std::size_t>(std::ranges::upper_bound(segments, row, {}, &RowRange::end) -
                                     segments.begin());
   }
@@ -119,12 +130,12 @@ class GpuWorker final : public Engine::Worker {
   }
 
   int device_;
-  DeviceIndex& index_;
+  DeviceMatrix& matrix_;
   Stream stream_;
 
   std::vector<DeviceQuery> queries_;
   PinnedBuffer<Term> pinned_terms_;
-  std::vector<std::vector<std::uint32_t>> visitors_;
+  std::vector<Visit> visits_;
   std::vector<std::uint32_t> all_visitors_;
   std::vector<TopState> tops_;
   std::vector<Hit> hits_;
@@ -152,30 +163,29 @@ class GpuEngine final : public Engine {
     const BudgetShares shares =
         shareBudget(memoryBudget(settings), least_bytes, workers_ * kUsefulBytesPerWorker);
     SegmentPlan plan = planSegments(*source, wanted, shares.working_bytes);
-    index_ = std::make_unique<DeviceIndex>(std::move(source), std::move(plan), shares.matrix_bytes);
-    // Segments that are not resident are built once per batch, so one large batch is best then.
-    const std::size_t most_workers =
-        index_->isResident() ? shares.query_bytes / kLeastQueryBytes : 1;
-    workers_ = static_cast<unsigned>(std::min<std::size_t>(workers_, most_workers));
+    matrix_ = std::make_unique<DeviceMatrix>(std::move(source), std::move(plan),
+                                             shares.matrix_bytes, settings.indexing);
+    workers_ = static_cast<unsigned>(
+        std::clamp<std::size_t>(shares.query_bytes / kLeastBytesPerWorker, 1, workers_));
     bytes_per_worker_ = shares.query_bytes / workers_;
   }
 
   [[nodiscard]] Schedule schedule(std::size_t top_n) const override {
     return scheduleWithin(bytes_per_worker_,
-                          GpuWorker::bytesPerQuery(top_n, index_->segments().size()),
+                          GpuWorker::bytesPerQuery(top_n, matrix_->segments().size()),
                           {.workers = workers_, .max_batch_size = kLargestBatch});
   }
 
   [[nodiscard]] std::unique_ptr<Worker> makeWorker() override {
     selectDevice(device_);
-    return std::make_unique<GpuWorker>(device_, *index_);
+    return std::make_unique<GpuWorker>(device_, *matrix_);
   }
 
  private:
   int device_;
   unsigned workers_;
   std::size_t bytes_per_worker_ = 0;
-  std::unique_ptr<DeviceIndex> index_;
+  std::unique_ptr<DeviceMatrix> matrix_;
 };
 
 }  // namespace

@@ -8,7 +8,8 @@
 
 namespace prefilter::gpu {
 
-/// The tuned kernel: an inverted index in tiles, with the top-n fused into the search.
+/// The tuned kernels: an inverted index in tiles, or the rows themselves while few are asked for,
+/// with the top-n fused into the search. `matrix` must outlive the engine.
 std::unique_ptr<Engine> makeEngine(const CheckedMatrix& matrix, const EngineSettings& settings);
 
 /// The same, with the rows computed on the GPU. `peptides` must outlive the engine.

@@ -4,6 +4,7 @@
 
 #include "gpu/device_buffer.h"
 #include "kernels/fragment_rows.h"
+#include "kernels/row_search.h"
 
 namespace prefilter::gpu {
 namespace {
@@ -12,14 +13,70 @@ std::size_t csrBytes(std::size_t rows, std::size_t ions) {
   return (rows + 1) * sizeof(std::uint64_t) + ions * sizeof(std::uint32_t);
 }
 
+class CsrSegment final : public DeviceSegment {
+ public:
+  void assign(const CheckedMatrix& matrix, RowRange rows, const Stream& stream) {
+    rows_ = rows;
+    offsets_.assign(matrix.csr().row_offsets.subspan(rows.begin, rows.end - rows.begin + 1),
+                    stream);
+    bins_.assign(matrix.bins(rows), stream);
+  }
+  void assignScales(std::span<const std::uint32_t> scales, const Stream& stream) {
+    scales_.assign(scales, stream);
+  }
+  [[nodiscard]] DeviceRows view() const { return {offsets_.data(), bins_.data()}; }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return offsets_.bytes() + bins_.bytes() + scales_.bytes();
+  }
+  void search(const DeviceBatch& batch, Visitors visitors, const Stream& stream) const override {
+    searchRows(view(), scales_.data(), rows_, batch, visitors, stream.get());
+  }
+
+ private:
+  RowRange rows_;
+  DeviceBuffer<std::uint64_t> offsets_;
+  DeviceBuffer<std::uint32_t> bins_;
+  DeviceBuffer<std::uint32_t> scales_;
+};
+
+class PeptideSegment final : public DeviceSegment {
+ public:
+  void assign(const PackedPeptides& peptides, RowRange rows, const Stream& stream) {
+    rows_ = rows;
+    series_count_ = peptides.rule.series_count;
+    rule_.assign({&peptides.rule, 1}, stream);
+    offsets_.assign(peptides.symbol_offsets.subspan(rows.begin, rows.end - rows.begin + 1), stream);
+    symbols_.assign(peptides.symbolsOf(rows), stream);
+  }
+  [[nodiscard]] DevicePeptides view() const {
+    return {rule_.data(), offsets_.data(), symbols_.data(), rows_.end - rows_.begin, series_count_};
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return rule_.bytes() + offsets_.bytes() + symbols_.bytes();
+  }
+  void search(const DeviceBatch& batch, Visitors visitors, const Stream& stream) const override {
+    searchRows(view(), rows_, batch, visitors, stream.get());
+  }
+
+ private:
+  RowRange rows_;
+  std::uint32_t series_count_ = 0;
+  DeviceBuffer<RowRule> rule_;
+  DeviceBuffer<std::uint64_t> offsets_;
+  DeviceBuffer<Symbol> symbols_;
+};
+
 class CopiedRows final : public RowSource {
  public:
   explicit CopiedRows(const CheckedMatrix& matrix) : matrix_(matrix) {}
 
   [[nodiscard]] const MatrixShape& shape() const override { return matrix_; }
   [[nodiscard]] CommonBins commonBins() const override { return findCommonBins(matrix_); }
-  [[nodiscard]] std::span<const std::uint32_t> scales() const override {
-    return matrix_.csr().row_scales;
+  [[nodiscard]] std::span<const std::uint32_t> scales(RowRange rows) const override {
+    const auto all = matrix_.csr().row_scales;
+    return all.empty() ? all : all.subspan(rows.begin, rows.end - rows.begin);
   }
   [[nodiscard]] std::size_t ionCount(RowRange rows) const override {
     return matrix_.bins(rows).size();
@@ -29,16 +86,22 @@ class CopiedRows final : public RowSource {
   }
 
   DeviceRows load(RowRange rows, const Stream& stream) override {
-    offsets_.assign(matrix_.csr().row_offsets.subspan(rows.begin, rows.end - rows.begin + 1),
-                    stream);
-    bins_.assign(matrix_.bins(rows), stream);
-    return {offsets_.data(), bins_.data()};
+    loaded_.assign(matrix_, rows, stream);
+    return loaded_.view();
+  }
+
+  [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
+                                                      const Stream& stream) const override {
+    auto segment = std::make_unique<CsrSegment>();
+    segment->assign(matrix_, rows, stream);
+    segment->assignScales(scales(rows), stream);
+    stream.finish();
+    return segment;
   }
 
  private:
   const CheckedMatrix& matrix_;
-  DeviceBuffer<std::uint64_t> offsets_;
-  DeviceBuffer<std::uint32_t> bins_;
+  CsrSegment loaded_;
 };
 
 class ComputedRows final : public RowSource {
@@ -55,7 +118,9 @@ class ComputedRows final : public RowSource {
       return std::span<const std::uint32_t>(bins);
     });
   }
-  [[nodiscard]] std::span<const std::uint32_t> scales() const override { return {}; }
+  [[nodiscard]] std::span<const std::uint32_t> scales(RowRange /*rows*/) const override {
+    return {};
+  }
   [[nodiscard]] std::size_t ionCount(RowRange rows) const override {
     return peptides_.ionCount(rows);
   }
@@ -65,22 +130,24 @@ class ComputedRows final : public RowSource {
   }
 
   DeviceRows load(RowRange rows, const Stream& stream) override {
-    const std::uint32_t count = rows.end - rows.begin;
-    rule_.assign({&peptides_.rule, 1}, stream);
-    symbol_offsets_.assign(peptides_.symbol_offsets.subspan(rows.begin, count + 1), stream);
-    symbols_.assign(peptides_.symbolsOf(rows), stream);
-    offsets_.reserve(count + 1);
+    loaded_.assign(peptides_, rows, stream);
+    offsets_.reserve(rows.end - rows.begin + 1);
     bins_.reserve(ionCount(rows));
-    computeRows({rule_.data(), symbol_offsets_.data(), symbols_.data(), count}, offsets_.data(),
-                bins_.data(), stream.get());
+    computeRows(loaded_.view(), offsets_.data(), bins_.data(), stream.get());
     return {offsets_.data(), bins_.data()};
+  }
+
+  [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
+                                                      const Stream& stream) const override {
+    auto segment = std::make_unique<PeptideSegment>();
+    segment->assign(peptides_, rows, stream);
+    stream.finish();
+    return segment;
   }
 
  private:
   const PackedPeptides& peptides_;
-  DeviceBuffer<RowRule> rule_;
-  DeviceBuffer<std::uint64_t> symbol_offsets_;
-  DeviceBuffer<Symbol> symbols_;
+  PeptideSegment loaded_;
   DeviceBuffer<std::uint64_t> offsets_;
   DeviceBuffer<std::uint32_t> bins_;
 };

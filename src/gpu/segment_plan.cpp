@@ -38,10 +38,11 @@ std::size_t workingBytes(const RowSource& source, std::size_t rows, std::size_t 
                             (lists + ions / PostingGroup::kSize) * sizeof(PostingGroup) +
                             rows * (sizeof(RowSummary) + sizeof(std::uint32_t)) +
                             tiles * sizeof(TileBounds);
+  const std::size_t unindexed = source.scratchBytes(rows, ions) + rows * sizeof(std::uint32_t);
   const std::size_t scratch =
       source.scratchBytes(rows, ions) + std::max(words + 1, lists) * sizeof(std::uint32_t);
   // Scratch buffers grow by half. Another half covers the little that the prefix sums take.
-  return index + 2 * scratch;
+  return std::max(index, unindexed) + 2 * scratch;
 }
 
 SegmentPlan cut(const RowSource& source, SegmentLimits limits) {

@@ -19,7 +19,7 @@ struct SegmentPlan {
   std::uint32_t tile_rows = 0;
   /// Ascending, and without gaps.
   std::vector<RowRange> segments;
-  /// Enough to build any one segment and hold it.
+  /// Enough to make any one segment and hold it, with or without an index.
   std::size_t working_bytes = 0;
 };
 

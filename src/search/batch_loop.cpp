@@ -42,6 +42,7 @@ std::vector<HitList> BatchLoop::run(std::size_t query_count, const Searcher::Que
     const std::size_t end = std::min(query_count, (batch + 1) * batch_size);
     for (std::size_t begin = batch * batch_size; begin < end; begin += lane->batch.size()) {
       fillBatch(*lane, source, begin, end, schedule.max_batch_bytes);
+      lane->batch.setBatchesToCome((query_count - begin - 1) / lane->batch.size());
       lane->worker->search(lane->batch, top_n, std::span(hits).subspan(begin, lane->batch.size()));
     }
     lanes_[worker] = std::move(lane);

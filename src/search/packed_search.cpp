@@ -8,14 +8,8 @@ std::unique_ptr<BatchLoop> startPackedSearch(const PackedPeptides& peptides,
                                              const SearcherOptions& options) {
   const EngineEntry& entry = findEngine(chooseEngine(options).name);
   if (entry.make_from_peptides == nullptr) return nullptr;
-  try {
-    return std::make_unique<BatchLoop>(peptides.shape,
-                                       entry.make_from_peptides(peptides, settingsOf(options)));
-  } catch (const EngineError&) {
-    // The Searcher meets the same trouble, and says why it falls back.
-    if (options.engine == kAutoEngine) return nullptr;
-    throw;
-  }
+  return std::make_unique<BatchLoop>(peptides.shape,
+                                     entry.make_from_peptides(peptides, settingsOf(options)));
 }
 
 }  // namespace prefilter

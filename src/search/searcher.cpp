@@ -1,30 +1,14 @@
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/checked_matrix.h"
-#include "core/parallel.h"
 #include "prefilter/search.h"
 #include "search/batch_loop.h"
 #include "search/engine_table.h"
 
 namespace prefilter {
-namespace {
-
-/// Under "auto", a GPU that cannot hold the index gives way to the CPU, and `choice` says so.
-std::unique_ptr<Engine> startEngine(const CheckedMatrix& matrix, const SearcherOptions& options,
-                                    EngineChoice& choice) {
-  const EngineSettings settings = settingsOf(options);
-  try {
-    return findEngine(choice.name).make(matrix, settings);
-  } catch (const EngineError& error) {
-    if (options.engine != kAutoEngine) throw;
-    choice = fallBackToCpu(settings, error);
-    return findEngine(choice.name).make(matrix, settings);
-  }
-}
-
-}  // namespace
 
 std::vector<std::string> engineNames() {
   std::vector<std::string> names;
@@ -48,13 +32,34 @@ EngineChoice chooseEngine(const SearcherOptions& options) {
 
 struct Searcher::State {
   State(const FragmentMatrix& csr, const SearcherOptions& options)
-      : choice(chooseEngine(options)),
-        matrix(csr, resolveThreads(options.threads)),
-        loop(matrix, startEngine(matrix, options, choice)) {}
+      : settings(settingsOf(options)),
+        choice(chooseEngine(options)),
+        may_fall_back(options.engine == kAutoEngine && choice.name != kCpuEngine),
+        matrix(csr, settings.threads) {
+    try {
+      start();
+    } catch (const EngineError& error) {
+      fallBack(error);
+    }
+  }
 
+  void start() {
+    loop = std::make_unique<BatchLoop>(matrix, findEngine(choice.name).make(matrix, settings));
+  }
+
+  /// Under "auto", a GPU that fails gives way to the CPU, and `choice` says so. Otherwise it
+  /// throws.
+  void fallBack(const EngineError& error) {
+    if (!std::exchange(may_fall_back, false)) throw error;
+    choice = fallBackToCpu(settings, error);
+    start();
+  }
+
+  EngineSettings settings;
   EngineChoice choice;
+  bool may_fall_back;
   CheckedMatrix matrix;
-  BatchLoop loop;
+  std::unique_ptr<BatchLoop> loop;
 };
 
 Searcher::Searcher(const FragmentMatrix& matrix, const SearcherOptions& options)
@@ -73,7 +78,13 @@ std::vector<HitList> Searcher::search(std::span<const Query> queries, std::size_
 
 std::vector<HitList> Searcher::search(std::size_t query_count, const QuerySource& source,
                                       std::size_t top_n) {
-  return state_->loop.run(query_count, source, top_n);
+  // The GPU takes its memory as queries need it, and by then another program may have.
+  try {
+    return state_->loop->run(query_count, source, top_n);
+  } catch (const EngineError& error) {
+    state_->fallBack(error);
+  }
+  return state_->loop->run(query_count, source, top_n);
 }
 
 }  // namespace prefilter

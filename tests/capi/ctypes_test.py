@@ -79,6 +79,22 @@ class Scores(ScoreCase):
         problem = Problem(rows, [[102]], n=2, normalize=True)
         self.assertEqual(search("findTopCandidates", problem), [[0, 1]])
 
+    def test_any_number_of_near_ties_at_the_cut(self):
+        # At this tolerance, 15 bits cannot tell a peak's bin from the one beside it.
+        for ties in (40, 500, 12_000):
+            for normalize in (False, True):
+                rows = [[5001]] * ties + [[5000]]
+                problem = Problem(rows, [[], [5000], [5002]], 2, 7, normalize, gaussian=True)
+                for function in ("findTopCandidates", "findTopCandidatesCuda"):
+                    self.assertEqual(search(function, problem), [[0, 1], [ties, 0], [0, 1]])
+
+    def test_long_rows_whose_factors_round_apart(self):
+        rows = [range(length) for length in range(3100, 2900, -1)]
+        problem = Problem(rows, [[2]], n=3, normalize=True, gaussian=True)
+        self.assertEqual(search("findTopCandidates", problem), [[199, 198, 197]])
+        everywhere = dataclasses.replace(problem, spectra=[range(3200)])
+        self.assertEqual(search("findTopCandidates", everywhere), [[0, 1, 2]])
+
     def test_no_tolerance_weighs_one(self):
         problem = random_problem(1, tolerance=0, gaussian=True)
         self.assert_best_rows("findTopCandidates", problem)
@@ -164,6 +180,15 @@ class Settings(unittest.TestCase):
             engine, *progress = printed_by("findTopCandidatesCuda", 1)
         self.assertIn("engine cpu", engine)
         self.assertEqual(progress, ["Searched 1 spectra", "Searched 2 spectra"])
+
+    def test_both_libraries_choose_their_engine_unless_told(self):
+        for function in ("findTopCandidates2Int", "findTopCandidatesCuda"):
+            with engine_setting(""):
+                self.assertIn("chosen automatically", printed_by(function, 9)[0])
+            with engine_setting("cpu"):
+                self.assertRegex(printed_by(function, 9)[0], "engine cpu .*as requested")
+        with engine_setting("named"):
+            self.assertRegex(printed_by("findTopCandidates", 9)[0], "engine cpu .*as requested")
 
     def test_an_unknown_engine_is_an_error(self):
         with engine_setting("abacus"), self.assertRaisesRegex(SearchError, "no engine 'abacus'"):

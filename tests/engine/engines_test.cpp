@@ -25,9 +25,26 @@ class Engines : public testing::TestWithParam<std::string> {
     }
   }
 
-  /// Searches once for each list length, on one engine, so that its buffers are reused too.
   static void expectOracleHits(const Problem& problem, std::initializer_list<std::size_t> top_ns,
-                               const EngineSettings& settings = {.threads = 2}) {
+                               EngineSettings settings = {.threads = 2}) {
+    std::vector<HitList> expected;
+    for (const Query& query : problem.queries) {
+      expected.push_back(oracleHits(problem.matrix.view(), query, std::max(top_ns)));
+    }
+    const bool has_index = GetParam() == kCpuEngine || GetParam() == kGpuEngine;
+    for (const Indexing indexing : {Indexing::kOnceItPays, Indexing::kAtOnce, Indexing::kNever}) {
+      SCOPED_TRACE("indexing " + std::to_string(static_cast<int>(indexing)));
+      settings.indexing = indexing;
+      expectHits(problem, expected, top_ns, settings);
+      if (!has_index) break;
+    }
+  }
+
+ private:
+  /// Searches once for each list length, on one engine, so that its buffers are reused too.
+  static void expectHits(const Problem& problem, const std::vector<HitList>& longest_lists,
+                         std::initializer_list<std::size_t> top_ns,
+                         const EngineSettings& settings) {
     const CheckedMatrix matrix(problem.matrix.view(), settings.threads);
     BatchLoop loop(matrix, findEngine(GetParam()).make(matrix, settings));
     const auto source = [&](std::size_t index, Query& query) { query = problem.queries[index]; };
@@ -35,8 +52,9 @@ class Engines : public testing::TestWithParam<std::string> {
       const auto hits = loop.run(problem.queries.size(), source, top_n);
       ASSERT_EQ(hits.size(), problem.queries.size());
       for (std::size_t i = 0; i < hits.size(); ++i) {
-        ASSERT_EQ(hits[i], oracleHits(matrix.csr(), problem.queries[i], top_n))
-            << "query " << i << ", top " << top_n;
+        HitList expected = longest_lists[i];
+        expected.resize(std::min(expected.size(), top_n));
+        ASSERT_EQ(hits[i], expected) << "query " << i << ", top " << top_n;
       }
     }
   }
@@ -118,6 +136,21 @@ TEST_P(Engines, AgreeOnEmptyInput) {
 
 TEST_P(Engines, AgreeOverManyBatches) {
   expectOracleHits(randomProblem({.rows = 300, .queries = 4500, .most_terms = 60}, 5), {4});
+}
+
+TEST_P(Engines, AgreeWhileTheIndexTakesOverFromTheRows) {
+  // Narrow windows come first, and are still being searched when the wide ones call for an index.
+  Problem problem = randomProblem({.rows = 20'000, .queries = 256, .most_terms = 100}, 13);
+  for (std::uint32_t i = 0; i < 192; ++i) problem.queries[i].ranges = {{100 * i, 100 * i + 20}};
+  for (std::uint32_t i = 192; i < 256; ++i) problem.queries[i].ranges = {RowRange{}};
+  expectOracleHits(problem, {5, 6, 7, 8}, {.threads = 4, .max_tile_rows = 128});
+  expectOracleHits(problem, {5, 6, 7, 8}, {.gpu_memory_bytes = 8 << 20});
+}
+
+TEST_P(Engines, AgreeWhenBinsDifferOnlyInTheirHighBits) {
+  Problem problem{OwnedMatrix(1 << 22), {Query{.terms = {{5, 1}, {(1 << 20) + 5, 2}}}}};
+  for (std::uint32_t bit = 3; bit < 22; ++bit) problem.matrix.addRow({(1U << bit) + 5});
+  expectOracleHits(problem, {20});
 }
 
 TEST_P(Engines, AgreeWhenSumsPassWhatAFloatHolds) {

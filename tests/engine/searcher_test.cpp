@@ -2,9 +2,11 @@
 #include <gtest/gtest.h>
 
 #include <stdexcept>
+#include <utility>
 
 #include "engine/owned_matrix.h"
 #include "prefilter/search.h"
+#include "support/skip.h"
 
 namespace prefilter::test {
 namespace {
@@ -65,6 +67,26 @@ TEST(EngineChoice, AutoSaysWhyItFallsBack) {
   const EngineChoice choice = chooseEngine({.engine = "auto", .threads = 3, .gpu_device = 999});
   EXPECT_EQ(choice.name, "cpu");
   EXPECT_TRUE(choice.reason.starts_with("3 threads; chosen automatically because "));
+}
+
+TEST(EngineChoice, AutoGivesWayToTheCpuWhenTheGpuFails) {
+  if (const EngineChoice choice = chooseEngine({}); choice.name != "gpu") {
+    skipForLackOfGpu(choice.reason);
+    return;
+  }
+  const OwnedMatrix matrix = smallMatrix();
+  EXPECT_EQ(Searcher(matrix.view(), {.gpu_memory_bytes = 1}).engine().name, "cpu");
+
+  Searcher searcher(matrix.view());
+  EXPECT_EQ(searcher.engine().name, "gpu");
+  bool has_failed = false;
+  const auto failOnce = [&](std::size_t, Query& query) {
+    if (!std::exchange(has_failed, true)) throw EngineError("the GPU is full");
+    query.terms = {{9, 1}};
+  };
+  EXPECT_EQ(searcher.search(1, failOnce, 1), (std::vector<HitList>{{{1, 1}}}));
+  EXPECT_EQ(searcher.engine().name, "cpu");
+  EXPECT_TRUE(searcher.engine().reason.ends_with("because the GPU is full"));
 }
 
 TEST(EngineChoice, ANamedEngineThatCannotRunIsAnError) {

@@ -4,4 +4,5 @@ prefilter_add_tests(proteomics_tests
           decoys_test.cpp digestion_test.cpp form_sorting_test.cpp
           fragments_test.cpp modifications_test.cpp
           mzml_reader_test.cpp precursor_windows_test.cpp scoring_test.cpp small_search.cpp
+          packed_search_test.cpp ../engine/oracle.cpp
   LIBRARIES prefilter_pipeline)

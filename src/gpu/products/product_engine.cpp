@@ -105,7 +105,9 @@ class ProductEngine final : public Engine {
   void findVisitors(const QueryBatch& batch, RowRange rows) {
     visitors_.clear();
     for (std::uint32_t query = 0; query < batch.size(); ++query) {
-      if (!batch.terms(query).empty() && batch.reaches(query, rows)) visitors_.push_back(query);
+      if (!batch.terms(query).empty() && batch.rowsAmong(query, rows) > 0) {
+        visitors_.push_back(query);
+      }
     }
   }
 
