@@ -31,8 +31,9 @@ class PackedSearch : public testing::Test {
   static std::size_t expectOracleHits(const FragmentOptions& fragments, std::uint32_t window,
                                       const EngineSettings& settings) {
     static const SmallSearch search(randomProteins(2000, 1), plainOptions());
-    const PackedPeptides packed = packPeptides(
-        search.peptides, FragmentIons(search.space.chemistry, search.space.alphabet), fragments);
+    const FragmentIons ions(search.space.chemistry, search.space.alphabet);
+    const PackedPeptides packed =
+        packPeptides(search.peptides, rowRule(ions, fragments.tolerance, fragments.ion_types));
     const FragmentTable table = buildFragmentTable(packed, settings.threads);
 
     std::vector<Query> queries;
