@@ -37,6 +37,7 @@ add_library(prefilter_pipeline STATIC
   memory/host_budget.cpp
   memory/piece_planner.cpp
   openms/chemistry_loader.cpp
+  openms/fasta_parser.cpp
   openms/ini_check.cpp
   openms/mzml_arrays.cpp
   openms/mzml_handler.cpp

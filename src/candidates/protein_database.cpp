@@ -28,7 +28,9 @@ void ProteinDatabase::reserve(DatabaseSize room) {
 
 DatabaseSize ProteinDatabase::measure() const {
   DatabaseSize total{.residues = residues_.size() - size() - 1};
-  for (const Protein& protein : proteins_) total.add(protein);
+  for (const Protein& protein : proteins_) {
+    total.addHeader(protein.accession.size(), protein.description.size());
+  }
   return total;
 }
 

@@ -23,9 +23,9 @@ struct DatabaseSize {
   std::uint64_t residues = 0;
   std::uint64_t header_bytes = 0;
 
-  void add(const Protein& protein) {
+  void addHeader(std::size_t accession_bytes, std::size_t description_bytes) {
     ++proteins;
-    header_bytes += 2 * protein.accession.size() + protein.description.size();
+    header_bytes += 2 * accession_bytes + description_bytes;
   }
 
   [[nodiscard]] std::uint64_t bytes() const {

@@ -1,70 +1,76 @@
 #include "input/fasta_reader.h"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "input/line_reader.h"
+#include "openms/fasta_parser.h"
 #include "output/text.h"
 
 namespace prefilter {
 namespace {
 
-Protein proteinOf(std::string_view header, const LineReader& lines) {
-  header = trimmed(header);
-  const std::string_view accession = header.substr(0, header.find_first_of(" \t\v"));
-  if (accession.empty()) {
-    throw CorruptInput(lines.file().path(),
-                       concat("the header at line ", lines.linesRead(), " has no accession"));
-  }
-  return {std::string(accession),
-          std::string(header.substr(std::min(header.size(), accession.size() + 1)))};
+bool isBlank(char c) { return c == ' ' || c == '\t'; }
+bool isLowerCase(char c) { return c >= 'a' && c <= 'z'; }
+bool isResidue(char c) { return (c >= 'A' && c <= 'Z') || isLowerCase(c) || c == kChainEnd; }
+
+std::string_view accessionOf(std::string_view header) {
+  return header.substr(0, header.find_first_of(" \t\v"));
 }
 
-/// Calls `on_protein(protein)` for each header, and `on_sequence(line)` for the lines below it.
-template <typename OnProtein, typename OnSequence>
-void scan(const std::string& path, OnProtein on_protein, OnSequence on_sequence) {
+/// Returns `length` plus the residues of a further line of the protein's sequence.
+std::size_t countResidues(std::string_view line, std::size_t length, std::string_view accession,
+                          const std::string& path) {
+  for (const char c : line) {
+    if (isResidue(c)) {
+      ++length;
+    } else if (!isBlank(c)) {
+      throw CorruptInput(
+          path, concat("the sequence of '", accession, "' has ",
+                       c > ' ' && c <= '~' ? concat('\'', c, '\'') : "a character", " at position ",
+                       length + 1, "; only the letters A to Z and * can stand there"));
+    }
+  }
+  return length;
+}
+
+/// Calls `on_header(header)` and `on_sequence(line)` for the lines that are not comments, once they
+/// are checked. Returns the number of residues.
+template <typename OnHeader, typename OnSequence>
+std::uint64_t scan(const std::string& path, OnHeader on_header, OnSequence on_sequence) {
   LineReader lines(path);
-  bool has_protein = false;
+  std::string accession;
+  std::size_t length = 0;
+  std::uint64_t residues = 0;
+  const auto startProtein = [&](std::string_view header) {
+    accession = accessionOf(header);
+    if (accession.empty()) {
+      throw CorruptInput(path,
+                         concat("the header at line ", lines.linesRead(), " has no accession"));
+    }
+    residues += std::exchange(length, 0);
+    on_header(header);
+  };
+
   // In the format's first version, a comment took the place of the first header.
   std::string first_comment;
   while (const std::optional<std::string_view> line = lines.next()) {
     if (line->empty() || line->front() == '#') continue;
     if (line->front() == ';') {
-      if (first_comment.empty()) first_comment = line->substr(1);
+      if (first_comment.empty()) first_comment = trimmed(line->substr(1));
     } else if (line->front() == '>') {
-      on_protein(proteinOf(line->substr(1), lines));
-      has_protein = true;
+      startProtein(trimmed(line->substr(1)));
     } else {
-      if (!has_protein && first_comment.empty()) {
+      if (accession.empty() && first_comment.empty()) {
         throw CorruptInput(path, "it is not FASTA: a line starting with '>' must come first");
       }
-      if (!std::exchange(has_protein, true)) on_protein(proteinOf(first_comment, lines));
+      if (accession.empty()) startProtein(first_comment);
+      length = countResidues(*line, length, accession, path);
       on_sequence(*line);
     }
   }
-  if (!has_protein) throw CorruptInput(path, "it holds no proteins");
-}
-
-/// Adds a line of residues to the last protein. `scratch` only saves allocations.
-void addResidues(std::string_view line, std::string& scratch, ProteinDatabase& database,
-                 const std::string& path) {
-  scratch.clear();
-  for (const char c : line) {
-    if ((c >= 'A' && c <= 'Z') || c == kChainEnd) {
-      scratch += c;
-    } else if (c >= 'a' && c <= 'z') {
-      scratch += static_cast<char>(c - 'a' + 'A');
-    } else if (c != ' ' && c != '\t') {
-      const std::size_t last = database.size() - 1;
-      throw CorruptInput(
-          path, concat("the sequence of '", database.protein(last).accession, "' has ",
-                       c > ' ' && c <= '~' ? concat('\'', c, '\'') : "a character", " at position ",
-                       database.sequence(last).size() + scratch.size() + 1,
-                       "; only the letters A to Z and * can stand there"));
-    }
-  }
-  database.extendLast(scratch);
+  if (accession.empty()) throw CorruptInput(path, "it holds no proteins");
+  return residues + length;
 }
 
 void warnOfRepeatedAccessions(const ProteinDatabase& database, const Warn& warn) {
@@ -85,23 +91,29 @@ void warnOfRepeatedAccessions(const ProteinDatabase& database, const Warn& warn)
 DatabaseSize measureFasta(const std::string& path,
                           const std::function<void(std::string_view)>& visit) {
   DatabaseSize size;
-  const auto countProtein = [&](const Protein& protein) {
-    size.add(protein);
-    visit(protein.accession);
+  const auto countProtein = [&](std::string_view header) {
+    const std::string_view accession = accessionOf(header);
+    size.addHeader(accession.size(), header.size() - accession.size());
+    visit(accession);
   };
-  scan(path, countProtein, [&](std::string_view line) {
-    size.residues += line.size() - std::ranges::count(line, ' ');
-  });
+  size.residues = scan(path, countProtein, [](std::string_view) {});
   return size;
 }
 
 ProteinDatabase readFasta(const std::string& path, const Warn& warn, DatabaseSize room) {
   ProteinDatabase database;
   database.reserve(room);
-  std::string scratch;
+  FastaParser parser([&](Protein protein) { database.add(std::move(protein), {}); },
+                     [&](std::string residues) {
+                       for (char& c : residues) {
+                         if (isLowerCase(c)) c = static_cast<char>(c - 'a' + 'A');
+                       }
+                       database.extendLast(residues);
+                     });
   scan(
-      path, [&](Protein protein) { database.add(std::move(protein), {}); },
-      [&](std::string_view line) { addResidues(line, scratch, database, path); });
+      path, [&](std::string_view header) { parser.addHeader(header); },
+      [&](std::string_view line) { parser.addSequence(line); });
+  parser.flush();
   warnOfRepeatedAccessions(database, warn);
   return database;
 }

@@ -1,5 +1,5 @@
-// Reads FASTA and PEFF, plain or gzipped, a line at a time. OpenMS's reader takes neither gzip, a
-// byte-order mark nor comments. Both functions throw CorruptInput.
+// Reads FASTA and PEFF, plain or gzipped. OpenMS's parser takes neither gzip, a byte-order mark nor
+// comments, so it gets only the lines that count. Both functions throw CorruptInput.
 #pragma once
 
 #include <functional>

@@ -86,6 +86,15 @@ def test_entries_without_a_sequence_cost_no_neighbour(work):
     assert work.search().best("proteins")[:2] == ["A", "B"]
 
 
+def test_a_protein_of_megabytes_is_read_whole(work):
+    lines = ["X" * 60] * 40_000
+    sequence = "\n".join([PEPTIDES[0], *lines, "K" + PEPTIDES[1]])
+    work.database.write_text(f">A\n{sequence}\n>B\n{PEPTIDES[2]}\n")
+    result = work.search()
+    assert "Proteins: 2 targets" in result.output
+    assert result.best("proteins")[:3] == ["A", "A", "B"]
+
+
 def test_a_repeated_accession_is_searched_twice_with_a_warning(work):
     work.set_proteins({"A one": PEPTIDES[0], "A two": PEPTIDES[1]})
     result = work.search()
