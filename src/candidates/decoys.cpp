@@ -14,8 +14,9 @@
 namespace prefilter {
 namespace {
 
-constexpr std::array<std::string_view, 10> kUsualTagWords{
-    "dec", "decoy", "pseudo", "random", "rev", "reverse", "reversed", "shuffle", "shuffled", "xxx"};
+constexpr std::array<std::string_view, 11> kUsualTagWords{
+    "dec",      "decoy", "pseudo",  "random",   "rev", "reverse",
+    "reversed", "rnd",   "shuffle", "shuffled", "xxx"};
 // A usual tag on fewer entries is taken for chance, as with the viral protein REV_HV1H2.
 constexpr double kLeastShareOfUsualTag = 0.25;
 constexpr double kLeastDecoysPerTarget = 0.8;
@@ -23,7 +24,9 @@ constexpr std::size_t kProteinsPerTask = 256;
 // Only these are in memory twice.
 constexpr std::size_t kProteinsPerBatch = 16'384;
 
+/// It may be numbered, as in DECOY0.
 bool isUsualTagWord(std::string_view word) {
+  word = word.substr(0, word.find_last_not_of("0123456789") + 1);
   const auto lowerCase = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : +c; };
   return std::ranges::any_of(kUsualTagWords, [&](std::string_view usual) {
     return std::ranges::equal(word, usual, {}, lowerCase);
@@ -32,7 +35,7 @@ bool isUsualTagWord(std::string_view word) {
 
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
 std::string_view usualTagOf(std::string_view accession) {
-  constexpr std::string_view kMarks = "_-#|:";
+  constexpr std::string_view kMarks = "_-#|:.";
   constexpr std::size_t kNowhere = std::string_view::npos;
   const std::size_t first_begin = accession.find_first_not_of(kMarks);
   const std::size_t first_end = accession.find_first_of(kMarks, first_begin);

@@ -54,15 +54,27 @@ std::uint64_t scan(const std::string& path, OnHeader on_header, OnSequence on_se
 
   // In the format's first version, a comment took the place of the first header.
   std::string first_comment;
+  bool has_header = false;
+  // The line of a comment that may be meant as a header, so that no sequence may follow it.
+  std::size_t doubtful_line = 0;
   while (const std::optional<std::string_view> line = lines.next()) {
-    if (line->empty() || line->front() == '#') continue;
-    if (line->front() == ';') {
-      if (first_comment.empty()) first_comment = trimmed(line->substr(1));
+    if (line->empty()) continue;
+    const std::string_view rest = trimmed(line->substr(1));
+    if (line->front() == ';' || line->front() == '#') {
+      const bool may_be_header = line->front() == ';' && !has_header;
+      if (may_be_header && first_comment.empty()) first_comment = rest;
+      if (length > 0 && (may_be_header || rest.starts_with('>'))) doubtful_line = lines.linesRead();
     } else if (line->front() == '>') {
-      startProtein(trimmed(line->substr(1)));
+      has_header = true;
+      doubtful_line = 0;
+      startProtein(rest);
     } else {
       if (accession.empty() && first_comment.empty()) {
         throw CorruptInput(path, "it is not FASTA: a line starting with '>' must come first");
+      }
+      if (doubtful_line != 0) {
+        throw CorruptInput(path, concat("the comment at line ", doubtful_line,
+                                        " looks like a header; start it with '>', or remove it"));
       }
       if (accession.empty()) startProtein(first_comment);
       length = countResidues(*line, length, accession, path);

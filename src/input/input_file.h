@@ -5,8 +5,11 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
+#include "common/file_stream.h"
+
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace prefilter {
 
@@ -23,14 +26,24 @@ class InputFile {
   [[nodiscard]] double shareRead() const;
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
+  struct EndInflating {
+    void operator()(z_stream_s* stream) const;
   };
 
+  std::size_t readStored(std::span<char> buffer);
+  /// zlib's gzread() would silently drop what follows the gzip data, as after `cat a.gz b`.
+  std::size_t unpack(std::span<char> buffer);
+
   std::string path_;
-  std::unique_ptr<gzFile_s, Close> file_;
+  FileStream file_;
   std::uint64_t size_ = 0;
-  std::uint64_t bytes_read_ = 0;
+  std::uint64_t stored_bytes_read_ = 0;
+
+  /// Null for a plain file.
+  std::unique_ptr<z_stream_s, EndInflating> gzip_;
+  std::vector<char> packed_;
+  std::uint64_t unpacked_bytes_ = 0;
+  bool is_between_members_ = false;
 };
 
 }  // namespace prefilter

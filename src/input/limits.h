@@ -21,6 +21,8 @@ inline constexpr std::size_t kMostAttributes = 1000;
 /// Precursors and arrays.
 inline constexpr std::size_t kMostPartsPerSpectrum = 1000;
 inline constexpr std::size_t kMostTermsPerGroup = 1000;
+/// Of a user's text, in a message.
+inline constexpr std::size_t kMostQuotedBytes = 60;
 
 /// Once past the free mebibytes, gzip data may have unpacked to this many times its size.
 inline constexpr std::uint64_t kMostGzipRatio = 200;

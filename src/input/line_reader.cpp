@@ -27,10 +27,11 @@ bool LineReader::readMore() {
   block.resize(static_cast<int>(file_.read({block.data(), kBlockBytes})));
   if (block.isEmpty()) return false;
   if (!decoder_) {
-    decoder_.reset(
-        QTextCodec::codecForUtfText(block, QTextCodec::codecForName("UTF-8"))->makeDecoder());
+    QTextCodec* const utf8 = QTextCodec::codecForName("UTF-8");
+    decoder_.reset(QTextCodec::codecForUtfText(block, utf8)->makeDecoder());
+    encoder_.reset(utf8->makeEncoder(QTextCodec::IgnoreHeader));
   }
-  block = decoder_->toUnicode(block).toUtf8();
+  block = encoder_->fromUnicode(decoder_->toUnicode(block));
   if (std::exchange(ended_with_return_, block.endsWith('\r')) && block.startsWith('\n')) {
     block.remove(0, 1);
   }

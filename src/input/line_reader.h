@@ -9,6 +9,7 @@
 #include "input/input_file.h"
 
 class QTextDecoder;
+class QTextEncoder;
 
 namespace prefilter {
 
@@ -39,7 +40,9 @@ class LineReader {
   bool readMore();
 
   InputFile file_;
+  /// Both keep a character that two blocks share.
   std::unique_ptr<QTextDecoder> decoder_;
+  std::unique_ptr<QTextEncoder> encoder_;
   /// Every line end in it is a '\n'.
   std::string text_;
   std::size_t position_ = 0;

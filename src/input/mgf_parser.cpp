@@ -1,20 +1,19 @@
 #include "input/mgf_parser.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "common/errors.h"
 #include "input/limits.h"
 #include "input/mgf_syntax.h"
+#include "input/numbers.h"
 #include "output/text.h"
 
 namespace prefilter {
 namespace {
 
 constexpr std::string_view kCommentMarks = "#;!/";
-constexpr std::size_t kMostQuotedBytes = 60;
 
 /// Takes the first word off a trimmed text.
 std::string_view takeWord(std::string_view& text) {
@@ -22,13 +21,6 @@ std::string_view takeWord(std::string_view& text) {
       text.begin(), std::ranges::find_if(text, [](char c) { return c == ' ' || c == '\t'; }));
   text = trimmed(text.substr(word.size()));
   return word;
-}
-
-std::optional<double> toNumber(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
 }
 
 /// From "2+", "2", "+2", "2.0" or "2-".
@@ -80,7 +72,11 @@ class MgfParser {
     return slice_.spectra_before + parsed_.spectra.size();
   }
 
-  [[nodiscard]] bool isParameter() const { return line_.find('=') != std::string_view::npos; }
+  /// A peak's line may hold a '=' too, in a note after its numbers.
+  [[nodiscard]] bool isParameter() const {
+    std::string_view rest = line_;
+    return line_.find('=') != std::string_view::npos && !toNumber(takeWord(rest));
+  }
 
   void readLineBetweenSpectra() {
     if (mgf::isKeyword(line_, mgf::kBegin)) {

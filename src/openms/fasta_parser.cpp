@@ -13,7 +13,7 @@
 namespace prefilter {
 namespace {
 
-constexpr std::size_t kSliceBytes = std::size_t{1} << 20;
+constexpr std::size_t kSliceBytes = 1 << 16;
 // OpenMS cannot read an entry without a sequence, so each starts with this.
 constexpr std::string_view kPadding = "*";
 

@@ -9,15 +9,36 @@
 #include "common/errors.h"
 #include "input/input_file.h"
 #include "input/limits.h"
+#include "input/line_reader.h"
+#include "input/numbers.h"
 #include "openms/xml_platform.h"
 #include "output/text.h"
 
 namespace prefilter {
 namespace {
 
-class DeclarationRefuser final : public xercesc::DefaultHandler {
+class IniChecker final : public xercesc::DefaultHandler {
  public:
-  explicit DeclarationRefuser(const std::string& path) : path_(path) {}
+  explicit IniChecker(const std::string& path) : path_(path) {}
+
+  /// OpenMS would take 0 for a number that it cannot read, and go on.
+  void startElement(const XMLCh* const /*uri*/, const XMLCh* const /*local_name*/,
+                    const XMLCh* const name, const xercesc::Attributes& attributes) override {
+    const std::u16string_view tag = name;
+    if (tag != u"LISTITEM") {
+      option_ = attribute(attributes, u"name");
+      type_ = attribute(attributes, u"type");
+    }
+    if (tag != u"ITEM" && tag != u"LISTITEM") return;
+    const std::string value = attribute(attributes, u"value");
+    const auto refuse = [&](std::string_view needed) {
+      throw CorruptInput(path_, concat('\'', option_, "' is '", value, "', but needs ", needed));
+    };
+    if (type_ == "int" && !toNumber<int>(trimmed(value))) refuse("a whole number");
+    if ((type_ == "double" || type_ == "float") && !toNumber(trimmed(value))) {
+      refuse("a number, with a decimal point");
+    }
+  }
 
   /// Xerces calls it before it reads anything that the declaration holds or names.
   void startDTD(const XMLCh* const /*name*/, const XMLCh* const /*public_id*/,
@@ -27,6 +48,9 @@ class DeclarationRefuser final : public xercesc::DefaultHandler {
 
  private:
   const std::string& path_;
+  /// Of the item or list that began last.
+  std::string option_;
+  std::string type_;
 };
 
 std::string contentOf(const std::string& path) {
@@ -47,10 +71,11 @@ std::string contentOf(const std::string& path) {
 void checkIniFile(const std::string& path) {
   const std::string text = contentOf(path);
   startXmlPlatform();
-  DeclarationRefuser handler(path);
+  IniChecker handler(path);
   const std::unique_ptr<xercesc::SAX2XMLReader> reader(
       xercesc::XMLReaderFactory::createXMLReader());
   reader->setFeature(xercesc::XMLUni::fgSAX2CoreNameSpaces, false);
+  reader->setContentHandler(&handler);
   reader->setLexicalHandler(&handler);
   reader->setErrorHandler(&handler);
   try {

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "input/limits.h"
+#include "input/line_reader.h"
+#include "input/numbers.h"
 #include "input/parsed_spectra.h"
 #include "openms/mzml_arrays.h"
 #include "openms/xml_platform.h"
@@ -49,10 +51,12 @@ constexpr std::array<MzMLHandler::Element, 19> kElements{{
 }};
 
 // The terms that OpenMS reads for a search, outside the arrays.
-constexpr std::array<std::string_view, 8> kNeededTerms{
-    "MS:1000511",  // ms level
+constexpr std::array<std::string_view, 2> kPeakTypeTerms{
     "MS:1000127",  // centroid spectrum
     "MS:1000128",  // profile spectrum
+};
+constexpr std::array<std::string_view, 6> kNumberTerms{
+    "MS:1000511",  // ms level
     "MS:1000016",  // scan start time
     "MS:1000826",  // elution time
     "MS:1000744",  // selected ion m/z
@@ -60,9 +64,14 @@ constexpr std::array<std::string_view, 8> kNeededTerms{
     "MS:1000633",  // possible charge state
 };
 
-std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name) {
-  const XMLCh* const value = attributes.getValue(name);
-  return value == nullptr ? "" : toUtf8(value);
+/// An empty value counts as none. OpenMS would also drop one that it cannot read.
+double numberOf(std::string_view accession, std::string_view value) {
+  const std::optional<double> number = trimmed(value).empty() ? 0 : toNumber(trimmed(value));
+  if (!number) {
+    throw BadMzML(concat("the term ", accession, " is '", value.substr(0, kMostQuotedBytes),
+                         "', but needs a number, with a decimal point"));
+  }
+  return *number;
 }
 
 /// Some writers state a charge as "2.0", which OpenMS would drop.
@@ -159,15 +168,21 @@ void MzMLHandler::readParameter(XmlText tag, const xercesc::Attributes& attribut
 void MzMLHandler::apply(const Term& term) {
   const Element& holder = *path_.back();
   if (holder.name == "isolationWindow") {
-    precursor_terms_.readOfWindow(term.accession, term.value);
+    if (double* const part = precursor_terms_.partOfWindow(term.accession)) {
+      *part = numberOf(term.accession, term.value);
+    }
   } else if (holder.name == "activation") {
     precursor_terms_.readOfActivation(term.accession);
   } else if (holder.name == "binaryDataArray") {
     if (!cv_.exists(term.accession)) return;
     OpenMS::Internal::MzMLHandlerHelper::handleBinaryDataArrayCVParam(
         bin_data_, term.accession, term.value, cv_.getTerm(term.accession).name, "");
-  } else if ((holder.name == "spectrum" || holder.name == "scan" || holder.name == "selectedIon") &&
-             std::ranges::count(kNeededTerms, term.accession) > 0) {
+  } else if (holder.name == "spectrum" || holder.name == "scan" || holder.name == "selectedIon") {
+    if (std::ranges::count(kNumberTerms, term.accession) > 0) {
+      numberOf(term.accession, term.value);
+    } else if (std::ranges::count(kPeakTypeTerms, term.accession) == 0) {
+      return;
+    }
     handleCVParam_(std::string(holder.parent), std::string(holder.name), term.accession,
                    cv_.getTerm(term.accession).name, withoutZeroDecimals(term.value), term.unit);
   }
@@ -197,6 +212,10 @@ void MzMLHandler::endElement(const XMLCh* const uri, const XMLCh* const local_na
 
 void MzMLHandler::finishSpectrum() {
   if (spec_.getMSLevel() != 2) {
+    // With another level, OpenMS would have skipped the precursor.
+    if (!skip_spectrum_ && !spec_.getPrecursors().empty()) {
+      throw BadMzML("a spectrum has a precursor, but states no MS level");
+    }
     ++other_ms_levels_;
     return;
   }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <QByteArray>
 #include <algorithm>
 #include <array>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,11 +16,12 @@ class PrecursorTerms {
  public:
   void beginPrecursor() { windows_.emplace_back(); }
 
-  void readOfWindow(std::string_view accession, const std::string& value) {
-    const double number = QByteArray::fromStdString(value).toDouble();
-    if (accession == "MS:1000827") windows_.back().target = number;
-    if (accession == "MS:1000828") windows_.back().below = number;
-    if (accession == "MS:1000829") windows_.back().above = number;
+  /// Where the value of that term of the last window goes, or null if it is not needed.
+  double* partOfWindow(std::string_view accession) {
+    if (accession == "MS:1000827") return &windows_.back().target;
+    if (accession == "MS:1000828") return &windows_.back().below;
+    if (accession == "MS:1000829") return &windows_.back().above;
+    return nullptr;
   }
 
   void readOfActivation(std::string_view accession) {

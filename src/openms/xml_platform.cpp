@@ -104,4 +104,9 @@ std::string toUtf8(const XMLCh* text) {
   return is_ascii ? std::string(wide.begin(), wide.end()) : QString::fromUtf16(text).toStdString();
 }
 
+std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name) {
+  const XMLCh* const value = attributes.getValue(name);
+  return value == nullptr ? "" : toUtf8(value);
+}
+
 }  // namespace prefilter

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <xercesc/util/XercesDefs.hpp>
+#include <xercesc/sax2/Attributes.hpp>
 
 namespace prefilter {
 
@@ -11,5 +11,8 @@ namespace prefilter {
 void startXmlPlatform();
 
 std::string toUtf8(const XMLCh* text);
+
+/// Empty if there is none of that name.
+std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name);
 
 }  // namespace prefilter

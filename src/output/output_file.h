@@ -7,14 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "common/file_stream.h"
+
 class QSaveFile;
 
 namespace prefilter {
-
-struct CloseStream {
-  void operator()(std::FILE* stream) const { std::fclose(stream); }
-};
-using FileStream = std::unique_ptr<std::FILE, CloseStream>;
 
 /// A file that appears whole or not at all: until commit(), whatever is at its path stays.
 /// Throws CannotWrite.

@@ -34,6 +34,8 @@ Reduction writeReducedFasta(const std::string& path, Selection& selection, const
   Reduction reduction{.level = level,
                       .database_residues = database.residues().size() - database.size() - 1};
   selection.forEachEntry([&](Entry entry) {
+    // OpenMS would read the next header as its sequence.
+    if (entry.length == 0) return;
     const std::size_t index = database.proteinAt(entry.place);
     const Protein& protein = database.protein(index);
     std::string name(untaggedAccession(protein, space.decoys));

@@ -109,6 +109,9 @@ TEST_F(OwnDecoys, AreFoundWhateverSetsTheTagOff) {
   EXPECT_EQ(provide({"sp|A|A_HUMAN", "sp|A_REVERSED|A_HUMAN-REVERSED"}, {}).tag, "-REVERSED");
   EXPECT_EQ(provide({"A", "DECOY-A"}, {}).tag, "DECOY-");
   EXPECT_EQ(provide({"A", "#DECOY#A"}, {}).tag, "#DECOY#");
+  EXPECT_EQ(provide({"A", "XXX.A"}, {}).tag, "XXX.");
+  EXPECT_EQ(provide({"A", "DECOY0_A"}, {}).tag, "DECOY0_");
+  EXPECT_EQ(provide({"A", "###RND###A"}, {}).tag, "###RND#");
   EXPECT_THROW(provide({"sp|A|A_HUMAN", "sp|DECOY_A|A_HUMAN"}, {}), InvalidOption);
 }
 

@@ -103,8 +103,7 @@ def test_peptide_indexer_agrees_with_every_hits_label_and_proteins(work):
     hits = work.search("-enzyme", "Lys-C", "-precursor:mode", "off", *outputs).idxml
     own = ElementTree.parse(hits)
     assert {label for label, _ in labels(own)} >= {"target", "decoy"}
-    enzyme = own.find("SearchParameters").get("enzyme").title()
-    options = ("-fasta", database, "-decoy_string", "DECOY_", "-enzyme:name", enzyme)
+    options = ("-fasta", database, "-decoy_string", "DECOY_")
     assert labels(through_openms(hits, *options, tool="PeptideIndexer")) == labels(own)
 
 

@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from harness import TOOL, run
 from samples import PEPTIDES, PROTEINS, Scan, fasta, scan_of
 
 CORRUPT = 3
@@ -29,6 +30,11 @@ def untidy_fasta():
             fasta(PROTEINS).replace("protein", "protéine").encode("latin-1"), id="latin-1"
         ),
         pytest.param(gzip.compress(fasta(PROTEINS).encode()), id="gzip"),
+        pytest.param(
+            b"".join(gzip.compress(bytes([c])) for c in fasta(PROTEINS).encode()) + bytes(512),
+            id="gzip members and padding",
+        ),
+        pytest.param((fasta(PROTEINS) + "#>unwanted\n#PEPTIDEK\n").encode(), id="commented entry"),
         pytest.param(fasta(PROTEINS).replace(">", "\ufeff>").encode(), id="joined files"),
         pytest.param(fasta(PROTEINS).replace(">", ";", 1).encode(), id="comment as header"),
         pytest.param(("# PEFF 1.0\n# //\n" + fasta(PROTEINS)).encode(), id="peff"),
@@ -74,6 +80,38 @@ def test_a_charge_with_decimals_is_still_the_charge(work):
 def test_gzip_cut_short_is_an_error(work):
     work.database.write_bytes(gzip.compress(work.database.read_bytes())[:-200])
     assert "cut short" in work.refusal(CORRUPT)
+
+
+def test_plain_text_after_gzip_is_an_error(work):
+    work.database.write_bytes(gzip.compress(work.database.read_bytes()) + b">A\nPEPTIDEK\n")
+    assert "followed by other data" in work.refusal(CORRUPT)
+
+
+@pytest.mark.parametrize("text", [";A\nAAAK\n;B\nCCCK\n", ">A\nAAAK\n#>B\nCCCK\n"])
+def test_a_comment_does_not_join_two_proteins(work, text):
+    work.database.write_text(text)
+    assert "the comment at line 3 looks like a header" in work.refusal(CORRUPT)
+
+
+def test_a_long_database_is_written_back_as_read(work):
+    # Headers, empty entries and characters of two UTF-16 units fall on the edges of many blocks.
+    proteins = {f"P{i} {'🧬' * (i % 40 + 1)}": PEPTIDES[i % 200] * (i % 3) for i in range(20_000)}
+    work.database.write_text(fasta(proteins), encoding="utf-16")
+    written = work.folder / "all.fasta"
+    work.search("-decoys:mode", "off", "-out_fasta", written, "-selection:keep_all")
+    whole = {header: sequence for header, sequence in proteins.items() if sequence}
+    assert written.read_text(encoding="utf-8") == fasta(whole)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("open_max", "500.0", "500,5"), ("open_max", "500.0", ""), ("max_size", "40", "40.0")],
+)
+def test_a_misspelt_number_in_an_ini_file_is_named(work, name, old, new):
+    ini = work.folder / "tool.ini"
+    run(TOOL, "-write_ini", ini)
+    ini.write_text(ini.read_text().replace(f'"{name}" value="{old}"', f'"{name}" value="{new}"'))
+    assert f"'{name}' is '{new}', but needs a" in work.refusal(CORRUPT, "-ini", ini)
 
 
 def test_a_modification_inside_a_sequence_is_not_read_as_residues(work):

@@ -47,6 +47,7 @@ def test_variants_give_the_same_hits(work):
         "comments.mgf": ("COM=a\n" + CLEAN.replace("\n", "\n# a\n; b\n! c\n/ d\n")).encode(),
         "latin-1.mgf": CLEAN.replace("scan", "CHARGE=9+ é").encode("latin-1"),
         "columns.mgf": re.sub(peak, r"\1\t\2\t1+", CLEAN).encode(),
+        "notes.mgf": re.sub(peak, r"\1 \2 z=1", CLEAN).encode(),
         "exponents.mgf": re.sub(peak, r"\1E+00  \2e0", CLEAN).encode(),
         "intensity.mgf": re.sub(r"(PEPMASS=\S+)", r"\1 1e6", CLEAN).encode(),
         "inline_charge.mgf": CLEAN.replace("\nCHARGE=", " 1e6 ").encode(),

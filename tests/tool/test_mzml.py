@@ -85,6 +85,13 @@ def test_a_damaged_array_is_named(work, code, compression, cause):
         ("<scan>", "<scan><selectedIon/>", "<selectedIon> stands in <scan>"),
         ("spectrumList", "scans", "<spectrum> does not stand in <spectrumList>"),
         ("mzML", "mzXML", "not mzML"),
+        ('744" name="" value="', '744" name="" value="1,', "MS:1000744 is '1,"),
+        (
+            "<isolationWindow>",
+            '<isolationWindow><cvParam accession="MS:1000828" value="x"/>',
+            "'x'",
+        ),
+        ("MS:1000511", "MS:1000580", "states no MS level"),
     ],
 )
 def test_damaged_text_is_named(work, old, new, cause):
