@@ -34,7 +34,7 @@ class QueryBatch {
   void add(const Query& query, const MatrixShape& matrix);
   void clear();
 
-  /// About how many more batches the same search will bring. Engines plan by it.
+  /// About how many more batches the same search will bring to these rows. Engines plan by it.
   [[nodiscard]] std::size_t batchesToCome() const { return batches_to_come_; }
   void setBatchesToCome(std::size_t count) { batches_to_come_ = count; }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
+#include <optional>
 #include <utility>
 
 #include "candidates/peptide_table_builder.h"
@@ -27,25 +27,45 @@ CandidateIndex& LoadedPiece::indexFor(std::span<const IonType> ion_types) {
   return index_.emplace(space_, peptides_, ion_types, options_, clock_);
 }
 
+std::vector<std::size_t> LoadedPiece::spectraInReach(
+    std::span<const Spectrum* const> spectra) const {
+  if (peptides_.size() == 0) return {};
+  const PrecursorWindows windows(options_.precursor);
+  std::vector<std::pair<Mass, std::size_t>> by_mass;
+  for (std::size_t i = 0; i < spectra.size(); ++i) {
+    std::optional<Mass> first;
+    windows.forEachRange(*spectra[i], [&](MassRange range) {
+      if (!first && range.low <= peptides_.masses.back() &&
+          range.high >= peptides_.masses.front()) {
+        first = range.low;
+      }
+    });
+    if (first) by_mass.emplace_back(*first, i);
+  }
+  std::ranges::sort(by_mass);
+  std::vector<std::size_t> order(by_mass.size());
+  std::ranges::transform(by_mass, order.begin(), &std::pair<Mass, std::size_t>::second);
+  return order;
+}
+
 std::vector<HitList> LoadedPiece::search(std::span<const Spectrum* const> spectra,
                                          const std::function<void(double)>& report) {
   const auto ionTypesOf = [&](std::size_t i) {
     return options_.fragment.ionTypesFor(spectra[i]->activation);
   };
+  std::vector<std::size_t> order = spectraInReach(spectra);
   std::atomic<std::size_t> begun = 0;
   const auto countBegun = [&] {
     const std::size_t count = ++begun;
-    if (count % kSpectraPerReport == 0 || count == spectra.size()) {
-      report(static_cast<double>(count) / static_cast<double>(spectra.size()));
+    if (count % kSpectraPerReport == 0) {
+      report(static_cast<double>(count) / static_cast<double>(order.size()));
     }
   };
 
-  std::vector<std::size_t> order(spectra.size());
-  std::iota(order.begin(), order.end(), 0);
   std::vector<HitList> lists(spectra.size());
   for (std::span<std::size_t> rest = order; !rest.empty();) {
     const std::span<const IonType> ion_types = ionTypesOf(rest.front());
-    const auto others = std::ranges::partition(
+    const auto others = std::ranges::stable_partition(
         rest, [&](std::size_t i) { return std::ranges::equal(ionTypesOf(i), ion_types); });
     const std::span<const std::size_t> group = rest.first(rest.size() - others.size());
     rest = rest.subspan(group.size());
@@ -59,6 +79,7 @@ std::vector<HitList> LoadedPiece::search(std::span<const Spectrum* const> spectr
     });
     for (std::size_t i = 0; i < group.size(); ++i) lists[group[i]] = std::move(found[i]);
   }
+  report(1);
   return lists;
 }
 

@@ -28,6 +28,11 @@ class LoadedPiece {
                               const std::function<void(double)>& report);
 
  private:
+  /// The numbers of the spectra that these peptides can compete for, by mass. A batch of them then
+  /// meets in a few parts of the matrix, with enough work in each to fill a GPU.
+  [[nodiscard]] std::vector<std::size_t> spectraInReach(
+      std::span<const Spectrum* const> spectra) const;
+
   const SearchSpace& space_;
   const SearchOptions& options_;
   StageClock& clock_;

@@ -14,6 +14,16 @@ namespace {
 // Short runs get smaller batches, so that no worker is left idle by another's slow one.
 constexpr std::size_t kLeastBatchesPerWorker = 2;
 
+/// If a batch keeps to a small part of the matrix, the later ones probably keep to other parts.
+std::size_t batchesOnSameRows(const QueryBatch& batch, std::size_t batches_left,
+                              const MatrixShape& matrix) {
+  const std::span<const RowRange> ranges = batch.allRanges();
+  if (ranges.empty()) return 0;
+  const std::size_t spanned = std::ranges::max(ranges, {}, &RowRange::end).end -
+                              std::ranges::min(ranges, {}, &RowRange::begin).begin;
+  return batches_left * spanned / matrix.rowCount();
+}
+
 }  // namespace
 
 BatchLoop::BatchLoop(const MatrixShape& matrix, std::unique_ptr<Engine> engine)
@@ -42,7 +52,8 @@ std::vector<HitList> BatchLoop::run(std::size_t query_count, const Searcher::Que
     const std::size_t end = std::min(query_count, (batch + 1) * batch_size);
     for (std::size_t begin = batch * batch_size; begin < end; begin += lane->batch.size()) {
       fillBatch(*lane, source, begin, end, schedule.max_batch_bytes);
-      lane->batch.setBatchesToCome((query_count - begin - 1) / lane->batch.size());
+      const std::size_t batches_left = (query_count - begin - 1) / lane->batch.size();
+      lane->batch.setBatchesToCome(batchesOnSameRows(lane->batch, batches_left, matrix_));
       lane->worker->search(lane->batch, top_n, std::span(hits).subspan(begin, lane->batch.size()));
     }
     lanes_[worker] = std::move(lane);

@@ -7,7 +7,8 @@
 namespace prefilter::test {
 namespace {
 
-/// Answers each query with its cost as the row, and the size of its batch as the score.
+/// Answers each query with its cost as the row, and something of its batch as the score.
+template <std::size_t (QueryBatch::*kScore)() const>
 class EchoEngine final : public Engine {
  public:
   [[nodiscard]] Schedule schedule(std::size_t /*top_n*/) const override {
@@ -19,7 +20,7 @@ class EchoEngine final : public Engine {
   struct Echo final : Worker {
     void search(const QueryBatch& batch, std::size_t /*top_n*/, std::span<HitList> hits) override {
       for (std::size_t i = 0; i < batch.size(); ++i) {
-        hits[i] = {{batch.entry(i).cost_per_bin, static_cast<std::int32_t>(batch.size())}};
+        hits[i] = {{batch.entry(i).cost_per_bin, static_cast<std::int32_t>((batch.*kScore)())}};
       }
     }
   };
@@ -31,8 +32,22 @@ TEST(BatchLoop, EndsABatchAtItsLimitInBytesAndLosesNoQuery) {
   const auto source = [](std::size_t index, Query& query) {
     query.cost_per_bin = static_cast<std::uint32_t>(index);
   };
-  const auto hits = BatchLoop(matrix, std::make_unique<EchoEngine>()).run(10, source, 1);
+  const auto hits =
+      BatchLoop(matrix, std::make_unique<EchoEngine<&QueryBatch::size>>()).run(10, source, 1);
   for (std::uint32_t i = 0; i < 10; ++i) EXPECT_EQ(hits.at(i), (HitList{{i, i % 5 == 4 ? 1 : 2}}));
+}
+
+TEST(BatchLoop, PromisesLaterBatchesOnlyAsFarAsOneSpansTheMatrix) {
+  OwnedMatrix rows(1);
+  for (int row = 0; row < 100; ++row) rows.addRow({0});
+  const CheckedMatrix matrix(rows.view(), 1);
+  BatchLoop loop(matrix, std::make_unique<EchoEngine<&QueryBatch::batchesToCome>>());
+  const auto promiseFor = [&](RowRange range) {
+    const auto source = [&](std::size_t, Query& query) { query.ranges = {range}; };
+    return loop.run(201, source, 1).front().front().score;
+  };
+  EXPECT_EQ(promiseFor({0, 100}), 100);
+  EXPECT_EQ(promiseFor({40, 50}), 10);
 }
 
 }  // namespace
