@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/arithmetic.h"
 #include "core/parallel.h"
+#include "pipeline/row_subset.h"
 
 namespace prefilter {
 namespace {
 
 constexpr std::size_t kSpectraPerTask = 512;
+constexpr std::size_t kRowsPerTask = 1 << 14;
 
 Extent extentOf(const Peptide& peptide) {
   return {1, peptide.symbols.size(), peptide.places.size()};
@@ -25,47 +28,68 @@ Extent store(const Peptide& peptide, Extent start, PeptideTable& table) {
   return end;
 }
 
+/// Copies `rows`, which run through `first` and on through `second`.
+PeptideTable copyRows(const RowSubset& rows, const PeptideTable& first, const PeptideTable& second,
+                      unsigned threads) {
+  const std::size_t count = first.size() + second.size();
+  const auto forEachPeptide = [&](std::size_t task, auto visit) {
+    rows.forEach(task * kRowsPerTask, (task + 1) * kRowsPerTask, [&](std::size_t row) {
+      visit(row < first.size() ? first[row] : second[row - first.size()]);
+    });
+  };
+  std::vector<Extent> extents(divideRoundingUp(count, kRowsPerTask));
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent extent;
+    forEachPeptide(task, [&](const Peptide& peptide) { extent = extent + extentOf(peptide); });
+    extents[task] = extent;
+  });
+
+  PeptideTable copy;
+  copy.layOut(extents);
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent next = extents[task];
+    forEachPeptide(task, [&](const Peptide& peptide) { next = store(peptide, next, copy); });
+  });
+  return copy;
+}
+
 }  // namespace
 
 void BestHits::merge(std::span<const HitList> piece_lists, const PeptideTable& piece,
                      std::size_t depth, unsigned threads) {
+  // The piece's rows are counted on from the old ones.
   const auto forEachKept = [&](std::size_t spectrum, auto visit) {
     std::span<const Hit> old = lists[spectrum];
     std::span<const Hit> fresh = piece_lists[spectrum];
     for (std::size_t left = std::min(depth, old.size() + fresh.size()); left > 0; --left) {
       const bool is_fresh = old.empty() || (!fresh.empty() && fresh[0].score > old[0].score);
       std::span<const Hit>& from = is_fresh ? fresh : old;
-      visit(from[0].score, (is_fresh ? piece : peptides)[from[0].row]);
+      visit(from[0].score, from[0].row + (is_fresh ? peptides.size() : 0));
       from = from.subspan(1);
     }
   };
 
-  std::vector<Extent> extents(lists.size());
+  RowSubset kept(peptides.size() + piece.size());
   parallelForBlocks(lists.size(), kSpectraPerTask, threads,
                     [&](std::size_t begin, std::size_t end) {
                       for (std::size_t i = begin; i < end; ++i) {
-                        forEachKept(i, [&](auto, const Peptide& peptide) {
-                          extents[i] = extents[i] + extentOf(peptide);
-                        });
+                        forEachKept(i, [&](auto, std::size_t row) { kept.insert(row); });
                       }
                     });
+  kept.number();
 
-  PeptideTable kept;
-  kept.layOut(extents);
-  parallelForBlocks(
-      lists.size(), kSpectraPerTask, threads, [&](std::size_t begin, std::size_t end) {
-        HitList merged;
-        for (std::size_t i = begin; i < end; ++i) {
-          merged.clear();
-          forEachKept(i,
-                      [&, next = extents[i]](std::int32_t score, const Peptide& peptide) mutable {
-                        merged.push_back({static_cast<std::uint32_t>(next.rows), score});
-                        next = store(peptide, next, kept);
-                      });
-          lists[i] = merged;
-        }
-      });
-  peptides = std::move(kept);
+  parallelForBlocks(lists.size(), kSpectraPerTask, threads,
+                    [&](std::size_t begin, std::size_t end) {
+                      HitList merged;
+                      for (std::size_t i = begin; i < end; ++i) {
+                        merged.clear();
+                        forEachKept(i, [&](std::int32_t score, std::size_t row) {
+                          merged.push_back({kept.numberOf(row), score});
+                        });
+                        lists[i] = merged;
+                      }
+                    });
+  peptides = copyRows(kept, peptides, piece, threads);
 }
 
 }  // namespace prefilter

@@ -14,7 +14,7 @@ namespace prefilter {
 struct BestHits {
   /// Their rows are those of `peptides`.
   std::vector<HitList> lists;
-  /// One row for each hit, in the hits' order.
+  /// Each once, since a peptide may be a hit for many spectra and lie in thousands of proteins.
   PeptideTable peptides{};
 
   /// Keeps the `depth` best of these and the hits of a piece, which must be heavier than all

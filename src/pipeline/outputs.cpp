@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/arithmetic.h"
 #include "core/parallel.h"
 #include "output/idxml_writer.h"
 #include "output/pin_writer.h"
@@ -17,6 +16,22 @@ namespace {
 
 // About a megabyte of text for each output.
 constexpr std::size_t kHitsPerBlock = 2000;
+constexpr std::size_t kPlacesPerBlock = 20'000;
+
+/// The first spectrum of each block of text, and the end of the last block.
+std::vector<std::size_t> blockStarts(std::span<const HitList> lists, const PeptideTable& peptides) {
+  std::vector<std::size_t> starts{0};
+  std::size_t hits = 0;
+  std::size_t places = 0;
+  for (std::size_t i = 0; i < lists.size(); ++i) {
+    hits += lists[i].size();
+    for (const Hit& hit : lists[i]) places += peptides[hit.row].places.size();
+    if (hits < kHitsPerBlock && places < kPlacesPerBlock && i + 1 < lists.size()) continue;
+    starts.push_back(i + 1);
+    hits = places = 0;
+  }
+  return starts;
+}
 
 std::string dateOf(const Job& job) {
   if (job.test_mode) return "1999-12-31T23:59:59";
@@ -83,13 +98,12 @@ void Outputs::writeMatches(const FilePart& part, std::span<const HitList> hits,
   std::vector<Scratch> scratch(threads, {MatchMaker(space_, job_.options, scoring_, windows_),
                                          std::vector<std::string>(writers.size())});
   const std::string file = shownPath(job_.spectra_paths[part.file]);
-  const std::size_t block_size = std::max<std::size_t>(1, kHitsPerBlock / job_.options.top_hits);
+  const std::vector<std::size_t> starts = blockStarts(hits, peptides);
 
   const auto format = [&](std::size_t block, unsigned worker) {
     auto& [maker, texts] = scratch[worker];
     for (std::string& text : texts) text.clear();
-    const std::size_t end = std::min(hits.size(), (block + 1) * block_size);
-    for (std::size_t i = block * block_size; i < end; ++i) {
+    for (std::size_t i = starts[block]; i < starts[block + 1]; ++i) {
       const SpectrumMatches result{file, spectra_before_ + i, part.spectra[i],
                                    maker.describe(part.spectra[i], hits[i], peptides)};
       if (statistics_) statistics_->add(result.number, result.spectrum, result.matches);
@@ -100,7 +114,7 @@ void Outputs::writeMatches(const FilePart& part, std::span<const HitList> hits,
   const auto write = [&](std::size_t, unsigned worker) {
     for (std::size_t w = 0; w < writers.size(); ++w) writers[w]->write(scratch[worker].texts[w]);
   };
-  parallelThenInOrder(divideRoundingUp(hits.size(), block_size), threads, format, write);
+  parallelThenInOrder(starts.size() - 1, threads, format, write);
 }
 
 void Outputs::commit(Summary& summary) {

@@ -87,16 +87,15 @@ BestHits PiecewiseSearch::search(std::span<const Spectrum* const> spectra, doubl
   const Reach reach(census_, spectra, PrecursorWindows(options_.precursor));
   BestHits best;
   withFallback([&] {
-    best = prefersShortlist(spectra, share_of_run, reach) ? searchShortlist(spectra, report)
-                                                          : searchPieces(spectra, reach, report);
+    std::optional<BestHits> shortlisted;
+    if (prefersShortlist(share_of_run, reach)) shortlisted = searchShortlist(spectra, report);
+    best = shortlisted ? std::move(*shortlisted) : searchPieces(spectra, reach, report);
   });
   return best;
 }
 
-bool PiecewiseSearch::prefersShortlist(std::span<const Spectrum* const> spectra,
-                                       double share_of_run, const Reach& reach) const {
-  if (options_.shortlist == ShortlistUse::kNever || loaded_ || options_.score.normalized ||
-      shortlistBytes(spectra, options_) > planner_->hostBytesPerPiece()) {
+bool PiecewiseSearch::prefersShortlist(double share_of_run, const Reach& reach) const {
+  if (options_.shortlist == ShortlistUse::kNever || loaded_ || options_.score.normalized) {
     return false;
   }
   if (options_.shortlist == ShortlistUse::kAlways) return true;
@@ -109,11 +108,13 @@ bool PiecewiseSearch::prefersShortlist(std::span<const Spectrum* const> spectra,
   return !isSmall(census_) && reach.pairs() < pairs_per_form * built_forms;
 }
 
-BestHits PiecewiseSearch::searchShortlist(std::span<const Spectrum* const> spectra,
-                                          const Report& report) {
-  LoadedPiece piece(
-      clock_.time(Stage::kSearch, [&] { return shortlist(space_, spectra, options_, report); }),
-      space_, options_, clock_);
+std::optional<BestHits> PiecewiseSearch::searchShortlist(std::span<const Spectrum* const> spectra,
+                                                         const Report& report) {
+  std::optional<FormList> forms = clock_.time(Stage::kSearch, [&] {
+    return shortlist(space_, spectra, options_, planner_->hostBytesPerPiece(), report);
+  });
+  if (!forms) return std::nullopt;
+  LoadedPiece piece(std::move(*forms), space_, options_, clock_);
   BestHits best{std::vector<HitList>(spectra.size())};
   best.merge(piece.search(spectra, [](double) {}), piece.peptides(), options_.depth(),
              options_.threads());

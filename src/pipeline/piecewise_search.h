@@ -50,9 +50,10 @@ class PiecewiseSearch {
   /// Runs `work`, and if the GPU fails and may be given up, runs it again on the CPU.
   void withFallback(const std::function<void()>& work);
   void plan();
-  [[nodiscard]] bool prefersShortlist(std::span<const Spectrum* const> spectra, double share_of_run,
-                                      const Reach& reach) const;
-  BestHits searchShortlist(std::span<const Spectrum* const> spectra, const Report& report);
+  [[nodiscard]] bool prefersShortlist(double share_of_run, const Reach& reach) const;
+  /// Nothing, if the shortlist does not fit the memory.
+  std::optional<BestHits> searchShortlist(std::span<const Spectrum* const> spectra,
+                                          const Report& report);
   BestHits searchPieces(std::span<const Spectrum* const> spectra, const Reach& reach,
                         const Report& report);
   /// Builds the piece, unless it is the only one and is there already.

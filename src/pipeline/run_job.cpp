@@ -139,7 +139,9 @@ class Run {
     const BuiltCandidates& built = search.built();
     const std::uint64_t forms = search.census().count({}).forms;
     summary_.peptides = built.peptides().forms;
-    summary_.fragment_ions = built.peptides().bonds() * options_.fragment.ion_types.size();
+    if (!options_.fragment.by_activation) {
+      summary_.fragment_ions = built.peptides().bonds() * options_.fragment.ion_types.size();
+    }
     summary_.peptides_not_built = forms - std::min(forms, built.places());
     summary_.shortlisted = built.hasShortlists();
     summary_.losses = search.census().losses;

@@ -25,8 +25,8 @@ std::string spectraLine(const SpectrumCounts& counts) {
 }
 
 std::string peptidesLine(const Summary& summary) {
-  std::string text =
-      concat(summary.peptides, " distinct, with ", summary.fragment_ions, " fragment ions");
+  std::string text = concat(summary.peptides, summary.shortlisted ? " shortlisted" : " distinct");
+  if (summary.fragment_ions) append(text, ", with ", *summary.fragment_ions, " fragment ions");
   appendIfAny(text, summary.peptides_not_built,
               summary.shortlisted ? "more were ruled out as they were digested"
                                   : "more were beyond every precursor");

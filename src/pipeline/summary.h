@@ -41,7 +41,8 @@ struct Summary {
   std::size_t decoy_proteins = 0;
   bool decoys_generated = false;
   std::uint64_t peptides = 0;
-  std::uint64_t fragment_ions = 0;
+  /// None if the ion types differ by spectrum.
+  std::optional<std::uint64_t> fragment_ions;
   /// In no piece or shortlist that was built, and with equal ones not merged.
   std::uint64_t peptides_not_built = 0;
   bool shortlisted = false;

@@ -25,19 +25,30 @@ void sortDistinct(std::vector<Entry>& entries) {
 }  // namespace
 
 void Selection::add(std::span<const HitList> lists, const PeptideTable& peptides) {
+  struct Standing {
+    std::uint32_t hits = 0;
+    float lead = std::numeric_limits<float>::lowest();
+  };
+  std::vector<Standing> standings(peptides.size());
   for (const HitList& hits : lists) {
     chance_.add(hits);
     for (std::size_t i = 0; i < std::min(hits.size(), top_hits_); ++i) {
-      const auto lead = static_cast<float>(ChanceModel::lead(hits, i));
-      const Peptide peptide = peptides[hits[i].row];
+      Standing& standing = standings[hits[i].row];
+      standing.lead = std::max(standing.lead, static_cast<float>(ChanceModel::lead(hits, i)));
+      ++standing.hits;
       ++hits_;
-      for (const Place place : peptide.places) {
-        const Entry entry = options_.level == EntryLevel::kProtein
-                                ? wholeProtein(space_.database.proteinAt(place))
-                                : Entry{place, peptide.length()};
-        nominees_.writeRecord(Nominee{entry.place, static_cast<std::uint32_t>(entry.length), lead});
-        residues_hit_ += entry.length;
-      }
+    }
+  }
+  for (std::size_t row = 0; row < standings.size(); ++row) {
+    const auto [hits, lead] = standings[row];
+    if (hits == 0) continue;
+    const Peptide peptide = peptides[row];
+    for (const Place place : peptide.places) {
+      const Entry entry = options_.level == EntryLevel::kProtein
+                              ? wholeProtein(space_.database.proteinAt(place))
+                              : Entry{place, peptide.length()};
+      nominees_.writeRecord(Nominee{entry.place, static_cast<std::uint32_t>(entry.length), lead});
+      residues_hit_ += hits * entry.length;
     }
   }
 }

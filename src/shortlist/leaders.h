@@ -23,6 +23,21 @@ struct Leader {
   bool operator==(const Leader&) const = default;
 };
 
+/// How many more leaders fit the memory. Once they did not, it stays exhausted.
+class LeaderRoom {
+ public:
+  explicit LeaderRoom(std::int64_t leaders) : left_(leaders) {}
+
+  void take(std::int64_t leaders) {
+    if (leaders != 0 && (left_ -= leaders) < 0) is_exhausted_ = true;
+  }
+  [[nodiscard]] bool isExhausted() const { return is_exhausted_; }
+
+ private:
+  std::atomic<std::int64_t> left_;
+  std::atomic<bool> is_exhausted_ = false;
+};
+
 /// The forms that may be among one spectrum's best hits. Any thread may offer them, in any order.
 ///
 /// It keeps all that have one of the `depth` best pairs of score and mass. So a peptide counts once
@@ -32,12 +47,15 @@ class Leaders {
   /// A form that scores less need not be offered.
   [[nodiscard]] std::int64_t floor() const { return floor_.load(std::memory_order_relaxed); }
 
-  void offer(std::int64_t score, Leader form, std::size_t depth) {
+  /// Returns by how many forms it grew.
+  std::ptrdiff_t offer(std::int64_t score, Leader form, std::size_t depth) {
     const std::scoped_lock lock(mutex_);
     const Rank rank{score, -form.mass};
     by_rank_[rank].push_back(std::move(form));
-    if (by_rank_.size() > depth) by_rank_.erase(by_rank_.begin());
+    std::ptrdiff_t growth = 1;
+    if (by_rank_.size() > depth) growth -= std::ssize(by_rank_.extract(by_rank_.begin()).mapped());
     if (by_rank_.size() == depth) floor_ = by_rank_.begin()->first.first;
+    return growth;
   }
 
   void moveTo(std::vector<Leader>& all) {

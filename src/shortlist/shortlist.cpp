@@ -18,14 +18,16 @@ namespace {
 constexpr std::size_t kProteinsPerTask = 64;
 
 void sift(const SearchSpace& space, const WindowDirectory& directory, std::span<Contest> contests,
-          const SearchOptions& options, const std::function<void(double)>& report) {
+          LeaderRoom& room, const SearchOptions& options,
+          const std::function<void(double)>& report) {
   std::deque<Sifter> sifters;
   while (sifters.size() < options.threads())
-    sifters.emplace_back(space, options, directory, contests);
+    sifters.emplace_back(space, options, directory, contests, room);
   const std::size_t proteins = space.database.size();
   const std::size_t tasks = divideRoundingUp(proteins, kProteinsPerTask);
   std::atomic<std::size_t> done = 0;
   parallelFor(tasks, options.threads(), [&](std::size_t task, unsigned worker) {
+    if (room.isExhausted()) return;
     const std::size_t first = task * kProteinsPerTask;
     sifters[worker].walk(first, std::min(proteins, first + kProteinsPerTask));
     report(static_cast<double>(++done) / static_cast<double>(tasks));
@@ -56,15 +58,11 @@ FormList listLeaders(std::span<Contest> contests) {
   return list;
 }
 
-}  // namespace
-
-std::uint64_t shortlistBytes(std::span<const Spectrum* const> spectra,
-                             const SearchOptions& options) {
-  // A vector may have twice the room that it fills.
-  const std::uint64_t symbol_bytes = 2 * (options.digestion.max_length + 2);
-  // A map's node and the blocks of a leader, for two places. Later, its row of the matrix.
+/// The memory that is needed beside the leaders.
+std::uint64_t fixedBytes(std::span<const Spectrum* const> spectra, const SearchOptions& options) {
+  // A map's node, and later a row of the matrix.
   const std::uint64_t bytes_per_hit =
-      320 + symbol_bytes * (1 + 3 * options.fragment.everyIonType().size());
+      128 + 6 * options.digestion.max_length * options.fragment.everyIonType().size();
   const std::uint64_t bytes_per_queue = Sifter::queueBytes(spectra.size(), options);
   // Up to nine bins, and three slots for each.
   constexpr std::uint64_t kTermsPerPeak = 36;
@@ -76,8 +74,22 @@ std::uint64_t shortlistBytes(std::span<const Spectrum* const> spectra,
   return bytes;
 }
 
-FormList shortlist(const SearchSpace& space, std::span<const Spectrum* const> spectra,
-                   const SearchOptions& options, const std::function<void(double)>& report) {
+/// A leader in two vectors that may have twice the room that they fill, and then as a form.
+std::uint64_t bytesPerLeader(const SearchOptions& options) {
+  return 4 * sizeof(Leader) + sizeof(Form) + 3 * (options.digestion.max_length + 2);
+}
+
+}  // namespace
+
+std::optional<FormList> shortlist(const SearchSpace& space,
+                                  std::span<const Spectrum* const> spectra,
+                                  const SearchOptions& options, std::uint64_t bytes,
+                                  const std::function<void(double)>& report) {
+  const std::uint64_t most_leaders =
+      (bytes - std::min(bytes, fixedBytes(spectra, options))) / bytesPerLeader(options);
+  // Most peptides have a place or two.
+  if (most_leaders < 2 * spectra.size() * options.depth()) return std::nullopt;
+
   const Scoring scoring(options.score, options.fragment.tolerance);
   const FragmentIons ions(space.chemistry, space.alphabet);
   std::map<Activation, RowRule> rules;
@@ -97,8 +109,10 @@ FormList shortlist(const SearchSpace& space, std::span<const Spectrum* const> sp
     slots = bound.slotsOf(query.terms, rule->binning);
     for (const Term term : query.terms) has_term.set(term.bin % has_term.size());
   });
-  sift(space, WindowDirectory(spectra, PrecursorWindows(options.precursor)), contests, options,
-       report);
+  LeaderRoom room(static_cast<std::int64_t>(most_leaders));
+  sift(space, WindowDirectory(spectra, PrecursorWindows(options.precursor)), contests, room,
+       options, report);
+  if (room.isExhausted()) return std::nullopt;
   return listLeaders(contests);
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "candidates/form_list.h"
@@ -12,13 +13,12 @@
 
 namespace prefilter {
 
-/// The memory that shortlist() needs.
-std::uint64_t shortlistBytes(std::span<const Spectrum* const> spectra,
-                             const SearchOptions& options);
-
 /// Forms that include each spectrum's best hits to the options' depth, with all their places. Not
-/// for a normalised score. `report` is told, from any thread, the share of the work that is done.
-FormList shortlist(const SearchSpace& space, std::span<const Spectrum* const> spectra,
-                   const SearchOptions& options, const std::function<void(double)>& report);
+/// for a normalised score. Returns nothing if they would take more than `bytes`. `report` is told,
+/// from any thread, the share of the work that is done.
+std::optional<FormList> shortlist(const SearchSpace& space,
+                                  std::span<const Spectrum* const> spectra,
+                                  const SearchOptions& options, std::uint64_t bytes,
+                                  const std::function<void(double)>& report);
 
 }  // namespace prefilter

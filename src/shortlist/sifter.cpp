@@ -26,9 +26,10 @@ Mass resolvedMass(const Alphabet& alphabet, Tolerance tolerance) {
 }  // namespace
 
 Sifter::Sifter(const SearchSpace& space, const SearchOptions& options,
-               const WindowDirectory& directory, std::span<Contest> contests)
+               const WindowDirectory& directory, std::span<Contest> contests, LeaderRoom& room)
     : directory_(directory),
       contests_(contests),
+      room_(room),
       depth_(options.depth()),
       resolved_mass_(resolvedMass(space.alphabet, options.fragment.tolerance)),
       walker_(space),
@@ -102,8 +103,9 @@ void Sifter::score(Contest& contest, Header form, std::span<const Symbol> symbol
     if (term != terms.end() && term->bin == bin) sum += term->weight;
   });
   const std::int64_t score = sum - contest.query.cost_per_bin * bins;
-  if (sum > 0 && score >= contest.leaders.floor()) {
-    contest.leaders.offer(score, {form.mass, {symbols.begin(), symbols.end()}, form.place}, depth_);
+  if (sum > 0 && score >= contest.leaders.floor() && !room_.isExhausted()) {
+    room_.take(contest.leaders.offer(
+        score, {form.mass, {symbols.begin(), symbols.end()}, form.place}, depth_));
   }
 }
 

@@ -31,7 +31,7 @@ struct Contest {
 class Sifter {
  public:
   Sifter(const SearchSpace& space, const SearchOptions& options, const WindowDirectory& directory,
-         std::span<Contest> contests);
+         std::span<Contest> contests, LeaderRoom& room);
 
   /// The memory of one spectrum's queue.
   static std::size_t queueBytes(std::size_t spectra, const SearchOptions& options);
@@ -54,6 +54,7 @@ class Sifter {
 
   const WindowDirectory& directory_;
   std::span<Contest> contests_;
+  LeaderRoom& room_;
   std::size_t depth_;
   /// Below this mass, no two ions of one series share a bin.
   Mass resolved_mass_;

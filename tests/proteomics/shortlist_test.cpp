@@ -80,7 +80,9 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   for (const Spectrum& spectrum : spectra) pointers.push_back(&spectrum);
 
   FormList all = listForms(search.space, takeCensus(search.space, 1), {}, 1);
-  FormList best = shortlist(search.space, pointers, options, [](double) {});
+  constexpr std::uint64_t kBytes = 1 << 30;
+  FormList best =
+      shortlist(search.space, pointers, options, kBytes, [](double) {}).value_or(FormList{});
   EXPECT_GT(best.forms.size(), 0);
   EXPECT_LT(best.forms.size(), all.forms.size() / 2);
   EXPECT_EQ(hitsAmong(std::move(best), search, pointers),

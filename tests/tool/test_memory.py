@@ -66,6 +66,17 @@ def test_a_shortlist_gives_the_same_files(work, large):
     assert work.contents() == whole
 
 
+def test_a_shortlist_that_outgrows_the_budget_gives_way_to_pieces(work):
+    work.set_proteins({f"strain{i}": "".join(PEPTIDES[:20]) for i in range(1000)})
+    work.set_scans([scan_of(peptide) for peptide in PEPTIDES[:20]])
+    options = ("-peptide:shortlist", "always")
+    whole = work.search(*options)
+    assert "shortlisted" in whole.output
+    small = work.search(*options, "-memory:host_mb", least_budget(work, options) + 2)
+    assert "shortlisted" not in small.output
+    assert small.rows == whole.rows
+
+
 @pytest.mark.usefixtures("gpu")
 def test_a_small_gpu_budget_gives_more_pieces_and_the_same_hits(work, large):
     whole = work.search(*large, "-precursor:mode", "off").rows
