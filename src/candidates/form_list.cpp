@@ -8,6 +8,8 @@
 namespace prefilter {
 namespace {
 
+constexpr std::size_t kCacheLineBytes = 64;
+
 /// `next` says, for each of the piece's buckets, where the share's next form and symbols go.
 void listShare(const SearchSpace& space, const Census::Share& share, Piece piece,
                std::vector<FormCount>& next, FormList& list) {
@@ -25,6 +27,9 @@ void listShare(const SearchSpace& space, const Census::Share& share, Piece piece
           if (bucket < piece.begin || bucket >= piece.end) return;
           FormCount& position = next[bucket - piece.begin];
           Symbol* const stored = &list.symbols[position.symbols];
+          // There are more buckets than streams of writes that the processor can follow.
+          __builtin_prefetch(stored + kCacheLineBytes, 1);
+          __builtin_prefetch(&list.forms[position.forms] + kCacheLineBytes / sizeof(Form) + 1, 1);
           std::ranges::copy(symbols, stored);
           list.forms[position.forms] = makeForm(mass, {stored, symbols.size()}, peptide.place);
           position += {1, symbols.size()};

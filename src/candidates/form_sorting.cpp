@@ -1,8 +1,10 @@
 #include "candidates/form_sorting.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "core/parallel.h"
@@ -10,13 +12,52 @@
 namespace prefilter {
 namespace {
 
+/// Isomers abound, so the first symbols stand beside the mass and settle most of their ties.
+struct FormKey {
+  Mass mass;
+  std::uint32_t first_symbols;
+  std::uint32_t number;
+};
+
+FormKey keyOf(const Form& form, std::size_t number) {
+  std::uint32_t first_symbols = 0;
+  for (std::size_t i = 0; i < sizeof first_symbols; ++i) {
+    first_symbols = first_symbols << 8 | (i < form.symbol_count ? form.symbols[i] : 0U);
+  }
+  return {form.mass, first_symbols, static_cast<std::uint32_t>(number)};
+}
+
+/// The forms' keys, counted into groups of ascending mass. Returns where each group ends.
+std::vector<std::uint32_t> groupByMass(std::span<const Form> forms, std::span<FormKey> keys) {
+  const auto [lightest, heaviest] = std::ranges::minmax(forms, {}, &Form::mass);
+  const Mass least = lightest.mass;
+  const auto span = static_cast<std::uint64_t>(heaviest.mass - least);
+  const auto shift = std::bit_width(span / forms.size());
+  const auto groupOf = [&](const Form& form) { return (form.mass - least) >> shift; };
+
+  std::vector<std::uint32_t> next((span >> shift) + 1);
+  for (const Form& form : forms) ++next[groupOf(form)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  for (std::size_t i = 0; i < forms.size(); ++i)
+    keys[next[groupOf(forms[i])]++] = keyOf(forms[i], i);
+  return next;
+}
+
 void sortBucket(std::span<Form> forms) {
-  // Isomers abound, so most forms have their symbols read; ask for them all at once.
-  for (const Form& form : forms) __builtin_prefetch(form.symbols);
-  std::ranges::sort(forms, [](const Form& a, const Form& b) {
-    const std::strong_ordering order = comparePeptides(a, b);
-    return order != 0 ? order < 0 : a.place < b.place;
-  });
+  if (forms.empty()) return;
+  const std::vector<Form> unsorted(forms.begin(), forms.end());
+  const auto isBefore = [&](const FormKey& a, const FormKey& b) {
+    if (a.mass != b.mass) return a.mass < b.mass;
+    if (a.first_symbols != b.first_symbols) return a.first_symbols < b.first_symbols;
+    const std::strong_ordering order = comparePeptides(unsorted[a.number], unsorted[b.number]);
+    return order != 0 ? order < 0 : a.number < b.number;
+  };
+  std::vector<FormKey> keys(forms.size());
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : groupByMass(forms, keys)) {
+    std::sort(keys.begin() + std::exchange(begin, end), keys.begin() + end, isBefore);
+  }
+  for (std::size_t i = 0; i < forms.size(); ++i) forms[i] = unsorted[keys[i].number];
 }
 
 std::size_t stringLength(const Form& form) { return sizeof(Mass) + form.symbol_count; }

@@ -96,12 +96,17 @@ void Sifter::score(Contest& contest, Header form, std::span<const Symbol> symbol
   const std::vector<Term>& terms = contest.query.terms;
   std::int64_t sum = 0;
   std::int64_t bins = 0;
-  contest.rule->forEachBin(symbols, [&](std::uint32_t bin) {
+  const auto addBin = [&](std::uint32_t bin) {
     ++bins;
     if (!contest.has_term[bin % contest.has_term.size()]) return;
     const auto term = std::ranges::lower_bound(terms, bin, {}, &Term::bin);
     if (term != terms.end() && term->bin == bin) sum += term->weight;
-  });
+  };
+  if (contest.rule->series_count <= 2) {
+    contest.rule->forEachBin<2>(symbols, addBin);
+  } else {
+    contest.rule->forEachBin(symbols, addBin);
+  }
   const std::int64_t score = sum - contest.query.cost_per_bin * bins;
   if (sum > 0 && score >= contest.leaders.floor() && !room_.isExhausted()) {
     room_.take(contest.leaders.offer(
