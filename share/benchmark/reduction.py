@@ -2,17 +2,22 @@
 
 import argparse
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import experiment
 from common import Commands, print_header, print_row, read_fasta, without_isoleucine
 from fdr import accepted, identified_peptides, with_q_values
+from programs import Words
 
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("reduction", help="Comet on the reduced and the whole database")
     experiment.add_arguments(parser)
     parser.add_argument("--levels", nargs="+", choices=experiment.LEVELS, default=experiment.LEVELS)
+    parser.add_argument(
+        "--top-hits", nargs="+", type=int, default=[100], help="candidates that may be selected"
+    )
     parser.set_defaults(run=compare)
 
 
@@ -28,7 +33,8 @@ def count_absent(peptides: Iterable[str], database: Path) -> int:
 def compare(arguments: argparse.Namespace) -> None:
     print_header(
         [
-            *("database", "spectra", "size", "PSMs", "peptides", "shared peptides", "not selected"),
+            *("database", "top hits", "spectra", "size"),
+            *("PSMs", "peptides", "shared peptides", "not selected"),
             *("tool seconds", "Comet seconds", "CPU seconds", "times faster"),
         ]
     )
@@ -37,11 +43,15 @@ def compare(arguments: argparse.Namespace) -> None:
         psms, alone = trial.comet(whole)
         expected = identified_peptides(psms)
 
-        for level in ("whole", *arguments.levels):
+        for level, top_hits in [("whole", "-"), *product(arguments.levels, arguments.top_hits)]:
             database, steps = whole, [alone]
             if level != "whole":
                 database = trial.folder / "reduced.fasta"
-                options = {"-out_fasta": [database], "-out_fasta_level": level}
+                options: dict[str, str | Words] = {
+                    "-out_fasta": [database],
+                    "-out_fasta_level": level,
+                    "-report:top_hits": str(top_hits),
+                }
                 selection = trial.prefilter(arguments.database, options)
                 psms, search = trial.comet(database, level)
                 steps = [selection, search]
@@ -49,6 +59,7 @@ def compare(arguments: argparse.Namespace) -> None:
             print_row(
                 [
                     level,
+                    top_hits,
                     trial.spectrum_count,
                     f"{residues(database) / residues(whole):.1%}",
                     len(accepted(with_q_values(psms))),
