@@ -8,7 +8,9 @@
 namespace prefilter {
 namespace {
 
-constexpr std::size_t kCacheLineBytes = 64;
+// A cache line of each.
+constexpr std::size_t kSymbolsAhead = 64;
+constexpr std::size_t kFormsAhead = 3;
 
 /// `next` says, for each of the piece's buckets, where the share's next form and symbols go.
 void listShare(const SearchSpace& space, const Census::Share& share, Piece piece,
@@ -28,8 +30,8 @@ void listShare(const SearchSpace& space, const Census::Share& share, Piece piece
           FormCount& position = next[bucket - piece.begin];
           Symbol* const stored = &list.symbols[position.symbols];
           // There are more buckets than streams of writes that the processor can follow.
-          __builtin_prefetch(stored + kCacheLineBytes, 1);
-          __builtin_prefetch(&list.forms[position.forms] + kCacheLineBytes / sizeof(Form) + 1, 1);
+          __builtin_prefetch(stored + kSymbolsAhead, 1);
+          __builtin_prefetch(&list.forms[position.forms] + kFormsAhead, 1);
           std::ranges::copy(symbols, stored);
           list.forms[position.forms] = makeForm(mass, {stored, symbols.size()}, peptide.place);
           position += {1, symbols.size()};

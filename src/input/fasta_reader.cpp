@@ -18,72 +18,87 @@ std::string_view accessionOf(std::string_view header) {
   return header.substr(0, header.find_first_of(" \t\v"));
 }
 
-/// Returns `length` plus the residues of a further line of the protein's sequence.
-std::size_t countResidues(std::string_view line, std::size_t length, std::string_view accession,
-                          const std::string& path) {
-  for (const char c : line) {
-    if (isResidue(c)) {
-      ++length;
-    } else if (!isBlank(c)) {
-      throw CorruptInput(
-          path, concat("the sequence of '", accession, "' has ",
-                       c > ' ' && c <= '~' ? concat('\'', c, '\'') : "a character", " at position ",
-                       length + 1, "; only the letters A to Z and * can stand there"));
-    }
-  }
-  return length;
-}
+/// Checks a file's lines, and passes on those that are not comments.
+class Scanner {
+ public:
+  using Visit = std::function<void(std::string_view)>;
 
-/// Calls `on_header(header)` and `on_sequence(line)` for the lines that are not comments, once they
-/// are checked. Returns the number of residues.
-template <typename OnHeader, typename OnSequence>
-std::uint64_t scan(const std::string& path, OnHeader on_header, OnSequence on_sequence) {
-  LineReader lines(path);
-  std::string accession;
-  std::size_t length = 0;
-  std::uint64_t residues = 0;
-  const auto startProtein = [&](std::string_view header) {
-    accession = accessionOf(header);
-    if (accession.empty()) {
-      throw CorruptInput(path,
-                         concat("the header at line ", lines.linesRead(), " has no accession"));
-    }
-    residues += std::exchange(length, 0);
-    on_header(header);
-  };
+  Scanner(const std::string& path, Visit on_header, Visit on_sequence)
+      : lines_(path), on_header_(std::move(on_header)), on_sequence_(std::move(on_sequence)) {}
 
-  // In the format's first version, a comment took the place of the first header.
-  std::string first_comment;
-  bool has_header = false;
-  // The line of a comment that may be meant as a header, so that no sequence may follow it.
-  std::size_t doubtful_line = 0;
-  while (const std::optional<std::string_view> line = lines.next()) {
-    if (line->empty()) continue;
-    const std::string_view rest = trimmed(line->substr(1));
-    if (line->front() == ';' || line->front() == '#') {
-      const bool may_be_header = line->front() == ';' && !has_header;
-      if (may_be_header && first_comment.empty()) first_comment = rest;
-      if (length > 0 && (may_be_header || rest.starts_with('>'))) doubtful_line = lines.linesRead();
-    } else if (line->front() == '>') {
-      has_header = true;
-      doubtful_line = 0;
-      startProtein(rest);
-    } else {
-      if (accession.empty() && first_comment.empty()) {
-        throw CorruptInput(path, "it is not FASTA: a line starting with '>' must come first");
+  /// Returns the number of residues.
+  std::uint64_t scan() {
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      if (line->empty()) continue;
+      if (line->front() == '>') {
+        has_header_ = true;
+        startProtein(trimmed(line->substr(1)));
+      } else if (line->front() == ';' || line->front() == '#') {
+        readComment(line->front(), trimmed(line->substr(1)));
+      } else {
+        readSequence(*line);
       }
-      if (doubtful_line != 0) {
-        throw CorruptInput(path, concat("the comment at line ", doubtful_line,
-                                        " looks like a header; start it with '>', or remove it"));
-      }
-      if (accession.empty()) startProtein(first_comment);
-      length = countResidues(*line, length, accession, path);
-      on_sequence(*line);
     }
+    if (accession_.empty()) fail("it holds no proteins");
+    return residues_before_ + length_;
   }
-  if (accession.empty()) throw CorruptInput(path, "it holds no proteins");
-  return residues + length;
-}
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw CorruptInput(lines_.file().path(), cause);
+  }
+
+  void startProtein(std::string_view header) {
+    accession_ = accessionOf(header);
+    if (accession_.empty())
+      fail(concat("the header at line ", lines_.linesRead(), " has no accession"));
+    residues_before_ += std::exchange(length_, 0);
+    doubtful_line_ = 0;
+    on_header_(header);
+  }
+
+  void readComment(char mark, std::string_view text) {
+    // In the format's first version, a comment took the place of the first header.
+    const bool may_be_header = mark == ';' && !has_header_;
+    if (may_be_header && first_comment_.empty()) first_comment_ = text;
+    if (length_ > 0 && (may_be_header || text.starts_with('>')))
+      doubtful_line_ = lines_.linesRead();
+  }
+
+  void readSequence(std::string_view line) {
+    if (accession_.empty()) {
+      if (first_comment_.empty()) fail("it is not FASTA: a line starting with '>' must come first");
+      startProtein(first_comment_);
+    }
+    if (doubtful_line_ != 0) {
+      fail(concat("the comment at line ", doubtful_line_,
+                  " looks like a header; start it with '>', or remove it"));
+    }
+    std::size_t length = length_;
+    for (const char c : line) {
+      if (isResidue(c)) {
+        ++length;
+      } else if (!isBlank(c)) {
+        fail(concat("the sequence of '", accession_, "' has ",
+                    c > ' ' && c <= '~' ? concat('\'', c, '\'') : "a character", " at position ",
+                    length + 1, "; only the letters A to Z and * can stand there"));
+      }
+    }
+    length_ = length;
+    on_sequence_(line);
+  }
+
+  LineReader lines_;
+  Visit on_header_;
+  Visit on_sequence_;
+  bool has_header_ = false;
+  std::string first_comment_;
+  /// Of a comment that may be meant as a header, so that no sequence may follow it.
+  std::size_t doubtful_line_ = 0;
+  std::string accession_;
+  std::size_t length_ = 0;
+  std::uint64_t residues_before_ = 0;
+};
 
 void warnOfRepeatedAccessions(const ProteinDatabase& database, const Warn& warn) {
   std::size_t repeats = 0;
@@ -108,7 +123,7 @@ DatabaseSize measureFasta(const std::string& path,
     size.addHeader(accession.size(), header.size() - accession.size());
     visit(accession);
   };
-  size.residues = scan(path, countProtein, [](std::string_view) {});
+  size.residues = Scanner(path, countProtein, [](std::string_view) {}).scan();
   return size;
 }
 
@@ -122,9 +137,9 @@ ProteinDatabase readFasta(const std::string& path, const Warn& warn, DatabaseSiz
                        }
                        database.extendLast(residues);
                      });
-  scan(
-      path, [&](std::string_view header) { parser.addHeader(header); },
-      [&](std::string_view line) { parser.addSequence(line); });
+  const auto addHeader = [&](std::string_view header) { parser.addHeader(header); };
+  const auto addSequence = [&](std::string_view line) { parser.addSequence(line); };
+  Scanner(path, addHeader, addSequence).scan();
   parser.flush();
   warnOfRepeatedAccessions(database, warn);
   return database;

@@ -20,7 +20,7 @@ constexpr std::string_view kPadding = "*";
 /// OpenMS reads FASTA only from a path. This one needs no disk, and outlives no killed run.
 class FileInMemory {
  public:
-  explicit FileInMemory(std::string_view content) {
+  explicit FileInMemory(const std::string& content) {
     const auto size = static_cast<qint64>(content.size());
     if (!file_.open(memfd_create("fasta", MFD_CLOEXEC), QIODevice::WriteOnly,
                     QFileDevice::AutoCloseHandle) ||

@@ -56,7 +56,8 @@ class IniChecker final : public xercesc::DefaultHandler {
 std::string contentOf(const std::string& path) {
   InputFile file(path);
   std::string text;
-  for (std::string block(1 << 16, 0); const std::size_t size = file.read(block);) {
+  std::string block(1 << 16, 0);
+  for (std::size_t size = file.read(block); size > 0; size = file.read(block)) {
     text.append(block, 0, size);
     if (text.size() > kMostIniMebibytes << 20) {
       throw CorruptInput(path, concat("it is longer than the limit of ", kMostIniMebibytes,

@@ -53,7 +53,7 @@ std::vector<HitList> LoadedPiece::search(std::span<const Spectrum* const> spectr
   const auto ionTypesOf = [&](std::size_t i) {
     return options_.fragment.ionTypesFor(spectra[i]->activation);
   };
-  std::vector<std::size_t> order = spectraInReach(spectra);
+  const std::vector<std::size_t> order = spectraInReach(spectra);
   std::atomic<std::size_t> begun = 0;
   const auto countBegun = [&] {
     const std::size_t count = ++begun;
@@ -63,12 +63,12 @@ std::vector<HitList> LoadedPiece::search(std::span<const Spectrum* const> spectr
   };
 
   std::vector<HitList> lists(spectra.size());
-  for (std::span<std::size_t> rest = order; !rest.empty();) {
+  for (std::vector<std::size_t> rest = order; !rest.empty();) {
     const std::span<const IonType> ion_types = ionTypesOf(rest.front());
-    const auto others = std::ranges::stable_partition(
-        rest, [&](std::size_t i) { return std::ranges::equal(ionTypesOf(i), ion_types); });
-    const std::span<const std::size_t> group = rest.first(rest.size() - others.size());
-    rest = rest.subspan(group.size());
+    std::vector<std::size_t> group;
+    for (const std::size_t i : std::exchange(rest, {})) {
+      (std::ranges::equal(ionTypesOf(i), ion_types) ? group : rest).push_back(i);
+    }
 
     CandidateIndex& index = indexFor(ion_types);
     std::vector<HitList> found = clock_.time(Stage::kSearch, [&] {

@@ -29,7 +29,7 @@ class LeaderRoom {
   explicit LeaderRoom(std::int64_t leaders) : left_(leaders) {}
 
   void take(std::int64_t leaders) {
-    if (leaders != 0 && (left_ -= leaders) < 0) is_exhausted_ = true;
+    if (leaders != 0 && left_.fetch_sub(leaders) < leaders) is_exhausted_ = true;
   }
   [[nodiscard]] bool isExhausted() const { return is_exhausted_; }
 

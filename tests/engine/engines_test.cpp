@@ -28,6 +28,7 @@ class Engines : public testing::TestWithParam<std::string> {
   static void expectOracleHits(const Problem& problem, std::initializer_list<std::size_t> top_ns,
                                EngineSettings settings = {.threads = 2}) {
     std::vector<HitList> expected;
+    expected.reserve(problem.queries.size());
     for (const Query& query : problem.queries) {
       expected.push_back(oracleHits(problem.matrix.view(), query, std::max(top_ns)));
     }
