@@ -50,19 +50,24 @@ constexpr std::array<MzMLHandler::Element, 19> kElements{{
     {"spectrumList", "run"},
 }};
 
+struct NeededTerm {
+  std::string_view accession;
+  /// Elsewhere, OpenMS would store it in an object that it has not made.
+  std::string_view holder;
+  bool is_number = true;
+};
+
 // The terms that OpenMS reads for a search, outside the arrays.
-constexpr std::array<std::string_view, 2> kPeakTypeTerms{
-    "MS:1000127",  // centroid spectrum
-    "MS:1000128",  // profile spectrum
-};
-constexpr std::array<std::string_view, 6> kNumberTerms{
-    "MS:1000511",  // ms level
-    "MS:1000016",  // scan start time
-    "MS:1000826",  // elution time
-    "MS:1000744",  // selected ion m/z
-    "MS:1000041",  // charge state
-    "MS:1000633",  // possible charge state
-};
+constexpr std::array<NeededTerm, 8> kNeededTerms{{
+    {"MS:1000511", "spectrum"},         // ms level
+    {"MS:1000127", "spectrum", false},  // centroid spectrum
+    {"MS:1000128", "spectrum", false},  // profile spectrum
+    {"MS:1000016", "scan"},             // scan start time
+    {"MS:1000826", "scan"},             // elution time
+    {"MS:1000744", "selectedIon"},      // selected ion m/z
+    {"MS:1000041", "selectedIon"},      // charge state
+    {"MS:1000633", "selectedIon"},      // possible charge state
+}};
 
 /// An empty value counts as none. OpenMS would also drop one that it cannot read.
 double numberOf(std::string_view accession, std::string_view value) {
@@ -177,12 +182,11 @@ void MzMLHandler::apply(const Term& term) {
     if (!cv_.exists(term.accession)) return;
     OpenMS::Internal::MzMLHandlerHelper::handleBinaryDataArrayCVParam(
         bin_data_, term.accession, term.value, cv_.getTerm(term.accession).name, "");
-  } else if (holder.name == "spectrum" || holder.name == "scan" || holder.name == "selectedIon") {
-    if (std::ranges::count(kNumberTerms, term.accession) > 0) {
-      numberOf(term.accession, term.value);
-    } else if (std::ranges::count(kPeakTypeTerms, term.accession) == 0) {
-      return;
-    }
+  } else {
+    const auto* const needed =
+        std::ranges::find(kNeededTerms, term.accession, &NeededTerm::accession);
+    if (needed == kNeededTerms.end() || needed->holder != holder.name) return;
+    if (needed->is_number) numberOf(term.accession, term.value);
     handleCVParam_(std::string(holder.parent), std::string(holder.name), term.accession,
                    cv_.getTerm(term.accession).name, withoutZeroDecimals(term.value), term.unit);
   }

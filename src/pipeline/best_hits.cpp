@@ -21,8 +21,8 @@ Extent extentOf(const Peptide& peptide) {
 Extent store(const Peptide& peptide, Extent start, PeptideTable& table) {
   const Extent end = start + extentOf(peptide);
   table.masses[start.rows] = peptide.mass;
-  std::ranges::copy(peptide.symbols, &table.symbols[start.symbols]);
-  std::ranges::copy(peptide.places, &table.places[start.places]);
+  std::ranges::copy(peptide.symbols, table.symbols.data() + start.symbols);
+  std::ranges::copy(peptide.places, table.places.data() + start.places);
   table.symbol_offsets[end.rows] = end.symbols;
   table.place_offsets[end.rows] = end.places;
   return end;

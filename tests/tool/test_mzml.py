@@ -99,6 +99,14 @@ def test_damaged_text_is_named(work, old, new, cause):
     assert cause in work.refusal(CORRUPT)
 
 
+def test_terms_in_the_wrong_element_are_ignored(work):
+    clean = work.search().rows
+    terms = (1000511, 1000127, 1000128, 1000016, 1000826, 1000744, 1000041, 1000633)
+    for end, strays in (("</scan>", terms[:3] + terms[5:]), ("</selectedIon>", terms[:5])):
+        edit(work, end, "".join(f'<cvParam accession="MS:{t}" value="7"/>' for t in strays) + end)
+    assert work.search().rows == clean
+
+
 def test_stated_counts_and_lengths_are_not_trusted(work):
     recode(work, "m/z", lambda v: zlib.compress(packed("d", v)), compression=ZLIB)
     clean = work.search().rows
