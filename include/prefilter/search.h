@@ -92,10 +92,11 @@ class EngineError : public std::runtime_error {
 [[nodiscard]] EngineChoice chooseEngine(const SearcherOptions& options);
 
 /// Throws std::invalid_argument for input that breaks the rules above or whose scores could
-/// exceed 32 bits, and EngineError for failures of the device. Runs one search at a time.
+/// exceed 32 bits, and EngineError if a named engine's device fails. Runs one search at a time.
 class Searcher {
  public:
-  /// Fills in query number `index`, which arrives as `Query{}`. Called from several threads.
+  /// Fills in query number `index`, which arrives as `Query{}`. Called from several threads,
+  /// and again for each query if "auto" has to start anew on the CPU.
   using QuerySource = std::function<void(std::size_t index, Query& query)>;
 
   /// The arrays behind `matrix` must outlive the searcher.

@@ -24,13 +24,14 @@ constexpr std::size_t kProteinsPerTask = 256;
 // Only these are in memory twice.
 constexpr std::size_t kProteinsPerBatch = 16'384;
 
-/// It may be numbered, as in DECOY0.
-bool isUsualTagWord(std::string_view word) {
-  word = word.substr(0, word.find_last_not_of("0123456789") + 1);
+bool isSpelt(std::string_view word, std::string_view lower_case) {
   const auto lowerCase = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : +c; };
-  return std::ranges::any_of(kUsualTagWords, [&](std::string_view usual) {
-    return std::ranges::equal(word, usual, {}, lowerCase);
-  });
+  return std::ranges::equal(word, lower_case, {}, lowerCase);
+}
+
+bool isUsualTagWord(std::string_view word) {
+  return std::ranges::any_of(kUsualTagWords,
+                             [&](std::string_view usual) { return isSpelt(word, usual); });
 }
 
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
@@ -40,9 +41,11 @@ std::string_view usualTagOf(std::string_view accession) {
   const std::size_t first_begin = accession.find_first_not_of(kMarks);
   const std::size_t first_end = accession.find_first_of(kMarks, first_begin);
   if (first_end == kNowhere) return {};
-  if (isUsualTagWord(accession.substr(first_begin, first_end - first_begin))) {
-    return accession.substr(0, first_end + 1);
-  }
+  const std::string_view first = accession.substr(first_begin, first_end - first_begin);
+  if (isUsualTagWord(first)) return accession.substr(0, first_end + 1);
+  // Sets such as DECOY0 and DECOY1 share one tag. With a number, the other words may name genes.
+  const std::string_view stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
+  if (isSpelt(stem, "decoy")) return accession.substr(0, first_begin + stem.size());
   const std::size_t last_mark = accession.find_last_of(kMarks);
   return isUsualTagWord(accession.substr(last_mark + 1)) ? accession.substr(last_mark) : "";
 }

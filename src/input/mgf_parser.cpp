@@ -75,7 +75,8 @@ class MgfParser {
   /// A peak's line may hold a '=' too, in a note after its numbers.
   [[nodiscard]] bool isParameter() const {
     std::string_view rest = line_;
-    return line_.find('=') != std::string_view::npos && !toNumber(takeWord(rest));
+    const bool starts_with_digit = line_.front() >= '0' && line_.front() <= '9';
+    return (starts_with_digit ? takeWord(rest) : line_).find('=') != std::string_view::npos;
   }
 
   void readLineBetweenSpectra() {

@@ -34,9 +34,9 @@ class IniChecker final : public xercesc::DefaultHandler {
     const auto refuse = [&](std::string_view needed) {
       throw CorruptInput(path_, concat('\'', option_, "' is '", value, "', but needs ", needed));
     };
-    if (type_ == "int" && !toNumber<int>(trimmed(value))) refuse("a whole number");
+    if (type_ == "int" && !toNumber<int>(trimmed(value))) refuse(kSpellingOf<int>);
     if ((type_ == "double" || type_ == "float") && !toNumber(trimmed(value))) {
-      refuse("a number, with a decimal point");
+      refuse(kSpellingOf<double>);
     }
   }
 

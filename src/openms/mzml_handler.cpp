@@ -50,31 +50,34 @@ constexpr std::array<MzMLHandler::Element, 19> kElements{{
     {"spectrumList", "run"},
 }};
 
+enum class Value { kNone, kWhole, kReal };
+
 struct NeededTerm {
   std::string_view accession;
   /// Elsewhere, OpenMS would store it in an object that it has not made.
   std::string_view holder;
-  bool is_number = true;
+  Value value;
 };
 
 // The terms that OpenMS reads for a search, outside the arrays.
 constexpr std::array<NeededTerm, 8> kNeededTerms{{
-    {"MS:1000511", "spectrum"},         // ms level
-    {"MS:1000127", "spectrum", false},  // centroid spectrum
-    {"MS:1000128", "spectrum", false},  // profile spectrum
-    {"MS:1000016", "scan"},             // scan start time
-    {"MS:1000826", "scan"},             // elution time
-    {"MS:1000744", "selectedIon"},      // selected ion m/z
-    {"MS:1000041", "selectedIon"},      // charge state
-    {"MS:1000633", "selectedIon"},      // possible charge state
+    {"MS:1000511", "spectrum", Value::kWhole},     // ms level
+    {"MS:1000127", "spectrum", Value::kNone},      // centroid spectrum
+    {"MS:1000128", "spectrum", Value::kNone},      // profile spectrum
+    {"MS:1000016", "scan", Value::kReal},          // scan start time
+    {"MS:1000826", "scan", Value::kReal},          // elution time
+    {"MS:1000744", "selectedIon", Value::kReal},   // selected ion m/z
+    {"MS:1000041", "selectedIon", Value::kWhole},  // charge state
+    {"MS:1000633", "selectedIon", Value::kWhole},  // possible charge state
 }};
 
 /// An empty value counts as none. OpenMS would also drop one that it cannot read.
-double numberOf(std::string_view accession, std::string_view value) {
-  const std::optional<double> number = trimmed(value).empty() ? 0 : toNumber(trimmed(value));
+template <typename Number>
+Number numberOf(std::string_view accession, std::string_view value) {
+  const auto number = trimmed(value).empty() ? 0 : toNumber<Number>(trimmed(value));
   if (!number) {
     throw BadMzML(concat("the term ", accession, " is '", value.substr(0, kMostQuotedBytes),
-                         "', but needs a number, with a decimal point"));
+                         "', but needs ", kSpellingOf<Number>));
   }
   return *number;
 }
@@ -174,7 +177,7 @@ void MzMLHandler::apply(const Term& term) {
   const Element& holder = *path_.back();
   if (holder.name == "isolationWindow") {
     if (double* const part = precursor_terms_.partOfWindow(term.accession)) {
-      *part = numberOf(term.accession, term.value);
+      *part = numberOf<double>(term.accession, term.value);
     }
   } else if (holder.name == "activation") {
     precursor_terms_.readOfActivation(term.accession);
@@ -186,9 +189,11 @@ void MzMLHandler::apply(const Term& term) {
     const auto* const needed =
         std::ranges::find(kNeededTerms, term.accession, &NeededTerm::accession);
     if (needed == kNeededTerms.end() || needed->holder != holder.name) return;
-    if (needed->is_number) numberOf(term.accession, term.value);
+    const std::string value = withoutZeroDecimals(term.value);
+    if (needed->value == Value::kWhole) numberOf<int>(term.accession, value);
+    if (needed->value == Value::kReal) numberOf<double>(term.accession, value);
     handleCVParam_(std::string(holder.parent), std::string(holder.name), term.accession,
-                   cv_.getTerm(term.accession).name, withoutZeroDecimals(term.value), term.unit);
+                   cv_.getTerm(term.accession).name, value, term.unit);
   }
 }
 

@@ -110,7 +110,8 @@ TEST_F(OwnDecoys, AreFoundWhateverSetsTheTagOff) {
   EXPECT_EQ(provide({"A", "DECOY-A"}, {}).tag, "DECOY-");
   EXPECT_EQ(provide({"A", "#DECOY#A"}, {}).tag, "#DECOY#");
   EXPECT_EQ(provide({"A", "XXX.A"}, {}).tag, "XXX.");
-  EXPECT_EQ(provide({"A", "DECOY0_A"}, {}).tag, "DECOY0_");
+  EXPECT_EQ(provide({"A", "DECOY0_A", "DECOY1_A"}, {}).tag, "DECOY");
+  EXPECT_EQ(database_.decoyCount(), 2);
   EXPECT_EQ(provide({"A", "###RND###A"}, {}).tag, "###RND#");
   EXPECT_THROW(provide({"sp|A|A_HUMAN", "sp|DECOY_A|A_HUMAN"}, {}), InvalidOption);
 }
@@ -118,6 +119,7 @@ TEST_F(OwnDecoys, AreFoundWhateverSetsTheTagOff) {
 TEST_F(OwnDecoys, AreNotSeenInOneChanceAccession) {
   EXPECT_TRUE(provide({"REV_HV1H2", "B", "C", "D", "E"}, {}).generated);
   EXPECT_EQ(database_.protein(5).accession, "DECOY_REV_HV1H2");
+  EXPECT_TRUE(provide({"REV1_HUMAN", "RND3_HUMAN"}, {}).generated);
 }
 
 TEST_F(OwnDecoys, FollowTheMode) {

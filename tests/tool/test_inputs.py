@@ -105,7 +105,7 @@ def test_a_long_database_is_written_back_as_read(work):
 
 @pytest.mark.parametrize(
     ("name", "old", "new"),
-    [("open_max", "500.0", "500,5"), ("open_max", "500.0", ""), ("max_size", "40", "40.0")],
+    [("open_max", "500.0", "500,5"), ("open_max", "500.0", "+-5"), ("max_size", "40", "40.0")],
 )
 def test_a_misspelt_number_in_an_ini_file_is_named(work, name, old, new):
     ini = work.folder / "tool.ini"

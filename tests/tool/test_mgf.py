@@ -89,12 +89,13 @@ def test_spectra_without_peaks_or_precursor_are_counted(work):
             "line 2, '100,5 7', needs numbers with a decimal point",
         ),
         ("BEGIN IONS\nPEPMASS=500,2\nEND IONS\n", "line 2, 'PEPMASS=500,2'"),
+        ("BEGIN IONS\n100,5 7 z=1\nEND IONS\n", "line 2, '100,5 7 z=1'"),
         ("BEGIN IONS\nCHARGE=two\nEND IONS\n", "needs charges such as"),
         ("BEGIN IONS\n100 1\n" + CLEAN, "line 3, 'BEGIN IONS', comes before"),
         (CLEAN + "100 1\nEND IONS\n", "stands outside"),
         ("S\t1\t1\t500.2\n100 1\n", "neither mzML nor MGF"),
     ],
-    ids=["cut", "peak", "precursor", "charge", "no end", "no begin", "ms2"],
+    ids=["cut", "peak", "precursor", "note", "charge", "no end", "no begin", "ms2"],
 )
 def test_faults_are_named(work, text, cause):
     work.spectra.write_text(text)

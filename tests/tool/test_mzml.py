@@ -91,6 +91,7 @@ def test_a_damaged_array_is_named(work, code, compression, cause):
             '<isolationWindow><cvParam accession="MS:1000828" value="x"/>',
             "'x'",
         ),
+        ('41" name="" value="2"', '41" name="" value="2.5"', "needs a whole number"),
         ("MS:1000511", "MS:1000580", "states no MS level"),
     ],
 )

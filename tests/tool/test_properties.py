@@ -191,9 +191,7 @@ def test_threads_that_all_meet_bad_values_agree_with_one(work):
     text = mzml(noise_scans(10) * 130)
     # The first slice is read alone.
     start, rest = text[: 3 << 19], text[3 << 19 :]
-    work.spectra.write_text(
-        start + rest.replace('41" name="" value="2"', '41" name="" value="2.5"')
-    )
+    work.spectra.write_text(start + rest.replace('41" name="" value="2"', '41" name="" value=""'))
     alone = work.search()
     assert "without a stated charge" in alone.output
     assert work.search("-threads", 4).rows == alone.rows
