@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 kind=${1:-}
 tests/build-sanitized.sh "$kind"
 
-export OPENMS_DISABLE_UPDATE_CHECK=ON PREFILTER_BIN=$PWD/build/$kind/bin
+export OPENMS_DISABLE_UPDATE_CHECK=ON PREFILTER_BIN=$PWD/build/$kind/bin PREFILTER_SANITIZED=1
 [[ -z ${PREFILTER_DATA:-} ]] || export PREFILTER_DATA=$PWD/build/data
 # The usual exit code, 1, is also one of the tool's. Short stacks save a quarter of the time.
 export ASAN_OPTIONS=exitcode=66:malloc_context_size=5 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1
