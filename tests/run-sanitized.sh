@@ -12,6 +12,7 @@ export OPENMS_DISABLE_UPDATE_CHECK=ON PREFILTER_BIN=$PWD/build/$kind/bin PREFILT
 [[ -z ${PREFILTER_DATA:-} ]] || export PREFILTER_DATA=$PWD/build/data
 # The usual exit code, 1, is also one of the tool's. Short stacks save a quarter of the time.
 export ASAN_OPTIONS=exitcode=66:malloc_context_size=5 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1
+export LSAN_OPTIONS=suppressions=$PWD/tests/support/leak-sanitizer.supp:print_suppressions=0
 # ThreadSanitizer cannot follow the OpenMP threads of OpenMS's own reader, which tests compare with.
 export TSAN_OPTIONS=suppressions=$PWD/tests/support/thread-sanitizer.supp OMP_NUM_THREADS=1
 
