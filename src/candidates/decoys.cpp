@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "candidates/decoy_sequence.h"
+#include "common/ascii.h"
 #include "core/parallel.h"
 
 namespace prefilter {
@@ -24,14 +25,9 @@ constexpr std::size_t kProteinsPerTask = 256;
 // Only these are in memory twice.
 constexpr std::size_t kProteinsPerBatch = 16'384;
 
-bool isSpelt(std::string_view word, std::string_view lower_case) {
-  const auto lowerCase = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : +c; };
-  return std::ranges::equal(word, lower_case, {}, lowerCase);
-}
-
 bool isUsualTagWord(std::string_view word) {
-  return std::ranges::any_of(kUsualTagWords,
-                             [&](std::string_view usual) { return isSpelt(word, usual); });
+  return std::ranges::any_of(
+      kUsualTagWords, [&](std::string_view usual) { return equalIgnoringCase(word, usual); });
 }
 
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
@@ -45,14 +41,9 @@ std::string_view usualTagOf(std::string_view accession) {
   if (isUsualTagWord(first)) return accession.substr(0, first_end + 1);
   // Sets such as DECOY0 and DECOY1 share one tag. With a number, the other words may name genes.
   const std::string_view stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
-  if (isSpelt(stem, "decoy")) return accession.substr(0, first_begin + stem.size());
+  if (equalIgnoringCase(stem, "decoy")) return accession.substr(0, first_begin + stem.size());
   const std::size_t last_mark = accession.find_last_of(kMarks);
   return isUsualTagWord(accession.substr(last_mark + 1)) ? accession.substr(last_mark) : "";
-}
-
-bool isOnMany(std::size_t entries, const ProteinDatabase& database) {
-  return static_cast<double>(entries) >=
-         kLeastShareOfUsualTag * static_cast<double>(database.size());
 }
 
 std::optional<std::string> findUsualTag(const ProteinDatabase& database) {
@@ -62,7 +53,7 @@ std::optional<std::string> findUsualTag(const ProteinDatabase& database) {
     if (!tag.empty()) ++entries_with_tag[tag];
   }
   for (const auto& [tag, entries] : entries_with_tag) {
-    if (isOnMany(entries, database)) return std::string(tag);
+    if (isOnMany(entries, database.size())) return std::string(tag);
   }
   return std::nullopt;
 }
@@ -87,7 +78,7 @@ DecoySource markOwnDecoys(ProteinDatabase& database, const std::string& tag, con
     for (std::size_t i = 0; i < database.size(); ++i) {
       inside += database.protein(i).accession.find(tag) != std::string::npos ? 1 : 0;
     }
-    if (!isOnMany(inside, database)) return source;
+    if (!isOnMany(inside, database.size())) return source;
     throw InvalidOption(
         "many accessions have '" + tag +
         "' inside, but -decoys:string must start or end them for other tools to know the decoys");
@@ -124,6 +115,10 @@ void appendDecoys(ProteinDatabase& database, const std::string& tag, const Cleav
 }
 
 }  // namespace
+
+bool isOnMany(std::size_t entries, std::size_t proteins) {
+  return static_cast<double>(entries) >= kLeastShareOfUsualTag * static_cast<double>(proteins);
+}
 
 bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
   return accession.starts_with(tag) || accession.ends_with(tag) || !usualTagOf(accession).empty();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,9 @@ struct DecoySource {
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
                           const CleavageRule& rule, Specificity specificity, unsigned threads,
                           const Warn& warn);
+
+/// Whether a tag on so many of a database's entries is more than chance.
+bool isOnMany(std::size_t entries, std::size_t proteins);
 
 /// Whether the accession has `tag`, or a usual one, at either end.
 bool looksLikeDecoy(std::string_view accession, std::string_view tag);

@@ -18,7 +18,7 @@ ProteinDatabase loadDatabase(const std::string& path, const DecoyOptions& decoys
     tagged += looksLikeDecoy(accession, decoys.tag) ? 1 : 0;
   });
   if (decoys.mode == DecoyMode::kGenerate ||
-      (decoys.mode == DecoyMode::kAuto && tagged * 4 < size.proteins)) {
+      (decoys.mode == DecoyMode::kAuto && !isOnMany(tagged, size.proteins))) {
     size = {2 * size.proteins, 2 * size.residues, 2 * size.header_bytes};
   }
   if (size.bytes() > kLeastBytesToCheck) budget.require(size.bytes(), "the database alone");

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "common/ascii.h"
 #include "input/line_reader.h"
 #include "openms/fasta_parser.h"
 #include "output/text.h"
@@ -10,9 +11,7 @@
 namespace prefilter {
 namespace {
 
-bool isBlank(char c) { return c == ' ' || c == '\t'; }
-bool isLowerCase(char c) { return c >= 'a' && c <= 'z'; }
-bool isResidue(char c) { return (c >= 'A' && c <= 'Z') || isLowerCase(c) || c == kChainEnd; }
+bool isResidue(char c) { return (upperCase(c) >= 'A' && upperCase(c) <= 'Z') || c == kChainEnd; }
 
 std::string_view accessionOf(std::string_view header) {
   return header.substr(0, header.find_first_of(" \t\v"));
@@ -132,9 +131,7 @@ ProteinDatabase readFasta(const std::string& path, const Warn& warn, DatabaseSiz
   database.reserve(room);
   FastaParser parser([&](Protein protein) { database.add(std::move(protein), {}); },
                      [&](std::string residues) {
-                       for (char& c : residues) {
-                         if (isLowerCase(c)) c = static_cast<char>(c - 'a' + 'A');
-                       }
+                       for (char& c : residues) c = upperCase(c);
                        database.extendLast(residues);
                      });
   const auto addHeader = [&](std::string_view header) { parser.addHeader(header); };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/ascii.h"
 #include "common/errors.h"
 #include "input/limits.h"
 #include "output/text.h"

@@ -13,13 +13,6 @@ class QTextEncoder;
 
 namespace prefilter {
 
-/// Without the blanks at its ends.
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
-  return text;
-}
-
 /// Reads a text file line by line, whatever its line ends. It is UTF-8 unless a byte-order mark
 /// says otherwise. Throws CorruptInput.
 class LineReader {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "common/ascii.h"
 #include "common/errors.h"
 #include "input/limits.h"
 #include "input/mgf_syntax.h"
@@ -17,8 +18,7 @@ constexpr std::string_view kCommentMarks = "#;!/";
 
 /// Takes the first word off a trimmed text.
 std::string_view takeWord(std::string_view& text) {
-  const std::string_view word(
-      text.begin(), std::ranges::find_if(text, [](char c) { return c == ' ' || c == '\t'; }));
+  const std::string_view word(text.begin(), std::ranges::find_if(text, isBlank));
   text = trimmed(text.substr(word.size()));
   return word;
 }
@@ -80,7 +80,7 @@ class MgfParser {
   }
 
   void readLineBetweenSpectra() {
-    if (mgf::isKeyword(line_, mgf::kBegin)) {
+    if (equalIgnoringCase(line_, mgf::kBegin)) {
       in_spectrum_ = true;
     } else if (const auto charges = mgf::valueOf(mgf::kCharge, line_)) {
       default_charges_ = readCharges(*charges);
@@ -91,9 +91,9 @@ class MgfParser {
   }
 
   void readLineOfSpectrum() {
-    if (mgf::isKeyword(line_, mgf::kEnd)) {
+    if (equalIgnoringCase(line_, mgf::kEnd)) {
       finishSpectrum();
-    } else if (mgf::isKeyword(line_, mgf::kBegin)) {
+    } else if (equalIgnoringCase(line_, mgf::kBegin)) {
       fail("comes before the last spectrum's END IONS");
     } else if (!isParameter()) {
       readPeak();
@@ -138,7 +138,7 @@ class MgfParser {
     std::vector<int> charges;
     for (std::string_view rest = trimmed(list); !rest.empty();) {
       const std::string_view word = takeWord(rest);
-      if (mgf::isKeyword(word, "AND")) continue;
+      if (equalIgnoringCase(word, "AND")) continue;
       const std::optional<int> charge = toCharge(word);
       if (!charge) fail("needs charges such as '2+' or '2+ and 3+'");
       if (std::ranges::count(charges, *charge) == 0 && isPlausibleCharge(*charge)) {

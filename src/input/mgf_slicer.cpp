@@ -1,5 +1,6 @@
 #include "input/mgf_slicer.h"
 
+#include "common/ascii.h"
 #include "common/errors.h"
 #include "input/limits.h"
 #include "input/mgf_syntax.h"
@@ -21,12 +22,12 @@ void MgfSlicer::next(Slice& slice) {
       return;
     }
     append(slice.text, *line, '\n');
-    if (mgf::isKeyword(*line, mgf::kBegin)) {
+    if (equalIgnoringCase(*line, mgf::kBegin)) {
       // The parser names the fault.
       if (in_spectrum) return;
       in_spectrum = true;
       ++spectra_;
-    } else if (mgf::isKeyword(*line, mgf::kEnd)) {
+    } else if (equalIgnoringCase(*line, mgf::kEnd)) {
       in_spectrum = false;
     } else if (!in_spectrum && mgf::valueOf(mgf::kCharge, *line)) {
       charge_line_ = concat(*line, '\n');

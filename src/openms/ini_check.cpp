@@ -6,10 +6,10 @@
 #include <xercesc/sax2/SAX2XMLReader.hpp>
 #include <xercesc/sax2/XMLReaderFactory.hpp>
 
+#include "common/ascii.h"
 #include "common/errors.h"
 #include "input/input_file.h"
 #include "input/limits.h"
-#include "input/line_reader.h"
 #include "input/numbers.h"
 #include "openms/xml_platform.h"
 #include "output/text.h"

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "common/ascii.h"
 #include "input/limits.h"
-#include "input/line_reader.h"
 #include "input/numbers.h"
 #include "input/parsed_spectra.h"
 #include "openms/mzml_arrays.h"

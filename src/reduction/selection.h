@@ -41,7 +41,7 @@ class Selection {
   [[nodiscard]] EntryLevel level() const { return options_.level; }
 
  private:
-  /// Each as often as it was hit, in no order.
+  /// In no order, and some more than once.
   void forEachKept(const std::function<void(Entry)>& visit);
   [[nodiscard]] Entry wholeProtein(std::size_t protein) const;
   [[nodiscard]] double leastLead() const;
