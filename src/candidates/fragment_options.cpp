@@ -6,12 +6,12 @@
 
 namespace prefilter {
 
-std::span<const IonType> FragmentOptions::ionTypesFor(Activation activation) const {
+std::span<const IonType> mainIonTypesOf(Activation activation) {
   using enum IonType;
   static constexpr std::array kOfCollision{kB, kY};
   static constexpr std::array kOfElectron{kC, kZ};
   static constexpr std::array kOfBoth{kB, kC, kY, kZ};
-  switch (by_activation ? activation : Activation::kUnknown) {
+  switch (activation) {
     case Activation::kCollision:
       return kOfCollision;
     case Activation::kElectron:
@@ -21,7 +21,12 @@ std::span<const IonType> FragmentOptions::ionTypesFor(Activation activation) con
     case Activation::kUnknown:
       break;
   }
-  return ion_types;
+  return {};
+}
+
+std::span<const IonType> FragmentOptions::ionTypesFor(Activation activation) const {
+  if (!by_activation || activation == Activation::kUnknown) return ion_types;
+  return mainIonTypesOf(activation);
 }
 
 std::vector<IonType> FragmentOptions::everyIonType() const {

@@ -9,6 +9,9 @@
 
 namespace prefilter {
 
+/// The series that an activation mainly gives, ascending. None if it is unknown.
+std::span<const IonType> mainIonTypesOf(Activation activation);
+
 /// All lists of ion types are ascending and distinct.
 struct FragmentOptions {
   Tolerance tolerance;

@@ -39,20 +39,19 @@ void FileWarnings::checkSpectra(const std::string& path) const {
 
 /// Warns if neither of the two series that an activation mainly gives is searched.
 void FileWarnings::checkIonTypes(const std::string& path) const {
-  const auto check = [&](std::size_t spectra, std::string_view methods, IonType first,
-                         IonType second) {
+  const auto check = [&](std::size_t spectra, std::string_view methods, Activation activation) {
+    const std::span<const IonType> given = mainIonTypesOf(activation);
     const bool is_searched =
-        std::ranges::any_of(job_.options.fragment.ion_types,
-                            [&](IonType type) { return type == first || type == second; });
+        std::ranges::find_first_of(given, job_.options.fragment.ion_types) != given.end();
     if (is_searched || spectra * kSpectraPerStrayActivation <= counts_.searched) return;
     warn_(concat(spectra, " of the ", counts_.searched, " spectra searched in '", path, "' are ",
-                 methods, ", but their ", kIonTypes.nameOf(first), " and ",
-                 kIonTypes.nameOf(second),
+                 methods, ", but their ", kIonTypes.nameOf(given.front()), " and ",
+                 kIonTypes.nameOf(given.back()),
                  " ions are not matched; change -fragment:ion_types, or set "
                  "-fragment:ion_types_by_activation"));
   };
-  check(counts_.by_collision, "CID or HCD", IonType::kB, IonType::kY);
-  check(counts_.by_electrons, "ETD, ECD or EThcD", IonType::kC, IonType::kZ);
+  check(counts_.by_collision, "CID or HCD", Activation::kCollision);
+  check(counts_.by_electrons, "ETD, ECD or EThcD", Activation::kElectron);
 }
 
 }  // namespace prefilter
