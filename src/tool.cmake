@@ -71,6 +71,7 @@ add_library(prefilter_pipeline STATIC
   report/findings.cpp
   report/report_page.cpp
   report/run_statistics.cpp
+  shortlist/form_scorer.cpp
   shortlist/shortlist.cpp
   shortlist/sifter.cpp
   shortlist/sum_bound.cpp

@@ -23,18 +23,23 @@ void count(const SearchSpace& space, Census::Share& share) {
   share.by_bucket.resize(kBuckets);
   PeptideWalker walker(space);
   DigestionLosses losses;
-  const auto countForms = [&](const Occurrence& peptide) {
-    const auto countForm = [&](std::span<const Symbol> /*symbols*/, Mass mass) {
-      share.by_bucket[bucketOf(mass)] += {1, peptide.residues.size() + 2};
-    };
-    if (peptide.modifiable == 0) {
-      countForm({}, peptide.mass);
-    } else if (!walker.forEachForm(peptide, countForm)) {
-      ++losses.capped;
-    }
+  const auto countForm = [by_bucket = share.by_bucket.data()](Mass mass, std::size_t symbols) {
+    by_bucket[bucketOf(mass)] += {1, symbols};
   };
-  losses.unknown_mass = walker.walk(
-      share.first_protein, share.end_protein, [](const Occurrence&) { return true; }, countForms);
+  // Most peptides have one form, and need no visit.
+  const auto countOrWant = [countForm](const Occurrence& peptide) {
+    if (peptide.variable_sites > 0) return true;
+    countForm(peptide.mass, peptide.residues.size() + 2);
+    return false;
+  };
+  const auto countForms = [&](const Occurrence& peptide) {
+    const bool is_whole = walker.forEachForm(
+        peptide,
+        [&](std::span<const Symbol> symbols, Mass mass) { countForm(mass, symbols.size()); });
+    losses.capped += is_whole ? 0 : 1;
+  };
+  losses.unknown_mass =
+      walker.walk(share.first_protein, share.end_protein, countOrWant, countForms);
   share.losses = losses;
 }
 

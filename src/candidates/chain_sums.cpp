@@ -2,6 +2,23 @@
 
 namespace prefilter {
 
+ChainSums::ChainSums(const Alphabet& alphabet) {
+  const auto totalsOf = [&](const Alphabet::Choices& site) {
+    return Totals{alphabet.mass(site.standard), site.variable.empty() ? 0U : 1U};
+  };
+  for (char name = 'A'; name <= 'Z'; ++name) {
+    Letter& letter = letters_[letterIndex(name)];
+    letter.symbol = alphabet.residue(name).standard;
+    letter.residue = totalsOf(alphabet.residue(name));
+    letter.residue.unknown_masses = alphabet.hasMass(name) ? 0 : 1;
+    for (const bool of_protein : {false, true}) {
+      letter.opening[of_protein ? 1 : 0] =
+          totalsOf(alphabet.nTerminus(name, of_protein)) + Totals{alphabet.water()};
+      letter.closing[of_protein ? 1 : 0] = totalsOf(alphabet.cTerminus(name, of_protein));
+    }
+  }
+}
+
 void ChainSums::cover(std::string_view stretch, bool ends_protein) {
   stretch_ = stretch;
   before_.resize(stretch.size());
@@ -9,14 +26,13 @@ void ChainSums::cover(std::string_view stretch, bool ends_protein) {
   symbols_.resize(stretch.size() + 2);
   Totals totals;
   for (std::size_t i = 0; i < stretch.size(); ++i) {
-    const char letter = stretch[i];
+    const Letter& letter = letters_[letterIndex(stretch[i])];
     before_[i] = totals;
-    totals = totals + totalsOf(alphabet_.residue(letter));
-    totals.unknown_masses += alphabet_.hasMass(letter) ? 0 : 1;
-    const bool of_protein = ends_protein && i + 1 == stretch.size();
-    tails_[i + 1] = totals + totalsOf(alphabet_.cTerminus(letter, of_protein));
-    symbols_[i + 1] = alphabet_.residue(letter).standard;
+    totals = totals + letter.residue;
+    tails_[i + 1] = totals + letter.closing[0];
+    symbols_[i + 1] = letter.symbol;
   }
+  if (ends_protein) tails_.back() = totals + letters_[letterIndex(stretch.back())].closing[1];
 }
 
 }  // namespace prefilter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,17 +30,16 @@ class ChainSums {
     }
   };
 
-  explicit ChainSums(const Alphabet& alphabet) : alphabet_(alphabet) {}
+  explicit ChainSums(const Alphabet& alphabet);
 
   /// Positions count from the start of `stretch`.
   void cover(std::string_view stretch, bool ends_protein);
 
-  /// Added to `tail(end)`, it gives the totals of the peptide from `begin` up to `end`.
+  /// Added to `tails()[end]`, it gives the totals of the peptide from `begin` up to `end`.
   [[nodiscard]] Totals head(std::size_t begin, bool starts_protein) const {
-    return totalsOf(alphabet_.nTerminus(stretch_[begin], starts_protein)) +
-           Totals{alphabet_.water()} - before_[begin];
+    return letters_[letterIndex(stretch_[begin])].opening[starts_protein ? 1 : 0] - before_[begin];
   }
-  [[nodiscard]] const Totals& tail(std::size_t end) const { return tails_[end]; }
+  [[nodiscard]] std::span<const Totals> tails() const { return tails_; }
 
   /// The standard symbols of a peptide's residues, between two that the caller must put back.
   [[nodiscard]] std::span<Symbol> symbolsAround(std::string_view residues) {
@@ -48,11 +48,16 @@ class ChainSums {
   }
 
  private:
-  [[nodiscard]] Totals totalsOf(const Alphabet::Choices& site) const {
-    return {alphabet_.mass(site.standard), site.variable.empty() ? 0U : 1U};
-  }
+  struct Letter {
+    Symbol symbol = 0;
+    Totals residue;
+    /// What the terminus adds where the letter is first, with the water, and where it is last: in a
+    /// peptide only, and in the protein too.
+    std::array<Totals, 2> opening;
+    std::array<Totals, 2> closing;
+  };
 
-  const Alphabet& alphabet_;
+  std::array<Letter, kLetters> letters_;
   std::string_view stretch_;
   std::vector<Totals> before_;
   /// The same with the C-terminus of a peptide that ends there.

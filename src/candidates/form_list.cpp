@@ -16,9 +16,10 @@ constexpr std::size_t kFormsAhead = 3;
 void listShare(const SearchSpace& space, const Census::Share& share, Piece piece,
                std::vector<FormCount>& next, FormList& list) {
   const MassRange shift = space.alphabet.variableShift();
+  const auto most_modified = static_cast<Mass>(space.form_limits.max_variable_modifications);
   PeptideWalker walker(space);
   const auto mayReachPiece = [&](const Occurrence& peptide) {
-    const auto most = static_cast<Mass>(peptide.modifiable);
+    const auto most = std::min<Mass>(peptide.variable_sites, most_modified);
     return bucketOf(peptide.mass + most * shift.high) >= piece.begin &&
            bucketOf(peptide.mass + most * shift.low) < piece.end;
   };

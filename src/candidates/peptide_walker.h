@@ -20,8 +20,8 @@ struct Occurrence {
   bool starts_protein = false;
   bool ends_protein = false;
   Mass mass = 0;
-  /// The most variable modifications that a form of it has.
-  std::size_t modifiable = 0;
+  /// Where a variable modification could be.
+  std::uint32_t variable_sites = 0;
 };
 
 /// Visits the peptides of proteins at a constant cost each, whatever their length, so that a pass
@@ -33,10 +33,11 @@ class PeptideWalker {
         digester_(space.chemistry.cleavage, space.digestion),
         sums_(space.alphabet),
         generator_(space.alphabet, space.form_limits),
-        wanted_ends_(space.digestion.max_length) {}
+        wanted_(kWantedPerBatch + space.digestion.max_length) {}
 
-  /// Calls `visit(occurrence)` where `wants(occurrence)`, in the order of the places. Returns the
-  /// number of peptides that were left out for a residue of unknown mass.
+  /// Asks `wants(occurrence)` once for each peptide, and later calls `visit(occurrence)` for those
+  /// wanted, in the order of the places. Returns the number of peptides that were left out for a
+  /// residue of unknown mass.
   template <typename Wants, typename Visit>
   std::uint64_t walk(std::size_t first_protein, std::size_t end_protein, Wants wants, Visit visit) {
     std::uint64_t unknown = 0;
@@ -51,7 +52,7 @@ class PeptideWalker {
   /// the limit left some out.
   template <typename Visit>
   bool forEachForm(const Occurrence& peptide, Visit visit) {
-    if (peptide.modifiable > 0) {
+    if (peptide.variable_sites > 0) {
       return generator_.generate(peptide.residues, peptide.starts_protein, peptide.ends_protein,
                                  visit);
     }
@@ -70,43 +71,69 @@ class PeptideWalker {
 
  private:
   /// So that the sums stay in the cache, however long a chain is.
-  static constexpr std::size_t kStartsPerStretch = 2048;
+  static constexpr std::size_t kStartsPerStretch = 512;
+  static constexpr std::size_t kWantedPerBatch = 512;
 
+  /// Where a peptide lies in its chain.
+  struct Bounds {
+    Digester::Position begin;
+    Digester::Position end;
+  };
+
+  /// Which peptides are wanted can be a coin toss, so they are gathered without a branch, and
+  /// visited in batches.
   template <typename Wants, typename Visit>
-  std::uint64_t walkChain(std::string_view chain, Wants& wants, Visit& visit) {
+  [[gnu::flatten]] std::uint64_t walkChain(std::string_view chain, Wants wants, Visit visit) {
     const auto chain_place = static_cast<Place>(chain.data() - space_.database.residues().data());
-    const std::size_t most_modified = space_.form_limits.max_variable_modifications;
+    Bounds* const batch = wanted_.data();
+    Bounds* batch_end = batch;
     std::uint64_t unknown = 0;
+    // The sums cover the chain from `origin` up to `covered`.
     std::size_t origin = 0;
     std::size_t covered = 0;
+    std::span<const ChainSums::Totals> tails;
+    std::size_t terminal_starts = 0;
+
+    const auto headAt = [&](std::size_t begin) {
+      return sums_.head(begin - origin, begin < terminal_starts);
+    };
+    const auto peptideAt = [&](Bounds bounds, ChainSums::Totals head) {
+      const ChainSums::Totals whole = head + tails[bounds.end - origin];
+      return Occurrence{{&chain[bounds.begin], bounds.end - bounds.begin},
+                        chain_place + bounds.begin,
+                        bounds.begin < terminal_starts,
+                        bounds.end == chain.size(),
+                        whole.mass,
+                        whole.variable_sites};
+    };
+    const auto visitBatch = [&] {
+      for (const Bounds bounds : std::span(batch, std::exchange(batch_end, batch))) {
+        visit(peptideAt(bounds, headAt(bounds.begin)));
+      }
+    };
+
     digester_.digest(chain, [&](const Digester::Start& start) {
-      if (start.ends.back() > covered) {
+      const bool is_covered = start.ends.back() <= covered;
+      if (!is_covered || batch_end >= batch + kWantedPerBatch) visitBatch();
+      if (!is_covered) {
         origin = start.begin;
         covered = std::min(chain.size(), origin + kStartsPerStretch + space_.digestion.max_length);
         sums_.cover(chain.substr(origin, covered - origin), covered == chain.size());
+        tails = sums_.tails();
       }
-      const ChainSums::Totals head = sums_.head(start.begin - origin, start.is_protein_terminus);
-      const auto peptideUpTo = [&](std::size_t end) {
-        const ChainSums::Totals whole = head + sums_.tail(end - origin);
-        return Occurrence{{&chain[start.begin], end - start.begin},
-                          chain_place + start.begin,
-                          start.is_protein_terminus,
-                          end == chain.size(),
-                          whole.mass,
-                          std::min<std::size_t>(whole.variable_sites, most_modified)};
-      };
-      // Which are wanted can be a coin toss, so they are gathered without a branch.
-      std::size_t wanted = 0;
-      for (const Digester::Position end : start.ends) {
-        if ((head + sums_.tail(end - origin)).unknown_masses > 0) {
-          ++unknown;
-          continue;
-        }
-        wanted_ends_[wanted] = end;
-        wanted += static_cast<std::size_t>(wants(peptideUpTo(end)));
+      if (start.is_protein_terminus) terminal_starts = start.begin + 1;
+      const ChainSums::Totals head = headAt(start.begin);
+      std::span<const Digester::Position> ends = start.ends;
+      while (!ends.empty() && (head + tails[ends.back() - origin]).unknown_masses > 0) {
+        ends = ends.first(ends.size() - 1);
+        ++unknown;
       }
-      for (std::size_t i = 0; i < wanted; ++i) visit(peptideUpTo(wanted_ends_[i]));
+      for (const Digester::Position end : ends) {
+        *batch_end = {start.begin, end};
+        batch_end += static_cast<std::size_t>(wants(peptideAt({start.begin, end}, head)));
+      }
     });
+    visitBatch();
     return unknown;
   }
 
@@ -114,7 +141,7 @@ class PeptideWalker {
   Digester digester_;
   ChainSums sums_;
   FormGenerator generator_;
-  std::vector<Digester::Position> wanted_ends_;
+  std::vector<Bounds> wanted_;
 };
 
 }  // namespace prefilter

@@ -63,7 +63,8 @@ std::uint64_t fixedBytes(std::span<const Spectrum* const> spectra, const SearchO
   // A map's node, and later a row of the matrix.
   const std::uint64_t bytes_per_hit =
       128 + 6 * options.digestion.max_length * options.fragment.everyIonType().size();
-  const std::uint64_t bytes_per_queue = Sifter::queueBytes(spectra.size(), options);
+  const std::uint64_t bytes_per_queue =
+      FormQueues::bytesEach(spectra.size(), options.digestion.max_length);
   // Up to nine bins, and three slots for each.
   constexpr std::uint64_t kTermsPerPeak = 36;
   std::uint64_t bytes = 0;

@@ -42,12 +42,29 @@ void SumBound::setQuery(std::span<const Term> slots, const RowRule& rule) {
   for (const Term slot : slots) weights[slot.bin] = static_cast<std::uint8_t>(slot.weight);
   slots_ = slots;
 
-  n_terminal_starts_.clear();
-  c_terminal_starts_.clear();
+  ladder_pairs_.clear();
+  std::array<std::size_t, 2> filled{};
   for (const IonSeries series : std::span(rule.series).first(rule.series_count)) {
-    (series.holds_n_terminus ? n_terminal_starts_ : c_terminal_starts_)
-        .push_back(pedestal_ + toDaltons(series.offset) + kProtonDaltons);
+    const std::size_t lane = series.holds_n_terminus ? 0 : 1;
+    if (filled[lane] == ladder_pairs_.size()) ladder_pairs_.emplace_back();
+    LadderPair& pair = ladder_pairs_[filled[lane]++];
+    pair.starts[lane] = pedestal_ + toDaltons(series.offset) + kProtonDaltons;
+    pair.slot_masks[lane] = kSlots - 1;
   }
+}
+
+std::uint32_t SumBound::operator()(std::span<const Symbol> symbols) const {
+  const std::uint8_t* const weights = weights_.data();
+  std::uint32_t sum = 0;
+  for (const auto& [starts, slot_masks] : ladder_pairs_) {
+    Doubles mz = starts + Doubles{daltons_[symbols.front()], daltons_[symbols.back()]};
+    for (std::size_t front = 1, back = symbols.size() - 2; back > 1; ++front, --back) {
+      mz += Doubles{daltons_[symbols[front]], daltons_[symbols[back]]};
+      const Words slots = std::bit_cast<Words>(mz) >> shift_ & slot_masks;
+      sum += weights[slots[0]] + weights[slots[1]];
+    }
+  }
+  return sum;
 }
 
 }  // namespace prefilter

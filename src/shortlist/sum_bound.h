@@ -28,23 +28,19 @@ class SumBound {
   /// `slots` must last until the next call.
   void setQuery(std::span<const Term> slots, const RowRule& rule);
 
-  [[nodiscard]] std::uint32_t operator()(std::span<const Symbol> symbols) const {
-    std::uint32_t sum = 0;
-    const auto addLadder = [&](double mz, auto symbol, const auto& end) {
-      mz += daltons_[*symbol++];
-      for (; symbol != end; ++symbol) {
-        mz += daltons_[*symbol];
-        sum += weights_[cellOf(mz) % kSlots];
-      }
-    };
-    for (const double start : n_terminal_starts_)
-      addLadder(start, symbols.begin(), symbols.end() - 2);
-    for (const double start : c_terminal_starts_)
-      addLadder(start, symbols.rbegin(), symbols.rend() - 2);
-    return sum;
-  }
+  [[nodiscard]] std::uint32_t operator()(std::span<const Symbol> symbols) const;
 
  private:
+  using Doubles [[gnu::vector_size(16)]] = double;
+  using Words [[gnu::vector_size(16)]] = std::uint64_t;
+
+  /// A series from the N-terminus beside one from the C-terminus. A missing one has a mask of 0,
+  /// and can only add to the bound.
+  struct LadderPair {
+    Doubles starts{};
+    Words slot_masks{};
+  };
+
   static constexpr std::uint64_t kSlots = 1U << 17;
 
   [[nodiscard]] std::uint64_t cellOf(double raised_mz) const {
@@ -55,8 +51,7 @@ class SumBound {
   double pedestal_;
   int shift_;
   std::array<double, std::tuple_size_v<SymbolMasses>> daltons_{};
-  std::vector<double> n_terminal_starts_;
-  std::vector<double> c_terminal_starts_;
+  std::vector<LadderPair> ladder_pairs_;
   std::span<const Term> slots_;
   /// The score's weights fit a byte.
   std::vector<std::uint8_t> weights_ = std::vector<std::uint8_t>(kSlots);

@@ -8,10 +8,11 @@ WindowDirectory::WindowDirectory(std::span<const Spectrum* const> spectra,
     windows.forEachRange(*spectra[i], [&](MassRange masses) { windows_.push_back({masses, i}); });
   }
   std::ranges::sort(windows_, {}, [](const Window& window) { return window.masses.low; });
-  std::size_t step = 0;
+  Mass next = kAllMasses.low >> kSliverBits;
   for (const Window& window : windows_) {
-    step = std::max(step, stepOf(window.masses.low));
-    for (; step <= stepOf(window.masses.high); ++step) is_covered_[step] = true;
+    const Mass last = window.masses.high >> kSliverBits;
+    next = std::max({next, window.masses.low >> kSliverBits, last - Mass{kSlivers}});
+    for (; next <= last; ++next) is_covered_[static_cast<std::size_t>(next) % kSlivers] = 1;
   }
   windows_.push_back({{kAllMasses.high, kAllMasses.high}, 0});
 

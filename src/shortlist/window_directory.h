@@ -16,7 +16,7 @@ class WindowDirectory {
   WindowDirectory(std::span<const Spectrum* const> spectra, const PrecursorWindows& windows);
 
   /// False for most masses that no window holds.
-  [[nodiscard]] bool mayHold(Mass mass) const { return is_covered_[stepOf(mass)]; }
+  [[nodiscard]] bool mayHold(Mass mass) const { return is_covered_[sliverOf(mass)] != 0; }
 
   /// Calls `visit(spectrum)` for each window that holds `mass`.
   template <typename Visit>
@@ -33,9 +33,16 @@ class WindowDirectory {
     std::size_t spectrum;
   };
 
-  /// Steps of 8 mDa. The first and the last also take whatever lies beyond them.
-  static constexpr int kStepBits = 23;
-  static constexpr Mass kSteps = Mass{1} << 20;
+  /// Slivers of 8 mDa. Masses that lie 8.8 kDa apart share one.
+  static constexpr int kSliverBits = 23;
+  static constexpr std::size_t kSlivers = 1U << 20;
+  /// Steps of 34 mDa. The first and the last also take whatever lies beyond them.
+  static constexpr int kStepBits = 25;
+  static constexpr Mass kSteps = Mass{1} << 18;
+
+  static std::size_t sliverOf(Mass mass) {
+    return static_cast<std::size_t>(mass >> kSliverBits) % kSlivers;
+  }
 
   static std::size_t stepOf(Mass mass) {
     return static_cast<std::size_t>(std::clamp<Mass>(mass >> kStepBits, 0, kSteps - 1));
@@ -45,7 +52,8 @@ class WindowDirectory {
   std::vector<Window> windows_;
   /// For each step, the first window that does not end before it.
   std::vector<std::uint32_t> first_windows_;
-  std::vector<bool> is_covered_ = std::vector<bool>(kSteps);
+  /// Bytes, since a bit takes twice the instructions to test.
+  std::vector<std::uint8_t> is_covered_ = std::vector<std::uint8_t>(kSlivers);
 };
 
 }  // namespace prefilter

@@ -47,11 +47,16 @@ TEST(Decoys, PairWithTargetsOfTheSameMassForEveryEnzyme) {
   }
 }
 
-TEST(Decoys, AreAsManyAsTargetsInASemiSpecificSearch) {
+TEST(Decoys, AreAsManyAndAsHeavyAsTargetsInASemiSpecificSearch) {
   SearchOptions options = generating();
   options.digestion.specificity = Specificity::kSemi;
-  const auto [targets, decoys] = massesByLabel(SmallSearch(randomProteins(60, 9), options));
-  EXPECT_EQ(targets.size(), decoys.size());
+  const auto [targets, decoys] = massesByLabel(SmallSearch(randomProteins(600, 9), options));
+  ASSERT_EQ(targets.size(), decoys.size());
+  constexpr std::size_t kQuantiles = 50;
+  for (std::size_t quantile = 1; quantile < kQuantiles; ++quantile) {
+    const std::size_t rank = targets.size() * quantile / kQuantiles;
+    EXPECT_NEAR(toDaltons(decoys[rank]) / toDaltons(targets[rank]), 1, 0.005) << quantile;
+  }
 }
 
 TEST(Decoys, RarelyEqualATarget) {

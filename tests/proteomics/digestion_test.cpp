@@ -74,6 +74,39 @@ TEST(Digestion, FindsEveryPlaceThatOpenMsAcceptsAtEachSpecificity) {
   }
 }
 
+TEST(Digestion, GivesEveryPeptideOfALongChainItsOwnMassAndTermini) {
+  std::string chain = "MGGGGGG";
+  for (const std::string& part : randomProteins(40, 4, "ACDEFGHKLNPQRSTVWYX")) chain += part;
+  chain += "AAAAAA";
+  SearchOptions options = plainOptions();
+  options.digestion = {Specificity::kNone, 0, 3, 6, /*clip_methionine=*/true};
+  options.chemistry.variable_modifications = {"Acetyl (Protein N-term)",
+                                              "Amidated (Protein C-term)"};
+
+  Sequences expected;
+  std::uint64_t unknown = 0;
+  for (std::size_t length = 3; length <= 6; ++length) {
+    for (std::size_t start = 0; start + length <= chain.size(); ++start) {
+      const std::string residues = chain.substr(start, length);
+      if (residues.find('X') != std::string::npos) {
+        ++unknown;
+        continue;
+      }
+      expected.insert(residues);
+      if (start <= 1) expected.insert(".(Acetyl)" + residues);
+      if (start + length == chain.size()) expected.insert(residues + ".(Amidated)");
+    }
+  }
+  const SmallSearch search({chain}, options);
+  EXPECT_EQ(search.sequences(), expected);
+  EXPECT_EQ(search.losses.unknown_mass, unknown);
+  for (std::size_t row = 0; row < search.peptides.size(); ++row) {
+    ASSERT_NEAR(toDaltons(search.peptides.masses[row]),
+                OpenMS::AASequence::fromString(search.describe(row).sequence).getMonoWeight(),
+                1e-5);
+  }
+}
+
 TEST(Digestion, OrdersRowsByMassWhateverTheThreads) {
   SearchOptions options = plainOptions();
   options.chemistry.variable_modifications = {"Oxidation (M)"};

@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 #include <tuple>
 
 #include "pipeline/loaded_piece.h"
 #include "proteomics/small_search.h"
+#include "shortlist/window_directory.h"
 
 namespace prefilter::test {
 namespace {
@@ -67,6 +69,8 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   if (seed % 5 == 4) options.precursor.mode = PrecursorMode::kOff;
   if ((seed & 2) != 0) options.fragment.tolerance = {seed > 8 ? 5 : 0.5, false};
   if ((seed & 4) != 0) options.score.type = ScoreType::kCount;
+  if (seed % 4 == 1) options.fragment.ion_types = {IonType::kA, IonType::kB, IonType::kY};
+  if (seed % 8 == 2) options.fragment.ion_types = {IonType::kY};
   options.fragment.by_activation = seed % 3 == 0;
   options.top_hits = 1 + random() % 30;
 
@@ -90,6 +94,30 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Shortlist, testing::Range(0U, 12U));
+
+TEST(WindowDirectory, FindsEveryWindowOfAMassHoweverHeavy) {
+  std::mt19937 random(1);
+  const auto upTo = [&](double most) { return std::uniform_real_distribution(0.0, most)(random); };
+  std::vector<Spectrum> spectra(200);
+  std::vector<const Spectrum*> pointers;
+  for (Spectrum& spectrum : spectra) {
+    spectrum.precursor_mz = 100 + upTo(10'000);
+    pointers.push_back(&spectrum);
+  }
+  for (const double tolerance : {0.001, 3.0, 10'000.0}) {
+    const PrecursorWindows windows({.tolerance = {tolerance, false}, .mass_offsets = {}});
+    const WindowDirectory directory(pointers, windows);
+    for (std::size_t i = 0; i < spectra.size(); ++i) {
+      windows.forEachRange(spectra[i], [&](MassRange range) {
+        for (const Mass mass : {range.low, range.high}) {
+          std::set<std::size_t> found;
+          directory.forEachSpectrum(mass, [&](std::size_t spectrum) { found.insert(spectrum); });
+          EXPECT_TRUE(directory.mayHold(mass) && found.contains(i)) << toDaltons(mass);
+        }
+      });
+    }
+  }
+}
 
 }  // namespace
 }  // namespace prefilter::test

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "candidates/protein_database.h"
+#include "common/ion_ladder.h"
+#include "core/big_vector.h"
+
+namespace prefilter {
+
+/// Queues of forms that lie back to back, each as one word and its symbols.
+class FormQueues {
+ public:
+  FormQueues(std::size_t queues, std::size_t most_residues)
+      : bytes_each_(bytesEach(queues, most_residues)),
+        bytes_(queues * bytes_each_),
+        filled_(queues) {}
+
+  static std::size_t bytesEach(std::size_t queues, std::size_t most_residues) {
+    const std::size_t longest_form = sizeof(Word) + most_residues + 2;
+    return longest_form + std::clamp(kBytesOfAll / (queues + 1), kLeastBytesEach, kMostBytesEach);
+  }
+
+  [[nodiscard]] bool hasRoom(std::size_t queue, std::span<const Symbol> symbols) const {
+    return filled_[queue] + sizeof(Word) + symbols.size() <= bytes_each_;
+  }
+
+  void push(std::size_t queue, Place place, std::span<const Symbol> symbols) {
+    std::uint8_t* const end = &bytes_[queue * bytes_each_ + filled_[queue]];
+    filled_[queue] += static_cast<std::uint32_t>(sizeof(Word) + symbols.size());
+    // There are more queues than streams of writes that the processor can follow.
+    __builtin_prefetch(end + kBytesAhead, 1);
+    const Word word = place << kCountBits | symbols.size();
+    std::memcpy(end, &word, sizeof word);
+    std::memcpy(end + sizeof word, symbols.data(), symbols.size());
+  }
+
+  /// Calls `visit(place, symbols)` for each form of a queue, and empties it.
+  template <typename Visit>
+  void drain(std::size_t queue, Visit visit) {
+    const std::uint8_t* next = &bytes_[queue * bytes_each_];
+    for (const std::uint8_t* const end = next + std::exchange(filled_[queue], 0); next != end;) {
+      Word word = 0;
+      std::memcpy(&word, next, sizeof word);
+      const std::span<const Symbol> symbols(next + sizeof word, word % (1U << kCountBits));
+      next = symbols.data() + symbols.size();
+      visit(word >> kCountBits, symbols);
+    }
+  }
+
+ private:
+  /// A place above the count of symbols.
+  using Word = std::uint64_t;
+  static constexpr int kCountBits = 16;
+
+  static constexpr std::size_t kBytesOfAll = std::size_t{12} << 20;
+  static constexpr std::size_t kLeastBytesEach = 2048;
+  static constexpr std::size_t kMostBytesEach = 16'384;
+  static constexpr std::size_t kBytesAhead = 64;
+
+  std::size_t bytes_each_;
+  BigVector<std::uint8_t> bytes_;
+  std::vector<std::uint32_t> filled_;
+};
+
+}  // namespace prefilter
