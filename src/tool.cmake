@@ -6,6 +6,7 @@ add_library(prefilter_proteomics STATIC
   candidates/decoy_sequence.cpp
   candidates/decoys.cpp
   candidates/digester.cpp
+  candidates/form_generator.cpp
   candidates/form_list.cpp
   candidates/form_sorting.cpp
   candidates/fragment_options.cpp

@@ -8,7 +8,6 @@ ChainSums::ChainSums(const Alphabet& alphabet) {
   };
   for (char name = 'A'; name <= 'Z'; ++name) {
     Letter& letter = letters_[letterIndex(name)];
-    letter.symbol = alphabet.residue(name).standard;
     letter.residue = totalsOf(alphabet.residue(name));
     letter.residue.unknown_masses = alphabet.hasMass(name) ? 0 : 1;
     for (const bool of_protein : {false, true}) {
@@ -23,14 +22,12 @@ void ChainSums::cover(std::string_view stretch, bool ends_protein) {
   stretch_ = stretch;
   before_.resize(stretch.size());
   tails_.resize(stretch.size() + 1);
-  symbols_.resize(stretch.size() + 2);
   Totals totals;
   for (std::size_t i = 0; i < stretch.size(); ++i) {
     const Letter& letter = letters_[letterIndex(stretch[i])];
     before_[i] = totals;
     totals = totals + letter.residue;
     tails_[i + 1] = totals + letter.closing[0];
-    symbols_[i + 1] = letter.symbol;
   }
   if (ends_protein) tails_.back() = totals + letters_[letterIndex(stretch.back())].closing[1];
 }

@@ -41,15 +41,8 @@ class ChainSums {
   }
   [[nodiscard]] std::span<const Totals> tails() const { return tails_; }
 
-  /// The standard symbols of a peptide's residues, between two that the caller must put back.
-  [[nodiscard]] std::span<Symbol> symbolsAround(std::string_view residues) {
-    return {&symbols_[static_cast<std::size_t>(residues.data() - stretch_.data())],
-            residues.size() + 2};
-  }
-
  private:
   struct Letter {
-    Symbol symbol = 0;
     Totals residue;
     /// What the terminus adds where the letter is first, with the water, and where it is last: in a
     /// peptide only, and in the protein too.
@@ -62,7 +55,6 @@ class ChainSums {
   std::vector<Totals> before_;
   /// The same with the C-terminus of a peptide that ends there.
   std::vector<Totals> tails_;
-  std::vector<Symbol> symbols_;
 };
 
 }  // namespace prefilter

@@ -9,20 +9,10 @@
 #include <vector>
 
 #include "candidates/chain_sums.h"
+#include "candidates/occurrence.h"
 #include "candidates/search_space.h"
 
 namespace prefilter {
-
-/// A peptide at one place in the database, before variable modifications.
-struct Occurrence {
-  std::string_view residues;
-  Place place = 0;
-  bool starts_protein = false;
-  bool ends_protein = false;
-  Mass mass = 0;
-  /// Where a variable modification could be.
-  std::uint32_t variable_sites = 0;
-};
 
 /// Visits the peptides of proteins at a constant cost each, whatever their length, so that a pass
 /// over the database for one range of masses is cheap. Each thread needs its own.
@@ -52,21 +42,7 @@ class PeptideWalker {
   /// the limit left some out.
   template <typename Visit>
   bool forEachForm(const Occurrence& peptide, Visit visit) {
-    if (peptide.variable_sites > 0) {
-      return generator_.generate(peptide.residues, peptide.starts_protein, peptide.ends_protein,
-                                 visit);
-    }
-    const Alphabet& alphabet = space_.alphabet;
-    const std::span<Symbol> symbols = sums_.symbolsAround(peptide.residues);
-    const Symbol before = std::exchange(
-        symbols.front(),
-        alphabet.nTerminus(peptide.residues.front(), peptide.starts_protein).standard);
-    const Symbol after = std::exchange(
-        symbols.back(), alphabet.cTerminus(peptide.residues.back(), peptide.ends_protein).standard);
-    visit(std::span<const Symbol>(symbols), peptide.mass);
-    symbols.front() = before;
-    symbols.back() = after;
-    return true;
+    return generator_.generate(peptide, visit);
   }
 
  private:
@@ -118,7 +94,9 @@ class PeptideWalker {
       if (!is_covered) {
         origin = start.begin;
         covered = std::min(chain.size(), origin + kStartsPerStretch + space_.digestion.max_length);
-        sums_.cover(chain.substr(origin, covered - origin), covered == chain.size());
+        const std::string_view stretch = chain.substr(origin, covered - origin);
+        generator_.cover(stretch);
+        sums_.cover(stretch, covered == chain.size());
         tails = sums_.tails();
       }
       if (start.is_protein_terminus) terminal_starts = start.begin + 1;

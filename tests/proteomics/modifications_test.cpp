@@ -1,6 +1,7 @@
 #include <OpenMS/CHEMISTRY/AASequence.h>
 #include <gtest/gtest.h>
 
+#include "candidates/form_list.h"
 #include "openms/versions.h"
 #include "proteomics/small_search.h"
 #include PREFILTER_MODIFIED_PEPTIDES_H
@@ -118,15 +119,17 @@ TEST(Modifications, AllOfUniModReadsBackInOpenMs) {
   std::size_t other_masses = 0;
   for (const std::string& name : names) {
     const Chemistry chemistry = loadChemistry({std::string(kUnspecificEnzyme), {name}, {}});
-    const Alphabet alphabet(chemistry, {});
+    SearchSpace space{chemistry, Alphabet(chemistry, {}), {.min_length = 3}, {}};
     const char letter = chemistry.modifications[0].residue;
-    const std::string residues(3, alphabet.hasMass(letter) ? letter : 'A');
-    FormGenerator(alphabet, {}).generate(residues, true, true, [&](auto symbols, Mass mass) {
-      std::string sequence;
-      alphabet.spell(symbols, residues, sequence);
-      const double parsed = OpenMS::AASequence::fromString(sequence).getMonoWeight();
-      other_masses += std::abs(toDaltons(mass) - parsed) > 1e-3 ? 1 : 0;
-    });
+    const std::string residues(3, space.alphabet.hasMass(letter) ? letter : 'A');
+    space.database.add({"P", ""}, residues);
+    const FormList list = listForms(space, takeCensus(space, 1), {}, 1);
+    ASSERT_EQ(list.forms.size(), 1) << name;
+    const Form& form = list.forms.front();
+    std::string sequence;
+    space.alphabet.spell({form.symbols, form.symbol_count}, residues, sequence);
+    const double parsed = OpenMS::AASequence::fromString(sequence).getMonoWeight();
+    other_masses += std::abs(toDaltons(form.mass) - parsed) > 1e-3 ? 1 : 0;
   }
   EXPECT_LT(other_masses * 50, names.size());
 }
