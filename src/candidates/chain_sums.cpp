@@ -2,9 +2,10 @@
 
 namespace prefilter {
 
-ChainSums::ChainSums(const Alphabet& alphabet) {
+ChainSums::ChainSums(const Alphabet& alphabet, bool counts_variable_sites) {
   const auto totalsOf = [&](const Alphabet::Choices& site) {
-    return Totals{alphabet.mass(site.standard), site.variable.empty() ? 0U : 1U};
+    return Totals{alphabet.mass(site.standard),
+                  counts_variable_sites && !site.variable.empty() ? 1U : 0U};
   };
   for (char name = 'A'; name <= 'Z'; ++name) {
     Letter& letter = letters_[letterIndex(name)];

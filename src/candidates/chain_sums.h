@@ -30,7 +30,7 @@ class ChainSums {
     }
   };
 
-  explicit ChainSums(const Alphabet& alphabet);
+  ChainSums(const Alphabet& alphabet, bool counts_variable_sites);
 
   /// Positions count from the start of `stretch`.
   void cover(std::string_view stretch, bool ends_protein);
@@ -44,14 +44,15 @@ class ChainSums {
  private:
   struct Letter {
     Totals residue;
-    /// What the terminus adds where the letter is first, with the water, and where it is last: in a
-    /// peptide only, and in the protein too.
+    /// What the termini add where the letter is first, with the water, and where it is last. The
+    /// index is 1 for a protein's terminus.
     std::array<Totals, 2> opening;
     std::array<Totals, 2> closing;
   };
 
   std::array<Letter, kLetters> letters_;
   std::string_view stretch_;
+  /// The totals of the residues before each position.
   std::vector<Totals> before_;
   /// The same with the C-terminus of a peptide that ends there.
   std::vector<Totals> tails_;

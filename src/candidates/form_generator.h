@@ -15,21 +15,22 @@ namespace prefilter {
 
 struct FormLimits {
   std::size_t max_variable_modifications = 2;
-  /// Forms with fewer modifications come first, and so are the ones kept.
+  /// At least 1. Forms with fewer modifications come first, and so are the ones kept.
   std::size_t max_forms = 4096;
 };
 
-/// Lists the modified forms of peptides, at a cost that does not grow with their length: it spells
-/// a stretch of a chain once, and changes only the symbols that differ. Each thread needs its own.
+/// Lists the modified forms of peptides. It spells a stretch of a chain once, and for each form
+/// changes only the symbols that differ. Each thread needs its own.
 class FormGenerator {
  public:
   FormGenerator(const Alphabet& alphabet, const FormLimits& limits)
       : alphabet_(alphabet), limits_(limits) {}
 
+  /// `stretch` must last until the next call.
   void cover(std::string_view stretch);
 
-  /// Calls `visit(symbols, mass)` for each form of a peptide that lies in the stretch. Returns
-  /// false if the limit left some out.
+  /// Calls `visit(symbols, mass)` for each form of a peptide that points into the stretch.
+  /// Returns false if the limit left some out.
   template <typename Visit>
   bool generate(const Occurrence& peptide, Visit visit) {
     const auto begin = static_cast<std::size_t>(peptide.residues.data() - stretch_.data());

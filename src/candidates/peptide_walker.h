@@ -21,7 +21,7 @@ class PeptideWalker {
   explicit PeptideWalker(const SearchSpace& space)
       : space_(space),
         digester_(space.chemistry.cleavage, space.digestion),
-        sums_(space.alphabet),
+        sums_(space.alphabet, space.form_limits.max_variable_modifications > 0),
         generator_(space.alphabet, space.form_limits),
         wanted_(kWantedPerBatch + space.digestion.max_length) {}
 
@@ -38,15 +38,15 @@ class PeptideWalker {
     return unknown;
   }
 
-  /// Calls `visit(symbols, mass)` for each form of the peptide that walk() is at. Returns false if
-  /// the limit left some out.
+  /// Calls `visit(symbols, mass)` for each form of the peptide. Only for use within walk()'s
+  /// `visit`. Returns false if the limit left some out.
   template <typename Visit>
   bool forEachForm(const Occurrence& peptide, Visit visit) {
     return generator_.generate(peptide, visit);
   }
 
  private:
-  /// So that the sums stay in the cache, however long a chain is.
+  /// So that a stretch stays in the cache, however long a chain is.
   static constexpr std::size_t kStartsPerStretch = 512;
   static constexpr std::size_t kWantedPerBatch = 512;
 
@@ -59,15 +59,17 @@ class PeptideWalker {
   /// Which peptides are wanted can be a coin toss, so they are gathered without a branch, and
   /// visited in batches.
   template <typename Wants, typename Visit>
-  [[gnu::flatten]] std::uint64_t walkChain(std::string_view chain, Wants wants, Visit visit) {
+  [[gnu::flatten]] std::uint64_t walkChain(std::string_view chain, const Wants wants,
+                                           const Visit visit) {
     const auto chain_place = static_cast<Place>(chain.data() - space_.database.residues().data());
     Bounds* const batch = wanted_.data();
     Bounds* batch_end = batch;
     std::uint64_t unknown = 0;
-    // The sums cover the chain from `origin` up to `covered`.
+    // The stretch is the chain from `origin` up to `covered`.
     std::size_t origin = 0;
     std::size_t covered = 0;
     std::span<const ChainSums::Totals> tails;
+    // Peptides that begin below this start the protein: at 0, and at 1 after a clipped methionine.
     std::size_t terminal_starts = 0;
 
     const auto headAt = [&](std::size_t begin) {

@@ -39,6 +39,7 @@ Sifter::Sifter(const SearchSpace& space, const SearchOptions& options,
 
 void Sifter::walk(std::size_t first_protein, std::size_t end_protein) {
   const auto mayCompete = [&directory = directory_](const Occurrence& peptide) {
+    // Looked up first, so that no branch is needed.
     const bool may_be_held = directory.mayHold(peptide.mass);
     return peptide.variable_sites > 0 || may_be_held;
   };

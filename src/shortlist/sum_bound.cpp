@@ -60,6 +60,7 @@ std::uint32_t SumBound::operator()(std::span<const Symbol> symbols) const {
     Doubles mz = starts + Doubles{daltons_[symbols.front()], daltons_[symbols.back()]};
     for (std::size_t front = 1, back = symbols.size() - 2; back > 1; ++front, --back) {
       mz += Doubles{daltons_[symbols[front]], daltons_[symbols[back]]};
+      // As cellOf(mz) % kSlots.
       const Words slots = std::bit_cast<Words>(mz) >> shift_ & slot_masks;
       sum += weights[slots[0]] + weights[slots[1]];
     }

@@ -105,6 +105,27 @@ TEST(Modifications, CapTheFormsAndKeepTheLeastModified) {
   EXPECT_TRUE(search.sequences().contains("SSS(Phospho)AAAK"));
 }
 
+TEST(Modifications, GiveAPeptideTheSameFormsWhereverItLies) {
+  const Names peptides = randomProteins(60, 5, "MMSAGD");
+  for (const std::size_t most_forms : {1, 3, 40}) {
+    SearchOptions options = plainOptions();
+    options.chemistry.variable_modifications = {"Oxidation (M)", "Phospho (S)", "Acetyl (N-term)"};
+    options.digestion = {.missed_cleavages = 1, .min_length = 1, .max_length = 255};
+    options.form_limits.max_forms = most_forms;
+    // Overlapping peptides share their symbols, so what one leaves behind would show in the next.
+    std::string chain;
+    Sequences expected;
+    for (std::size_t i = 0; i < peptides.size(); ++i) {
+      chain += peptides[i] + 'K';
+      Names alone{peptides[i] + 'K'};
+      if (i > 0) alone.push_back(peptides[i - 1] + 'K' + alone[0]);
+      expected.merge(SmallSearch(alone, options).sequences());
+    }
+    EXPECT_GT(expected.size(), most_forms * peptides.size() / 2);
+    EXPECT_EQ(SmallSearch({chain}, options).sequences(), expected);
+  }
+}
+
 TEST(Modifications, ReportRulesThatCollide) {
   EXPECT_THROW(searchWith({"AAAAAAAK"}, {"Acetyl (K)", "TMT6plex (K)"}, {}), InvalidOption);
   const SmallSearch search = searchWith({"AAAAAAAK"}, {"TMT6plex (K)"}, {"Acetyl (K)"});
