@@ -11,6 +11,7 @@ add_library(prefilter_proteomics STATIC
   candidates/form_sorting.cpp
   candidates/fragment_options.cpp
   candidates/fragment_table.cpp
+  candidates/mirror.cpp
   candidates/packing.cpp
   candidates/peptide_table_builder.cpp
   candidates/protein_database.cpp

@@ -24,6 +24,8 @@ class Alphabet {
     /// With the fixed modification, if there is one.
     Symbol standard = 0;
     std::vector<Symbol> variable;
+
+    bool operator==(const Choices&) const = default;
   };
 
   /// Throws InvalidOption if fixed modifications compete for a site, or there are too many.

@@ -1,5 +1,8 @@
 #include "candidates/census.h"
 
+#include <utility>
+
+#include "candidates/mirror.h"
 #include "candidates/peptide_walker.h"
 #include "core/parallel.h"
 
@@ -8,11 +11,14 @@ namespace {
 
 constexpr std::size_t kSharesPerThread = 4;
 
-/// Runs of proteins with about as many residues each.
-std::vector<Census::Share> divide(const ProteinDatabase& database, std::size_t wanted) {
+/// Runs of the first `proteins`, with about as many residues each.
+std::vector<Census::Share> divide(const ProteinDatabase& database, std::size_t proteins,
+                                  std::size_t wanted) {
+  const Place origin = database.startOf(0);
+  const Place residues = database.startOf(proteins) - origin;
   std::vector<Census::Share> shares;
-  for (std::size_t share = 1, first = 0; first < database.size(); ++share) {
-    const std::size_t end = database.proteinAt(database.residues().size() * share / wanted + 1);
+  for (std::size_t share = 1, first = 0; first < proteins; ++share) {
+    const std::size_t end = database.proteinAt(origin + residues * share / wanted);
     if (end > first) shares.push_back({first, end, {}, {}});
     first = end;
   }
@@ -52,10 +58,19 @@ FormCount Census::count(Piece piece) const {
 }
 
 Census takeCensus(const SearchSpace& space, unsigned threads) {
-  Census census{
-      divide(space.database, kSharesPerThread * threads), std::vector<FormCount>(kBuckets), {}};
-  parallelFor(census.shares.size(), threads,
-              [&](std::size_t i, unsigned) { count(space, census.shares[i]); });
+  const std::size_t images = decoysMirrorTargets(space) ? 2 : 1;
+  const std::size_t walked = space.database.size() / images;
+  Census census{divide(space.database, walked, kSharesPerThread * threads / images),
+                std::vector<FormCount>(kBuckets),
+                {}};
+  const std::size_t counted = census.shares.size();
+  parallelFor(counted, threads, [&](std::size_t i, unsigned) { count(space, census.shares[i]); });
+  for (std::size_t i = 0; i < counted * (images - 1); ++i) {
+    Census::Share decoys = census.shares[i];
+    decoys.first_protein += walked;
+    decoys.end_protein += walked;
+    census.shares.push_back(std::move(decoys));
+  }
   for (const Census::Share& share : census.shares) {
     for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
       census.by_bucket[bucket] += share.by_bucket[bucket];

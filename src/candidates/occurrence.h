@@ -12,6 +12,8 @@ namespace prefilter {
 struct Occurrence {
   std::string_view residues;
   Place place = 0;
+  /// Where it would begin if its chain were reversed.
+  Place mirrored_place = 0;
   bool starts_protein = false;
   bool ends_protein = false;
   Mass mass = 0;

@@ -79,6 +79,7 @@ class PeptideWalker {
       const ChainSums::Totals whole = head + tails[bounds.end - origin];
       return Occurrence{{&chain[bounds.begin], bounds.end - bounds.begin},
                         chain_place + bounds.begin,
+                        chain_place + chain.size() - bounds.end,
                         bounds.begin < terminal_starts,
                         bounds.end == chain.size(),
                         whole.mass,

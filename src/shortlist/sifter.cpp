@@ -1,9 +1,12 @@
 #include "shortlist/sifter.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <utility>
+
+#include "candidates/mirror.h"
 
 namespace prefilter {
 namespace {
@@ -32,6 +35,9 @@ Sifter::Sifter(const SearchSpace& space, const SearchOptions& options,
       contests_(contests),
       room_(room),
       depth_(options.depth()),
+      has_mirror_images_(decoysMirrorTargets(space)),
+      proteins_(space.database.size() / (has_mirror_images_ ? 2 : 1)),
+      mirror_distance_(space.database.startOf(proteins_) - space.database.startOf(0)),
       resolves_residues_(resolvesResidues(space, options.fragment.tolerance)),
       walker_(space),
       bound_(space.alphabet.masses(), options.fragment.tolerance),
@@ -47,7 +53,7 @@ void Sifter::walk(std::size_t first_protein, std::size_t end_protein) {
     walker_.forEachForm(peptide, [&](std::span<const Symbol> symbols, Mass mass) {
       directory_.forEachSpectrum(mass, [&](std::size_t spectrum) {
         if (!queues_.hasRoom(spectrum, symbols)) scoreQueue(spectrum);
-        queues_.push(spectrum, peptide.place, symbols);
+        queues_.push(spectrum, {peptide.place, peptide.mirrored_place}, symbols);
       });
     });
   });
@@ -61,10 +67,19 @@ void Sifter::scoreQueue(std::size_t spectrum) {
   Contest& contest = contests_[spectrum];
   bound_.setQuery(contest.slots, *contest.rule);
   const std::int64_t least_cost_per_bond = resolves_residues_ ? contest.query.cost_per_bin : 0;
-  queues_.drain(spectrum, [&](Place place, std::span<const Symbol> symbols) {
-    const std::int64_t most = bound_(symbols);
+  queues_.drain(spectrum, [&](FormPlaces places, std::span<const Symbol> symbols) {
     const std::int64_t least_cost = least_cost_per_bond * (std::ssize(symbols) - 3);
-    if (most - least_cost >= contest.leaders.floor() && most > 0) offer(contest, place, symbols);
+    const auto mayLead = [&](std::int64_t most) {
+      return most - least_cost >= contest.leaders.floor() && most > 0;
+    };
+    const auto [most, most_of_image] =
+        has_mirror_images_ ? bound_.of<2>(symbols) : std::array{bound_.of<1>(symbols)[0], 0U};
+    if (mayLead(most)) offer(contest, places.own, symbols);
+    if (mayLead(most_of_image)) {
+      mirror_image_.assign(symbols.begin(), symbols.end());
+      std::reverse(mirror_image_.begin() + 1, mirror_image_.end() - 1);
+      offer(contest, places.mirrored + mirror_distance_, mirror_image_);
+    }
   });
 }
 

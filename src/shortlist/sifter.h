@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "candidates/peptide_walker.h"
 #include "options/search_options.h"
@@ -20,6 +21,8 @@ class Sifter {
   Sifter(const SearchSpace& space, const SearchOptions& options, const WindowDirectory& directory,
          std::span<Contest> contests, LeaderRoom& room);
 
+  /// The proteins to walk: all, or the targets where decoys mirror them.
+  [[nodiscard]] std::size_t proteinCount() const { return proteins_; }
   void walk(std::size_t first_protein, std::size_t end_protein);
   /// Scores what is left in the queues.
   void finish();
@@ -34,12 +37,17 @@ class Sifter {
   std::span<Contest> contests_;
   LeaderRoom& room_;
   std::size_t depth_;
+  bool has_mirror_images_;
+  std::size_t proteins_;
+  /// From a target protein to its mirror image.
+  Place mirror_distance_;
   /// Whether the ions of one series never share a bin.
   bool resolves_residues_;
   PeptideWalker walker_;
   SumBound bound_;
   FormQueues queues_;
   FormScorer scorer_;
+  std::vector<Symbol> mirror_image_;
 };
 
 }  // namespace prefilter

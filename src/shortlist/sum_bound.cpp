@@ -53,19 +53,29 @@ void SumBound::setQuery(std::span<const Term> slots, const RowRule& rule) {
   }
 }
 
-std::uint32_t SumBound::operator()(std::span<const Symbol> symbols) const {
-  const std::uint8_t* const weights = weights_.data();
-  std::uint32_t sum = 0;
+template <std::size_t kImages>
+std::array<std::uint32_t, kImages> SumBound::of(std::span<const Symbol> symbols) const {
+  const auto weightAt = [weights = weights_.data(), shift = shift_](Doubles mz, Words slot_masks) {
+    // As cellOf(mz) % kSlots.
+    const Words slots = std::bit_cast<Words>(mz) >> shift & slot_masks;
+    return std::uint32_t{weights[slots[0]]} + weights[slots[1]];
+  };
+  std::array<std::uint32_t, kImages> sums{};
   for (const auto& [starts, slot_masks] : ladder_pairs_) {
     Doubles mz = starts + Doubles{daltons_[symbols.front()], daltons_[symbols.back()]};
+    // The mirror image takes the same residues from the other terminus.
+    Doubles mirrored_mz{mz[1], mz[0]};
+    const Words mirrored_masks{slot_masks[1], slot_masks[0]};
     for (std::size_t front = 1, back = symbols.size() - 2; back > 1; ++front, --back) {
-      mz += Doubles{daltons_[symbols[front]], daltons_[symbols[back]]};
-      // As cellOf(mz) % kSlots.
-      const Words slots = std::bit_cast<Words>(mz) >> shift_ & slot_masks;
-      sum += weights[slots[0]] + weights[slots[1]];
+      const Doubles residues{daltons_[symbols[front]], daltons_[symbols[back]]};
+      sums[0] += weightAt(mz += residues, slot_masks);
+      if constexpr (kImages == 2) sums[1] += weightAt(mirrored_mz += residues, mirrored_masks);
     }
   }
-  return sum;
+  return sums;
 }
+
+template std::array<std::uint32_t, 1> SumBound::of<1>(std::span<const Symbol>) const;
+template std::array<std::uint32_t, 2> SumBound::of<2>(std::span<const Symbol>) const;
 
 }  // namespace prefilter

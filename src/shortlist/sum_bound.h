@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -28,7 +29,9 @@ class SumBound {
   /// `slots` must last until the next call.
   void setQuery(std::span<const Term> slots, const RowRule& rule);
 
-  [[nodiscard]] std::uint32_t operator()(std::span<const Symbol> symbols) const;
+  /// For the form, and if `kImages` is 2, for the one with its residues reversed.
+  template <std::size_t kImages>
+  [[nodiscard]] std::array<std::uint32_t, kImages> of(std::span<const Symbol> symbols) const;
 
  private:
   using Doubles [[gnu::vector_size(16)]] = double;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "candidates/decoy_sequence.h"
+#include "candidates/mirror.h"
 #include "proteomics/small_search.h"
 
 namespace prefilter::test {
@@ -56,6 +57,36 @@ TEST(Decoys, AreAsManyAndAsHeavyAsTargetsInASemiSpecificSearch) {
   for (std::size_t quantile = 1; quantile < kQuantiles; ++quantile) {
     const std::size_t rank = targets.size() * quantile / kQuantiles;
     EXPECT_NEAR(toDaltons(decoys[rank]) / toDaltons(targets[rank]), 1, 0.005) << quantile;
+  }
+}
+
+TEST(Decoys, CountAsMirrorImagesOnlyWhereThatChangesNoCandidate) {
+  struct Case {
+    std::vector<std::string> fixed;
+    std::vector<std::string> variable;
+    std::size_t most_forms;
+    bool is_mirrored;
+  };
+  for (const auto& [fixed, variable, most_forms, is_mirrored] : std::vector<Case>{
+           {{}, {}, 1, true},
+           {{"TMT6plex (N-term)"}, {"Oxidation (M)", "Amidated (C-term)"}, 4096, true},
+           {{}, {"Oxidation (M)", "Phospho (S)"}, 3, false},
+           {{}, {"Acetyl (Protein N-term)"}, 4096, false},
+           {{"Gln->pyro-Glu (N-term Q)"}, {}, 4096, false}}) {
+    SearchOptions options = generating();
+    options.chemistry = {"Trypsin", fixed, variable};
+    options.digestion = {Specificity::kNone, 0, 3, 9, /*clip_methionine=*/true};
+    options.form_limits.max_forms = most_forms;
+    const SmallSearch generated(randomProteins(20, 11, "MMSQAGDKAGDKX*"), options);
+    EXPECT_EQ(decoysMirrorTargets(generated.space), is_mirrored);
+
+    std::vector<std::string> both(generated.space.database.size());
+    for (std::size_t i = 0; i < both.size(); ++i) both[i] = generated.space.database.sequence(i);
+    options.decoys.mode = DecoyMode::kOff;
+    const SmallSearch given(both, options);
+    EXPECT_EQ(generated.peptides.symbols, given.peptides.symbols);
+    EXPECT_EQ(generated.peptides.places, given.peptides.places);
+    EXPECT_EQ(generated.losses.unknown_mass, given.losses.unknown_mass);
   }
 }
 

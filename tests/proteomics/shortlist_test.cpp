@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "candidates/mirror.h"
 #include "pipeline/loaded_piece.h"
 #include "proteomics/small_search.h"
 #include "shortlist/window_directory.h"
@@ -65,6 +66,8 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   options.decoys.mode = DecoyMode::kGenerate;
   options.digestion = {seed % 2 == 0 ? Specificity::kNone : Specificity::kSemi, 3, 5, 14};
   options.chemistry.variable_modifications = {"Oxidation (M)", "Acetyl (Protein N-term)"};
+  if (seed % 4 == 0) options.chemistry.variable_modifications.back() = "Acetyl (N-term)";
+  if (seed % 8 == 2) options.chemistry = {"Trypsin", {"TMT6plex (N-term)"}, {"Oxidation (M)"}};
   options.precursor.tolerance = {std::array{0.02, 0.7, 40.0}[random() % 3], false};
   if (seed % 5 == 4) options.precursor.mode = PrecursorMode::kOff;
   if ((seed & 2) != 0) options.fragment.tolerance = {seed > 8 ? 5 : 0.5, false};
@@ -77,7 +80,9 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   // Few letters give many isomers and ties, and copies give peptides many places.
   std::vector<std::string> proteins = randomProteins(25, seed, "AAGGKLIMNQS");
   proteins.insert(proteins.end(), 15, std::string(proteins.front()));
+  proteins.back() += "*" + proteins[1] + "X" + proteins[2];
   const SmallSearch search(proteins, options);
+  EXPECT_EQ(decoysMirrorTargets(search.space), seed % 4 == 0 || seed % 8 == 2);
   const std::vector<Spectrum> spectra = spectraOf(search, random);
   std::vector<const Spectrum*> pointers;
   pointers.reserve(spectra.size());
