@@ -66,23 +66,26 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   options.decoys.mode = DecoyMode::kGenerate;
   options.digestion = {seed % 2 == 0 ? Specificity::kNone : Specificity::kSemi, 3, 5, 14};
   options.chemistry.variable_modifications = {"Oxidation (M)", "Acetyl (Protein N-term)"};
-  if (seed % 4 == 0) options.chemistry.variable_modifications.back() = "Acetyl (N-term)";
-  if (seed % 8 == 2) options.chemistry = {"Trypsin", {"TMT6plex (N-term)"}, {"Oxidation (M)"}};
+  const bool is_mirrored = seed >= 12 && seed % 2 == 0;
+  if (is_mirrored) options.chemistry.variable_modifications.back() = "Acetyl (N-term)";
+  if (is_mirrored && seed % 4 == 2)
+    options.chemistry = {"Trypsin", {"TMT6plex (N-term)"}, {"Oxidation (M)"}};
   options.precursor.tolerance = {std::array{0.02, 0.7, 40.0}[random() % 3], false};
   if (seed % 5 == 4) options.precursor.mode = PrecursorMode::kOff;
   if ((seed & 2) != 0) options.fragment.tolerance = {seed > 8 ? 5 : 0.5, false};
   if ((seed & 4) != 0) options.score.type = ScoreType::kCount;
-  if (seed % 4 == 1) options.fragment.ion_types = {IonType::kA, IonType::kB, IonType::kY};
-  if (seed % 8 == 2) options.fragment.ion_types = {IonType::kY};
+  if (seed >= 12 && seed % 4 == 1)
+    options.fragment.ion_types = {IonType::kA, IonType::kB, IonType::kY};
+  if (seed >= 12 && seed % 8 == 6) options.fragment.ion_types = {IonType::kY};
   options.fragment.by_activation = seed % 3 == 0;
   options.top_hits = 1 + random() % 30;
 
   // Few letters give many isomers and ties, and copies give peptides many places.
   std::vector<std::string> proteins = randomProteins(25, seed, "AAGGKLIMNQS");
   proteins.insert(proteins.end(), 15, std::string(proteins.front()));
-  proteins.back() += "*" + proteins[1] + "X" + proteins[2];
+  if (seed >= 12) proteins.back() += "*" + proteins[1] + "X" + proteins[2];
   const SmallSearch search(proteins, options);
-  EXPECT_EQ(decoysMirrorTargets(search.space), seed % 4 == 0 || seed % 8 == 2);
+  EXPECT_EQ(decoysMirrorTargets(search.space), is_mirrored);
   const std::vector<Spectrum> spectra = spectraOf(search, random);
   std::vector<const Spectrum*> pointers;
   pointers.reserve(spectra.size());
@@ -98,7 +101,7 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
             hitsAmong(std::move(all), search, pointers));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, Shortlist, testing::Range(0U, 12U));
+INSTANTIATE_TEST_SUITE_P(Seeds, Shortlist, testing::Range(0U, 24U));
 
 TEST(WindowDirectory, FindsEveryWindowOfAMassHoweverHeavy) {
   std::mt19937 random(1);

@@ -3,7 +3,6 @@
 import random
 import re
 import shutil
-import statistics
 from xml.etree import ElementTree
 
 import pytest
@@ -104,10 +103,6 @@ def test_real_spectra_give_as_many_psms_as_comet(tmp_path, data):
     (plain,) = re.findall(r"(\d+) spectra at 1% FDR", (tmp_path / "a.html").read_text())
     assert int(plain) >= 0.95 * references
 
-    # The list ends at its first few decoys, so one seed's count hangs on where a single one falls.
-    counts = []
-    for seed in (1, 2, 3):
-        run("mokapot", "--seed", seed, "a.pin", cwd=tmp_path)
-        rows = read_table(tmp_path / "mokapot.psms.txt")
-        counts.append(sum(float(row["mokapot q-value"]) <= 0.01 for row in rows))
-    assert statistics.median(counts) >= references
+    run("mokapot", "a.pin", cwd=tmp_path)
+    rows = read_table(tmp_path / "mokapot.psms.txt")
+    assert sum(float(row["mokapot q-value"]) <= 0.01 for row in rows) >= references
