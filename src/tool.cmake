@@ -15,6 +15,7 @@ add_library(prefilter_proteomics STATIC
   candidates/packing.cpp
   candidates/peptide_table_builder.cpp
   candidates/protein_database.cpp
+  candidates/row_writer.cpp
   common/binning.cpp
   reduction/protein_pairs.cpp
   rescoring/fragment_matcher.cpp

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "candidates/row_writer.h"
 #include "core/parallel.h"
 
 namespace prefilter {
@@ -11,23 +12,6 @@ namespace {
 
 constexpr std::uint32_t kRowsPerBlock = 2048;
 constexpr std::size_t kBlocksPerThreadAndWave = 8;
-
-/// Merges two ascending lists that end with kNoBin into one, without repeats and without the
-/// end mark. Which list comes next is a coin toss, so there is no branch on it.
-std::uint32_t* mergeDistinct(const std::uint32_t* a, const std::uint32_t* b, std::size_t count,
-                             std::uint32_t* out) {
-  std::uint32_t previous = kNoBin;
-  for (; count > 0; --count) {
-    const auto from_a = static_cast<std::size_t>(*a <= *b);
-    const std::uint32_t bin = std::min(*a, *b);
-    a += from_a;
-    b += 1 - from_a;
-    *out = bin;
-    out += static_cast<std::size_t>(bin != previous);
-    previous = bin;
-  }
-  return out;
-}
 
 /// Consecutive rows, built apart because ions that share a bin make their place unknown.
 struct Block {
@@ -38,8 +22,7 @@ struct Block {
 
 class TableBuilder {
  public:
-  explicit TableBuilder(const PackedPeptides& peptides)
-      : peptides_(peptides), rule_(peptides.rule) {
+  explicit TableBuilder(const PackedPeptides& peptides) : peptides_(peptides) {
     table_.bin_count = peptides.shape.binCount();
     table_.row_offsets.resize(std::size_t{peptides.shape.rowCount()} + 1);
     table_.bins.resize(peptides.ionCount({0, peptides.shape.rowCount()}));
@@ -64,45 +47,14 @@ class TableBuilder {
 
  private:
   void compute(Block& block) {
-    // One more, since mergeDistinct() writes a repeat before it takes it back.
-    block.bins.resize(peptides_.ionCount(block.rows) + 1);
-    std::vector<std::uint32_t> merged;
-    std::vector<std::uint32_t> series;
+    block.bins.resize(peptides_.ionCount(block.rows) + RowWriter::kSpareBins);
+    RowWriter writer;
     std::uint32_t* next = block.bins.data();
     for (std::uint32_t row = block.rows.begin; row < block.rows.end; ++row) {
-      next = writeRow(peptides_.symbolsOf({row, row + 1}), merged, series, next);
+      next = writer.write(peptides_.rule, peptides_.symbolsOf({row, row + 1}), next);
       table_.row_offsets[row + 1] = static_cast<std::uint64_t>(next - block.bins.data());
     }
     block.bins.resize(static_cast<std::size_t>(next - block.bins.data()));
-  }
-
-  /// RowRule::forEachBin(), rearranged into loops that a processor can predict.
-  std::uint32_t* writeRow(std::span<const Symbol> symbols, std::vector<std::uint32_t>& merged,
-                          std::vector<std::uint32_t>& series, std::uint32_t* row) const {
-    std::uint32_t done = 0;
-    if (rule_.series_count > 1) {
-      binSeries(symbols, rule_.series[done++], merged);
-    } else {
-      merged.assign(1, kNoBin);
-    }
-    while (true) {
-      binSeries(symbols, rule_.series[done++], series);
-      std::uint32_t* const end =
-          mergeDistinct(merged.data(), series.data(), merged.size() + series.size() - 2, row);
-      if (done == rule_.series_count) return end;
-      merged.assign(row, end);
-      merged.push_back(kNoBin);
-    }
-  }
-
-  void binSeries(std::span<const Symbol> symbols, IonSeries series,
-                 std::vector<std::uint32_t>& bins) const {
-    bins.resize(symbols.size() - 2);
-    std::uint32_t* next = bins.data();
-    for (IonLadder ladder(symbols, series, rule_.masses); !ladder.atEnd();) {
-      *next++ = rule_.binning(ladder.nextMz(rule_.masses));
-    }
-    *next = kNoBin;
   }
 
   void store(const Block& block) {
@@ -113,7 +65,6 @@ class TableBuilder {
   }
 
   const PackedPeptides& peptides_;
-  const RowRule& rule_;
   FragmentTable table_;
 };
 

@@ -8,17 +8,14 @@
 
 namespace prefilter {
 
-/// A set of bins, modulo its size.
-using BinMarks = std::bitset<1U << 14>;
-
 /// One spectrum, as all threads see it.
 struct Contest {
   const RowRule* rule = nullptr;
   Query query;
   /// The same for a SumBound.
   std::vector<Term> slots;
-  /// Spares most ions a search among the terms.
-  BinMarks has_term;
+  /// The bins of its terms, modulo this size. Most ions are spared a search among them.
+  std::bitset<1U << 14> has_term;
   Leaders leaders;
 };
 
