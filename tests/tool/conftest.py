@@ -31,9 +31,9 @@ def ecoli():
     )
 
 
-@pytest.fixture
-def gpu(work):
-    output = work.search().output
+@pytest.fixture(scope="session")
+def gpu(tmp_path_factory):
+    output = Workspace(tmp_path_factory.mktemp("gpu")).search().output
     if "Engine:   gpu" not in output:
         assert "PREFILTER_REQUIRE_GPU" not in os.environ, output
         pytest.skip("needs a GPU")

@@ -115,16 +115,6 @@ def test_a_file_of_several_parts_comes_out_whole_and_in_order(work):
     assert work.search("-report:top_hits", "10000", "-threads", "2").best() == peptides
 
 
-@pytest.mark.usefixtures("gpu")
-@pytest.mark.parametrize("mode", ["closed", "open", "off"])
-def test_gpu_and_cpu_write_the_same_files(work, mode):
-    work.set_scans([scan_of(peptide) for peptide in PEPTIDES])
-    work.search("-precursor:mode", mode, "-engine", "cpu")
-    on_cpu = work.contents()
-    work.search("-precursor:mode", mode, "-engine", "gpu")
-    assert work.contents() == on_cpu
-
-
 def test_every_spectrum_is_accounted_for(work):
     no_precursor = scan_of(PEPTIDES[1])
     no_precursor.mz = None

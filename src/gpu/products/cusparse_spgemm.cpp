@@ -55,7 +55,8 @@ class SpGemm final : public Product {
     part_offsets_.reserve(shape.rows + 1);
     queries_.reserve(shape.bins, shape.columns);
     result_.reserve(shape.rows, shape.columns);
-    workspace_.reserve(workspaceBytes(shape));
+    // cuSPARSE's prefix sums read values here that it never wrote, which initcheck would report.
+    workspace_.assignZeros(workspaceBytes(shape), stream);
   }
 
   void multiply(const CsrTile& tile, const ColumnBlock& block, const SumMatrix& sums,
