@@ -15,8 +15,8 @@
 //   verbose                      k prints a line for every k spectra, 0 nothing
 //
 // The environment variable VECTORSEARCH_ENGINE is "fastest" (the default: a GPU if there is one,
-// and else the CPU), "named" for the product that each function is named after, or the name of an
-// engine, such as "cpu". It never changes a result.
+// and else the CPU), "named" (the original's product for each CUDA function, and the CPU for the
+// others), or the name of an engine, such as "cpu". It never changes a result.
 #pragma once
 
 #ifdef __cplusplus

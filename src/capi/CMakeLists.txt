@@ -1,11 +1,13 @@
 # The two libraries that stand in for CandidateVectorSearch's.
 add_library(prefilter_capi OBJECT
+  best_rows.cpp
   bin_lists.cpp
   boundary.cpp
   candidate_matrix.cpp
   deep_search.cpp
   original_score.cpp
   ranker.cpp
+  row_scan.cpp
   search_call.cpp)
 prefilter_configure_target(prefilter_capi)
 target_link_libraries(prefilter_capi PUBLIC prefilter::engine)

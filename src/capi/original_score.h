@@ -26,6 +26,10 @@ class OriginalScore {
 
   [[nodiscard]] std::uint16_t weight(std::uint32_t distance) const { return weights_[distance]; }
   [[nodiscard]] float density(std::uint32_t distance) const { return densities_[distance]; }
+  /// The float score of a row that is not empty, and whose densities add up to `sum`.
+  [[nodiscard]] double unrounded(double sum, std::size_t length) const {
+    return rule_.normalize ? sum / static_cast<double>(length) : sum;
+  }
   /// The factor for a row of `length` bins, if scores are normalised.
   [[nodiscard]] std::uint32_t scale(std::size_t length) const;
   /// If the score is rounded: the most that a row can score unrounded, if an engine gives it no

@@ -22,20 +22,7 @@ class Ranker {
   [[nodiscard]] bool rank(std::span<const std::uint32_t> peaks, HitList hits, std::size_t depth,
                           std::span<int> list);
 
-  /// Fills `list` by the unrounded score of every row, with no engine.
-  void rankAllRows(std::span<const std::uint32_t> peaks, std::span<int> list);
-
  private:
-  struct ScoredRow {
-    double score;
-    std::uint32_t row;
-  };
-
-  /// The best of the rows `row_at(0)` to `row_at(count - 1)` by their unrounded score, best first.
-  template <typename RowAt>
-  std::vector<ScoredRow> best(std::span<const std::uint32_t> peaks, std::size_t count, RowAt row_at,
-                              std::size_t top_n);
-
   const BinLists& rows_;
   const OriginalScore& score_;
   /// The spectrum as a dense vector; all zero between calls.

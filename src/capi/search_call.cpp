@@ -15,6 +15,8 @@
 #include "capi/deep_search.h"
 #include "capi/original_score.h"
 #include "capi/ranker.h"
+#include "capi/row_scan.h"
+#include "core/arithmetic.h"
 #include "core/parallel.h"
 #include "search/engine_table.h"
 
@@ -69,7 +71,8 @@ class SpectrumSearch {
  public:
   SpectrumSearch(const BinLists& rows, const BinLists& spectra, const OriginalScore& score,
                  const SearcherOptions& options)
-      : spectra_(spectra),
+      : rows_(rows),
+        spectra_(spectra),
         score_(score),
         matrix_(rows, score, options.threads),
         searcher_(matrix_.view(), options),
@@ -94,10 +97,18 @@ class SpectrumSearch {
     } while (!unproven.empty() && depth <= kMaxTopHits);
 
     // So many rows tie at the cut that it is as well to score them all.
-    parallelFor(unproven.size(), threads(), [&](std::size_t i, unsigned worker) {
-      rankers_[worker].rankAllRows(spectra_[unproven[i]],
-                                   lists.subspan(unproven[i] * top_n, top_n));
-    });
+    if (!unproven.empty()) scan(unproven, top_n, lists);
+  }
+
+  void scan(std::span<const std::size_t> spectra, std::size_t top_n, std::span<int> lists) const {
+    std::vector<ScanRequest> requests;
+    for (const std::size_t spectrum : spectra) {
+      requests.push_back({spectra_[spectrum], lists.subspan(spectrum * top_n, top_n)});
+    }
+    parallelForBlocks(requests.size(), divideRoundingUp<std::size_t>(requests.size(), threads()),
+                      threads(), [&](std::size_t begin, std::size_t end) {
+                        scanAllRows(rows_, score_, std::span(requests).subspan(begin, end - begin));
+                      });
   }
 
   /// Fills the lists of these spectra from `depth` hits each. Returns those that need more.
@@ -126,6 +137,7 @@ class SpectrumSearch {
     matrix_.repeatTerms(query.terms);
   }
 
+  const BinLists& rows_;
   const BinLists& spectra_;
   const OriginalScore& score_;
   CandidateMatrix matrix_;

@@ -57,24 +57,29 @@ int main() {
   const IntLists rows(bins.rows);
   const IntLists spectra(bins.spectra);
   constexpr auto kTolerance = static_cast<float>(UniformBins::kToleranceDaltons);
+  bool normalize = false;
   int verbose = 0;
 
   const auto byInt = [&] {
     return findTopCandidates2Int(rows.values, rows.offsets.data(), spectra.values,
                                  spectra.offsets.data(), rows.value_count, rows.count,
                                  spectra.value_count, spectra.count, UniformBins::kTopHits,
-                                 kTolerance, /*normalize=*/false,
+                                 kTolerance, normalize,
                                  /*gaussian=*/true, /*cores=*/0, verbose);
   };
   const auto byCuda = [&] {
-    return findTopCandidatesCuda(
-        rows.offsets.data(), rows.values, spectra.values, spectra.offsets.data(), rows.count + 1,
-        rows.value_count, spectra.value_count, spectra.count, UniformBins::kTopHits, kTolerance,
-        /*normalize=*/false, /*gaussian=*/true, verbose);
+    return findTopCandidatesCuda(rows.offsets.data(), rows.values, spectra.values,
+                                 spectra.offsets.data(), rows.count + 1, rows.value_count,
+                                 spectra.value_count, spectra.count, UniformBins::kTopHits,
+                                 kTolerance, normalize, /*gaussian=*/true, verbose);
   };
-  if (!report("findTopCandidates2Int", byInt, releaseMemory, vectorSearchLastError) ||
-      !report("findTopCandidatesCuda", byCuda, releaseMemoryCuda, vectorSearchLastErrorCuda)) {
-    return EXIT_FAILURE;
+  for (const bool setting : {false, true}) {
+    normalize = setting;
+    std::puts(normalize ? "With normalize:" : "Without normalize:");
+    if (!report("findTopCandidates2Int", byInt, releaseMemory, vectorSearchLastError) ||
+        !report("findTopCandidatesCuda", byCuda, releaseMemoryCuda, vectorSearchLastErrorCuda)) {
+      return EXIT_FAILURE;
+    }
   }
 
   // With this, a call names its engine and hardware and prints nothing else.

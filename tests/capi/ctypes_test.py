@@ -88,6 +88,20 @@ class Scores(ScoreCase):
                 for function in ("findTopCandidates", "findTopCandidatesCuda"):
                     self.assertEqual(search(function, problem), [[0, 1], [ties, 0], [0, 1]])
 
+    def test_many_spectra_whose_best_rows_all_tie(self):
+        # No engine's list is long enough for these ties. The wide peaks fill several passes.
+        kinds = [[200_000, 200_000, 245_000], [210_000], [230_000, 260_000], []]
+        spectra = [[200_000], [], [230_001, 210_002], [260_002], [210_001], [245_000]]
+        for tolerance, normalize in itertools.product((0.02, 1000), (False, True)):
+            problem = Problem(kinds * 2700, spectra, 1300, tolerance, normalize, gaussian=True)
+            expected = []
+            for peaks in spectra:
+                score = scores("findTopCandidates", problem, peaks)
+                expected.append(sorted(range(len(score)), key=score.__getitem__, reverse=True))
+            for cores in (1, 0):
+                found = search("findTopCandidates", problem, cores=cores)
+                self.assertEqual(found, [rows[: problem.n] for rows in expected])
+
     def test_long_rows_whose_factors_round_apart(self):
         rows = [range(length) for length in range(3100, 2900, -1)]
         problem = Problem(rows, [[2]], n=3, normalize=True, gaussian=True)
