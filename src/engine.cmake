@@ -36,6 +36,7 @@ if(PREFILTER_HAS_CUDA)
     gpu/products/tile_storage.cpp
     gpu/row_source.cpp
     gpu/segment_plan.cpp
+    gpu/uploader.cpp
     ../kernels/bank_order.cu
     ../kernels/bitonic_sort.cu
     ../kernels/columns.cu

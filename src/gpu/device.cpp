@@ -32,6 +32,12 @@ int countDevices() {
 
 void selectDevice(int device) { check(cudaSetDevice(device), "start"); }
 
+int currentDevice() {
+  int device = 0;
+  check(cudaGetDevice(&device), "name itself");
+  return device;
+}
+
 cudaDeviceProp openDevice(int device) {
   const int count = countDevices();
   if (device < 0 || device >= count) {

@@ -12,6 +12,9 @@ namespace prefilter::gpu {
 /// Makes a GPU the calling thread's current one. Throws EngineError if there is no such GPU.
 void selectDevice(int device);
 
+/// The calling thread's current GPU.
+int currentDevice();
+
 /// Selects the GPU and returns what it can do.
 cudaDeviceProp openDevice(int device);
 

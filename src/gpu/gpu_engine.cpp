@@ -191,7 +191,7 @@ class GpuEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> makeEngine(const CheckedMatrix& matrix, const EngineSettings& settings) {
-  return std::make_unique<GpuEngine>(rowsOf(matrix), settings);
+  return std::make_unique<GpuEngine>(rowsOf(matrix, settings.threads), settings);
 }
 
 std::unique_ptr<Engine> makeEngineFromPeptides(const PackedPeptides& peptides,

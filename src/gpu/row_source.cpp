@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/device_buffer.h"
+#include "gpu/uploader.h"
 #include "kernels/fragment_rows.h"
 #include "kernels/row_search.h"
 
@@ -15,11 +16,12 @@ std::size_t csrBytes(std::size_t rows, std::size_t ions) {
 
 class CsrSegment final : public DeviceSegment {
  public:
-  void assign(const CheckedMatrix& matrix, RowRange rows, const Stream& stream) {
+  void assign(const CheckedMatrix& matrix, RowRange rows, Uploader& uploader,
+              const Stream& stream) {
     rows_ = rows;
     offsets_.assign(matrix.csr().row_offsets.subspan(rows.begin, rows.end - rows.begin + 1),
                     stream);
-    bins_.assign(matrix.bins(rows), stream);
+    uploader.assign(bins_, matrix.bins(rows), stream);
   }
   void assignScales(std::span<const std::uint32_t> scales, const Stream& stream) {
     scales_.assign(scales, stream);
@@ -70,7 +72,7 @@ class PeptideSegment final : public DeviceSegment {
 
 class CopiedRows final : public RowSource {
  public:
-  explicit CopiedRows(const CheckedMatrix& matrix) : matrix_(matrix) {}
+  CopiedRows(const CheckedMatrix& matrix, unsigned threads) : matrix_(matrix), uploader_(threads) {}
 
   [[nodiscard]] const MatrixShape& shape() const override { return matrix_; }
   [[nodiscard]] CommonBins commonBins() const override { return findCommonBins(matrix_); }
@@ -86,14 +88,14 @@ class CopiedRows final : public RowSource {
   }
 
   DeviceRows load(RowRange rows, const Stream& stream) override {
-    loaded_.assign(matrix_, rows, stream);
+    loaded_.assign(matrix_, rows, uploader_, stream);
     return loaded_.view();
   }
 
   [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
-                                                      const Stream& stream) const override {
+                                                      const Stream& stream) override {
     auto segment = std::make_unique<CsrSegment>();
-    segment->assign(matrix_, rows, stream);
+    segment->assign(matrix_, rows, uploader_, stream);
     segment->assignScales(scales(rows), stream);
     stream.finish();
     return segment;
@@ -101,6 +103,7 @@ class CopiedRows final : public RowSource {
 
  private:
   const CheckedMatrix& matrix_;
+  Uploader uploader_;
   CsrSegment loaded_;
 };
 
@@ -138,7 +141,7 @@ class ComputedRows final : public RowSource {
   }
 
   [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
-                                                      const Stream& stream) const override {
+                                                      const Stream& stream) override {
     auto segment = std::make_unique<PeptideSegment>();
     segment->assign(peptides_, rows, stream);
     stream.finish();
@@ -154,8 +157,8 @@ class ComputedRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix) {
-  return std::make_unique<CopiedRows>(matrix);
+std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix, unsigned threads) {
+  return std::make_unique<CopiedRows>(matrix, threads);
 }
 
 std::unique_ptr<RowSource> rowsOf(const PackedPeptides& peptides) {

@@ -33,11 +33,11 @@ class RowSource {
 
   /// A copy to search without an index. It is complete when this returns.
   [[nodiscard]] virtual std::unique_ptr<DeviceSegment> upload(RowRange rows,
-                                                              const Stream& stream) const = 0;
+                                                              const Stream& stream) = 0;
 };
 
 /// Copies the rows. `matrix` must outlive the source.
-std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix);
+std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix, unsigned threads);
 
 /// Copies the peptides and computes their rows on the GPU. `peptides` must outlive the source.
 std::unique_ptr<RowSource> rowsOf(const PackedPeptides& peptides);

@@ -74,6 +74,11 @@ TEST_P(Engines, AgreeAcrossFullSizeTilesUpToTheLongestList) {
   expectOracleHits(randomProblem({.rows = 70'000, .queries = 6}, 1), {5, 512, 513, kMaxTopHits});
 }
 
+TEST_P(Engines, AgreeOnMillionsOfEntries) {
+  const ProblemShape shape{.rows = 17'000, .bins = 20'000, .longest_row = 700, .queries = 2};
+  expectOracleHits(randomProblem(shape, 14), {2000});
+}
+
 TEST_P(Engines, AgreeWhenAlmostEveryScoreTies) {
   const ProblemShape shape{
       .rows = 40'000, .bins = 50, .longest_row = 3, .largest_weight = 1, .largest_cost = 0};
