@@ -29,11 +29,31 @@ void buildDirectory(const CheckedMatrix& matrix, const CommonBins& common, Tile&
   tile.list_starts.assign(lists + 1, 0);
 }
 
+/// The lists of one row. Finding all of them before any is changed lets their cache misses overlap:
+/// otherwise each load may wait until the last store's address is known.
+class RowLists {
+ public:
+  std::span<std::uint32_t> find(const Tile& tile, std::span<const std::uint32_t> bins) {
+    if (lists_.size() < bins.size()) lists_.resize(bins.size());
+    std::size_t found = 0;
+    for (const std::uint32_t bin : bins) {
+      const DirectoryWord word = tile.directory[bin / DirectoryWord::kBins];
+      if (!word.has(bin)) continue;
+      lists_[found++] = word.listOf(bin);
+      __builtin_prefetch(&tile.list_starts[word.listOf(bin)]);
+    }
+    return {lists_.data(), found};
+  }
+
+ private:
+  std::vector<std::uint32_t> lists_;
+};
+
 /// Leaves the end of each list's rows in its `list_starts`; fillLists() counts them down again.
 void sizeLists(const CheckedMatrix& matrix, Tile& tile) {
-  for (const std::uint32_t bin : matrix.bins(tile.rows)) {
-    const DirectoryWord word = tile.directory[bin / DirectoryWord::kBins];
-    if (word.has(bin)) ++tile.list_starts[word.listOf(bin)];
+  RowLists lists;
+  for (std::uint32_t row = tile.rows.begin; row < tile.rows.end; ++row) {
+    for (const std::uint32_t list : lists.find(tile, matrix.bins(row))) ++tile.list_starts[list];
   }
   std::uint32_t start = 0;
   for (std::uint32_t& length : tile.list_starts) {
@@ -47,19 +67,20 @@ void sizeLists(const CheckedMatrix& matrix, Tile& tile) {
 }
 
 void fillLists(const CheckedMatrix& matrix, const CommonBins& common, Tile& tile) {
+  RowLists lists;
   tile.summaries.reserve(tile.rows.end - tile.rows.begin);
   for (std::uint32_t row = tile.rows.begin; row < tile.rows.end; ++row) {
     const auto bins = matrix.bins(row);
-    std::uint32_t common_subset = 0;
-    for (const std::uint32_t bin : bins) {
-      const DirectoryWord word = tile.directory[bin / DirectoryWord::kBins];
-      if (word.has(bin)) {
-        tile.postings[--tile.list_starts[word.listOf(bin)]] =
-            static_cast<std::uint16_t>(row - tile.rows.begin);
-      } else {
-        common_subset |= common.subsetOf(bin);
-      }
+    const auto places = lists.find(tile, bins);
+    for (std::uint32_t& place : places) {
+      place = --tile.list_starts[place];
+      __builtin_prefetch(&tile.postings[place]);
     }
+    for (const std::uint32_t place : places) {
+      tile.postings[place] = static_cast<std::uint16_t>(row - tile.rows.begin);
+    }
+    std::uint32_t common_subset = 0;
+    for (const std::uint32_t bin : bins) common_subset |= common.subsetOf(bin);
     const auto length = static_cast<std::uint16_t>(bins.size());
     tile.summaries.push_back({length, static_cast<std::uint16_t>(common_subset)});
     tile.bounds.shortest_row = std::min<std::uint32_t>(tile.bounds.shortest_row, length);

@@ -12,6 +12,7 @@ namespace {
 // Rows are passed over this many at a time, by their vectorised maximum.
 constexpr std::uint32_t kRowsPerSkip = 64;
 constexpr std::size_t kListsPrefetched = 8;
+constexpr int kIntoSecondLevelCache = 2;
 
 static_assert(Tile::kMaxRows % kRowsPerSkip == 0);
 
@@ -36,7 +37,8 @@ TileScanner::TileScanner(const CheckedMatrix& matrix)
       narrow_sums_(Tile::kMaxRows + Tile::kGroupSize),
       wide_sums_(narrow_sums_.size()) {}
 
-// Two passes without a data-dependent branch, so that their cache misses overlap.
+// Two passes without a data-dependent branch, so that their cache misses overlap. Each asks for
+// what the next step reads.
 std::span<const TileScanner::WeightedList> TileScanner::findLists(const Tile& tile,
                                                                   std::span<const Term> terms) {
   if (lists_.size() < terms.size()) lists_.resize(terms.size());
@@ -45,6 +47,7 @@ std::span<const TileScanner::WeightedList> TileScanner::findLists(const Tile& ti
     if (term.bin / DirectoryWord::kBins >= tile.directory.size()) break;
     const DirectoryWord word = tile.directory[term.bin / DirectoryWord::kBins];
     const std::uint32_t list = word.listOf(term.bin);
+    __builtin_prefetch(&tile.list_starts[list]);
     lists_[found] = {list, list + 1, term.weight};
     found += word.has(term.bin) ? 1 : 0;
   }
@@ -52,6 +55,7 @@ std::span<const TileScanner::WeightedList> TileScanner::findLists(const Tile& ti
   for (WeightedList& list : lists) {
     list.begin = tile.list_starts[list.begin];
     list.end = tile.list_starts[list.end];
+    __builtin_prefetch(&tile.postings[list.begin], /*rw=*/0, kIntoSecondLevelCache);
   }
   return lists;
 }
