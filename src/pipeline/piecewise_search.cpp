@@ -14,8 +14,8 @@ namespace {
 // So many are built in a few seconds, and are one piece on nearly any GPU.
 constexpr std::uint64_t kMostFormsOfSmallSpace = 1U << 25;
 // Building a form into a piece costs about as much as scoring so many for a shortlist.
-constexpr double kPairsPerFormOnCpu = 5;
-constexpr double kPairsPerFormOnGpu = 2;
+constexpr double kPairsPerFormOnCpu = 12;
+constexpr double kPairsPerFormOnGpu = 4;
 
 bool isSmall(const Census& census) { return census.count({}).forms <= kMostFormsOfSmallSpace; }
 
