@@ -59,7 +59,7 @@ FormCount Census::count(Piece piece) const {
 
 Census takeCensus(const SearchSpace& space, unsigned threads) {
   const std::size_t images = decoysMirrorTargets(space) ? 2 : 1;
-  const std::size_t walked = space.database.size() / images;
+  const std::size_t walked = proteinsToWalk(space);
   Census census{divide(space.database, walked, kSharesPerThread * threads / images),
                 std::vector<FormCount>(kBuckets),
                 {}};

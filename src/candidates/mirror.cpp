@@ -45,4 +45,8 @@ bool decoysMirrorTargets(const SearchSpace& space) {
          mostForms(space) <= static_cast<double>(space.form_limits.max_forms);
 }
 
+std::size_t proteinsToWalk(const SearchSpace& space) {
+  return space.database.size() / (decoysMirrorTargets(space) ? 2 : 1);
+}
+
 }  // namespace prefilter

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "candidates/mirror.h"
 #include "candidates/packing.h"
 #include "core/arithmetic.h"
 #include "core/parallel.h"
@@ -23,7 +24,7 @@ void sift(const SearchSpace& space, const WindowDirectory& directory, std::span<
   std::deque<Sifter> sifters;
   while (sifters.size() < options.threads())
     sifters.emplace_back(space, options, directory, contests, room);
-  const std::size_t proteins = sifters.front().proteinCount();
+  const std::size_t proteins = proteinsToWalk(space);
   const std::size_t tasks = divideRoundingUp(proteins, kProteinsPerTask);
   std::atomic<std::size_t> done = 0;
   parallelFor(tasks, options.threads(), [&](std::size_t task, unsigned worker) {

@@ -21,8 +21,7 @@ class Sifter {
   Sifter(const SearchSpace& space, const SearchOptions& options, const WindowDirectory& directory,
          std::span<Contest> contests, LeaderRoom& room);
 
-  /// The proteins to walk: all, or the targets where decoys mirror them.
-  [[nodiscard]] std::size_t proteinCount() const { return proteins_; }
+  /// Takes a part of the proteinsToWalk().
   void walk(std::size_t first_protein, std::size_t end_protein);
   /// Scores what is left in the queues.
   void finish();
@@ -38,7 +37,6 @@ class Sifter {
   LeaderRoom& room_;
   std::size_t depth_;
   bool has_mirror_images_;
-  std::size_t proteins_;
   /// From a target protein to its mirror image.
   Place mirror_distance_;
   /// Whether the ions of one series never share a bin.
