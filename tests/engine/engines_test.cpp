@@ -17,13 +17,7 @@ namespace {
 
 class Engines : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    try {
-      findEngine(GetParam()).probe({});
-    } catch (const EngineError& error) {
-      skipForLackOfGpu(error.what());
-    }
-  }
+  void SetUp() override { requireEngine(GetParam()); }
 
   static void expectOracleHits(const Problem& problem, std::initializer_list<std::size_t> top_ns,
                                EngineSettings settings = {.threads = 2}) {

@@ -6,19 +6,13 @@
 #include <numeric>
 #include <vector>
 
-#include "gpu/device.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
 namespace {
 
 TEST(Uploader, SendsArraysOfAnySizeOneAfterAnother) {
-  try {
-    gpu::probe({});
-  } catch (const EngineError& error) {
-    skipForLackOfGpu(error.what());
-    return;
-  }
+  if (!requireEngine(kGpuEngine)) return;
   constexpr std::size_t kLarge = std::size_t{1} << 22;
   for (const unsigned threads : {1, 2, 16}) {
     const gpu::Stream stream;

@@ -87,12 +87,7 @@ void writeSpectra(const std::string& path, std::mt19937& random) {
 class GpuFailure : public testing::Test {
  protected:
   void SetUp() override {
-    try {
-      static_cast<void>(chooseEngine({.engine = "gpu"}));
-    } catch (const EngineError& error) {
-      skipForLackOfGpu(error.what());
-      return;
-    }
+    if (!requireEngine(kGpuEngine)) return;
     // The job's process then starts afresh, where a fork could not use CUDA.
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     // As in the tool, OpenMS sets up its globals before there are threads.

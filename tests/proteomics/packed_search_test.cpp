@@ -19,13 +19,7 @@ namespace {
 
 class PackedSearch : public testing::Test {
  protected:
-  void SetUp() override {
-    try {
-      findEngine(kGpuEngine).probe({});
-    } catch (const EngineError& error) {
-      skipForLackOfGpu(error.what());
-    }
-  }
+  void SetUp() override { requireEngine(kGpuEngine); }
 
   /// Searches the bins of some rows among their `window` neighbours. Returns the GPU's peak bytes.
   static std::size_t expectOracleHits(const FragmentOptions& fragments, std::uint32_t window,

@@ -6,7 +6,6 @@
 #include <random>
 #include <vector>
 
-#include "gpu/device.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
@@ -14,13 +13,7 @@ namespace prefilter::test {
 template <typename Parameter>
 class SortFixture : public testing::TestWithParam<Parameter> {
  protected:
-  void SetUp() override {
-    try {
-      gpu::probe({});
-    } catch (const EngineError& error) {
-      skipForLackOfGpu(error.what());
-    }
-  }
+  void SetUp() override { requireEngine(kGpuEngine); }
 
   /// 0, 1, and the lengths around each power of two that a block or a few merges handle.
   static std::vector<std::uint32_t> awkwardLengths() {

@@ -4,6 +4,9 @@
 
 #include <cstdlib>
 #include <string>
+#include <string_view>
+
+#include "search/engine_table.h"
 
 namespace prefilter::test {
 
@@ -11,6 +14,17 @@ namespace prefilter::test {
 inline void skipForLackOfGpu(const std::string& reason) {
   if (std::getenv("PREFILTER_REQUIRE_GPU") != nullptr) FAIL() << reason;
   GTEST_SKIP() << reason;
+}
+
+/// Returns false, after skipForLackOfGpu(), if the engine cannot run here.
+inline bool requireEngine(std::string_view name) {
+  try {
+    findEngine(name).probe({});
+    return true;
+  } catch (const EngineError& error) {
+    skipForLackOfGpu(error.what());
+    return false;
+  }
 }
 
 }  // namespace prefilter::test
