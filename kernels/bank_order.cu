@@ -1,6 +1,6 @@
 // A warp of the search takes 32 consecutive groups and adds their first postings at once, then
-// their second, and so on. So a list's places are numbered down its groups' first postings, then
-// down their second, and place p is given a posting of bank p % 32 wherever the list has one.
+// their second, and so on. So a list's positions are numbered down its groups' first postings, then
+// down their second, and position p is given a posting of bank p % 32 wherever the list has one.
 #include "kernels/bank_order.h"
 
 #include <algorithm>
@@ -25,7 +25,8 @@ class Reorderer {
   __device__ void reorder(PostingGroup* groups, std::uint32_t count, std::uint32_t tile_rows) {
     const unsigned lane = threadIdx.x % kWarpSize;
     const std::uint32_t size = count * PostingGroup::kSize;
-    for (std::uint32_t place = lane; place < size; place += kWarpSize) placed_[place] = kVacant;
+    for (std::uint32_t position = lane; position < size; position += kWarpSize)
+      placed_[position] = kVacant;
     per_bank_[lane] = 0;
     if (lane == 0) surplus_count_ = 0;
     __syncwarp();
@@ -49,21 +50,22 @@ class Reorderer {
  private:
   __device__ void put(Posting posting, std::uint32_t size) {
     const std::uint32_t bank = posting / sizeof(std::uint32_t) % kBanks;
-    const std::uint32_t place = atomicAdd(&per_bank_[bank], 1) * kBanks + bank;
-    (place < size ? placed_[place] : surplus_[atomicAdd(&surplus_count_, 1)]) = posting;
+    const std::uint32_t position = atomicAdd(&per_bank_[bank], 1) * kBanks + bank;
+    (position < size ? placed_[position] : surplus_[atomicAdd(&surplus_count_, 1)]) = posting;
   }
 
-  /// The surplus goes to the last places, so that it spoils few additions. Padding takes the rest.
+  /// The surplus goes to the last positions, so that it spoils few additions. Padding takes the
+  /// rest.
   __device__ void fillVacancies(std::uint32_t size, std::uint32_t tile_rows) {
     const unsigned lane = threadIdx.x % kWarpSize;
     const std::uint32_t spare_row = tile_rows + (2 * lane - tile_rows) % kSpareRows;
     std::uint32_t filled = 0;
     for (std::uint32_t rounds = divideRoundingUp(size, kWarpSize); rounds > 0; --rounds) {
-      const std::uint32_t place = (rounds - 1) * kWarpSize + lane;
-      const bool vacant = place < size && placed_[place] == kVacant;
+      const std::uint32_t position = (rounds - 1) * kWarpSize + lane;
+      const bool vacant = position < size && placed_[position] == kVacant;
       const std::uint32_t vacancies = lanesWhere(vacant);
       const std::uint32_t turn = filled + __popc(vacancies & ((1U << lane) - 1));
-      if (vacant) placed_[place] = turn < surplus_count_ ? surplus_[turn] : postingOf(spare_row);
+      if (vacant) placed_[position] = turn < surplus_count_ ? surplus_[turn] : postingOf(spare_row);
       filled += __popc(vacancies);
     }
   }

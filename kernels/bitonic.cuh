@@ -1,7 +1,7 @@
 // The bitonic network in the form whose comparators all point the same way: a merge starts by
-// comparing mirrored places, instead of needing every other run reversed. Padding would then never
-// move, so it need not exist: any length is sorted by leaving out the comparators that reach past
-// it.
+// comparing mirrored positions, instead of needing every other run reversed. Padding would then
+// never move, so it need not exist: any length is sorted by leaving out the comparators that reach
+// past it.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ struct BitonicStep {
   std::uint32_t stride;
   std::uint32_t partner_bits;
 
-  /// The first step in merging two sorted runs of `stride` places.
+  /// The first step in merging two sorted runs of `stride` positions.
   __host__ __device__ static BitonicStep mirror(std::uint32_t stride) {
     return {stride, 2 * stride - 1};
   }
@@ -25,7 +25,7 @@ struct BitonicStep {
     return 2 * comparator - (comparator & (stride - 1));
   }
 
-  /// `order(low, high)` swaps the two places if they are out of order.
+  /// `order(low, high)` swaps the two positions if they are out of order.
   template <typename Order>
   __device__ void compare(std::uint32_t comparator, std::uint32_t size, const Order& order) const {
     const std::uint32_t high = low(comparator) ^ partner_bits;

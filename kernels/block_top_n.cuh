@@ -5,7 +5,6 @@
 
 #include "kernels/bitonic.cuh"
 #include "kernels/device_batch.h"
-#include "kernels/top_state.h"
 
 namespace prefilter::gpu {
 
@@ -24,9 +23,9 @@ struct BlockTopN {
   /// Any thread may call this. If it returns false the buffer is full: offer again after trim().
   [[nodiscard]] __device__ bool offer(HitKey key) const {
     if (key <= state.threshold) return true;
-    const std::uint32_t place = atomicAdd(&state.count, 1);
-    if (place < capacity) keys[place] = key;
-    return place < capacity;
+    const std::uint32_t position = atomicAdd(&state.count, 1);
+    if (position < capacity) keys[position] = key;
+    return position < capacity;
   }
 
   /// Whether the threshold has gone stale enough to pay for a sort.

@@ -9,7 +9,7 @@ namespace {
 template <typename Visit>
 __device__ void forEachTerm(const ColumnBlock& block, Visit visit) {
   const std::uint32_t column = blockIdx.x;
-  const QueryBatch::Entry entry = block.entries[block.queries[column / block.digits.count]];
+  const QueryEntry entry = block.entries[block.queries[column / block.digits.count]];
   for (std::uint32_t i = threadIdx.x; i < entry.term_count; i += blockDim.x) {
     const Term term = block.terms[entry.first_term + i];
     visit(term.bin, column, block.digits.of(term.weight, column % block.digits.count));
@@ -37,9 +37,9 @@ __global__ void countKernel(ColumnBlock block, SparseColumns sparse) {
 __global__ void fillKernel(ColumnBlock block, SparseColumns sparse) {
   forEachTerm(block, [&](std::uint32_t bin, std::uint32_t column, std::uint32_t weight) {
     const SparseColumns::Mask earlier = (SparseColumns::Mask{1} << column) - 1;
-    const std::uint32_t place = sparse.offsets[bin] + __popcll(sparse.masks[bin] & earlier);
-    sparse.columns[place] = column;
-    sparse.weights[place] = static_cast<float>(weight);
+    const std::uint32_t position = sparse.offsets[bin] + __popcll(sparse.masks[bin] & earlier);
+    sparse.columns[position] = column;
+    sparse.weights[position] = static_cast<float>(weight);
   });
 }
 

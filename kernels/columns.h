@@ -11,8 +11,8 @@ namespace prefilter::gpu {
 
 enum class Scatter { kWeights, kZeros };
 
-/// Writes to the places of the block's terms, one row per bin. Scattering zeros afterwards clears
-/// the matrix at far less cost than clearing all of it. For float, int8_t and uint16_t.
+/// Writes to the positions of the block's terms, one row per bin. Scattering zeros afterwards
+/// clears the matrix at far less cost than clearing all of it. For float, int8_t and uint16_t.
 template <typename Weight>
 void scatterColumns(const ColumnBlock& block, Scatter what, const DenseMatrix<Weight>& dense,
                     cudaStream_t stream);

@@ -2,7 +2,7 @@
 
 #include <cub/device/device_scan.cuh>
 
-#include "gpu/cuda_check.h"
+#include "kernels/cuda_check.h"
 
 namespace prefilter::gpu {
 

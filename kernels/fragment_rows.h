@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <span>
 
-#include "core/packed_peptides.h"
+#include "kernels/shared/row_rule.h"
 
 namespace prefilter::gpu {
 
-/// A run of PackedPeptides. The offsets are those of the whole table; `symbols` starts at the
+/// A run of PeptideMatrix. The offsets are those of the whole table; `symbols` starts at the
 /// first.
 struct DevicePeptides {
   const RowRule* rule;
@@ -26,7 +26,7 @@ struct DevicePeptides {
   }
 };
 
-/// Writes the peptides' rows. Each has a place for every ion, and those left over hold kNoBin.
+/// Writes the peptides' rows. Each has a position for every ion, and those left over hold kNoBin.
 void computeRows(const DevicePeptides& peptides, std::uint64_t* row_offsets, std::uint32_t* bins,
                  cudaStream_t stream);
 

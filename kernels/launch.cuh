@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/arithmetic.h"
-#include "gpu/cuda_check.h"
+#include "base/arithmetic.h"
+#include "kernels/cuda_check.h"
 
 namespace prefilter::gpu {
 

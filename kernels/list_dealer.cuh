@@ -78,9 +78,9 @@ class ListDealer {
     const unsigned lane = threadIdx.x % kWarpSize;
     const std::uint32_t list_count = list_count_;
     const std::uint32_t total = starts_[list_count];
-    const std::uint32_t share = divideRoundingUp(total, kThreads) * kWarpSize;
-    const std::uint32_t begin = threadIdx.x / kWarpSize * share;
-    const std::uint32_t end = std::min(begin + share, total);
+    const std::uint32_t per_warp = divideRoundingUp(total, kThreads) * kWarpSize;
+    const std::uint32_t begin = threadIdx.x / kWarpSize * per_warp;
+    const std::uint32_t end = std::min(begin + per_warp, total);
     if (begin >= end) return;
 
     // Each step takes 32 consecutive groups; `list` holds the first of them.

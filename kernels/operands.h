@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/digits.h"
-#include "core/host_device.h"
-#include "core/query_batch.h"
+#include "base/host_device.h"
+#include "kernels/shared/row_score.h"
 
 namespace prefilter::gpu {
 
@@ -26,9 +25,23 @@ struct CsrTile {
   }
 };
 
+/// int8 cannot hold every weight, nor float32 every sum. A product in such types stays exact by
+/// multiplying with each digit of the weights in turn; the sums are joined again as integers.
+struct Digits {
+  static constexpr std::uint32_t kMost = 3;
+
+  std::uint32_t count = 1;
+  std::uint32_t bits = 16;
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::uint32_t of(std::uint32_t weight,
+                                                       std::uint32_t digit) const {
+    return weight >> (digit * bits) & ((1U << bits) - 1);
+  }
+};
+
 /// Some queries of a QueryBatch as the columns of a matrix. Each has a column for every digit.
 struct ColumnBlock {
-  const QueryBatch::Entry* entries = nullptr;
+  const QueryEntry* entries = nullptr;
   const Term* terms = nullptr;
   const RowRange* ranges = nullptr;
   /// The numbers, within the batch, of the queries in this block.

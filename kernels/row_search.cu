@@ -6,9 +6,9 @@
 #include <bit>
 #include <span>
 
-#include "core/list_directory.h"
 #include "kernels/block_top_n.cuh"
 #include "kernels/launch.cuh"
+#include "kernels/shared/index_layout.h"
 
 namespace prefilter::gpu {
 namespace {
@@ -105,7 +105,7 @@ __global__ void __launch_bounds__(kMostThreads)
   __shared__ TopState state;
 
   const std::uint32_t query = visitors.queries[blockIdx.x];
-  const QueryBatch::Entry entry = batch.queries[query].entry;
+  const QueryEntry entry = batch.queries[query].entry;
   if (threadIdx.x == 0) state = batch.tops[query];
   weights.fill(batch.terms + entry.first_term, entry.term_count);
 

@@ -6,10 +6,9 @@
 #include <array>
 #include <cstdint>
 
-#include "core/arithmetic.h"
-#include "core/common_bins.h"
-#include "core/host_device.h"
-#include "core/list_directory.h"
+#include "base/arithmetic.h"
+#include "base/host_device.h"
+#include "kernels/shared/index_layout.h"
 #include "prefilter/search.h"
 
 namespace prefilter::gpu {

@@ -60,7 +60,7 @@ __global__ void markRowsKernel(const __grid_constant__ TileSums step, const TopS
   if (word >= words) return;
 
   const std::uint32_t query = step.block.queries[slot];
-  const QueryBatch::Entry entry = step.block.entries[query];
+  const QueryEntry entry = step.block.entries[query];
   const RowScorer scorer{step, slot, entry.cost_per_bin};
   const HitKey threshold = states[query].threshold;
   const RowRange tile = step.tile.rows;

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
-#include "core/arithmetic.h"
+#include "base/arithmetic.h"
+#include "kernels/device_batch.h"
 #include "kernels/operands.h"
-#include "kernels/top_state.h"
 
 namespace prefilter::gpu {
 

@@ -68,9 +68,7 @@ struct TilePass {
     offerRows(markRows());
   }
 
-  [[nodiscard]] __device__ const QueryBatch::Entry& entry() const {
-    return batch.queries[query].entry;
-  }
+  [[nodiscard]] __device__ const QueryEntry& entry() const { return batch.queries[query].entry; }
 
   [[nodiscard]] __device__ std::uint32_t leastUsefulSum() const {
     return shared.scorer.leastUsefulSum(shared.top.threshold, segment.bounds[tile]);
@@ -145,7 +143,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksToCompileFor)
   __shared__ SharedMemory shared;
 
   const std::uint32_t query = visitors[blockIdx.x];
-  const QueryBatch::Entry& entry = batch.queries[query].entry;
+  const QueryEntry& entry = batch.queries[query].entry;
   if (threadIdx.x == 0) {
     shared.scorer = batch.queries[query].scorer;
     shared.top = batch.tops[query];

@@ -17,7 +17,8 @@ std::uint32_t configureTileSearch(const cudaDeviceProp& device, std::uint32_t ma
 void searchSegment(const Segment& segment, const DeviceBatch& batch, Visitors visitors,
                    cudaStream_t stream);
 
-/// Writes `top_n` places for each query, best first. Its TopState's count says how many are hits.
+/// Writes `top_n` positions for each query, best first. Its TopState's count says how many are
+/// hits.
 void collectHits(const DeviceBatch& batch, Hit* hits, cudaStream_t stream);
 
 }  // namespace prefilter::gpu

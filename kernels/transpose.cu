@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "core/packed_peptides.h"
 #include "kernels/launch.cuh"
+#include "kernels/shared/row_rule.h"
 
 namespace prefilter::gpu {
 namespace {
@@ -85,9 +85,9 @@ __global__ void padGroupsKernel(Segment segment, std::uint32_t group_count) {
 
 __global__ void fillListsKernel(DeviceRows csr, Segment segment, std::uint32_t* list_lengths) {
   forEachPosting(csr, segment, [&](std::uint32_t list, Posting posting) {
-    const std::uint32_t place = atomicSub(&list_lengths[list], 1) - 1;
-    segment.groups[segment.list_starts[list] + place / PostingGroup::kSize]
-        .postings[place % PostingGroup::kSize] = posting;
+    const std::uint32_t position = atomicSub(&list_lengths[list], 1) - 1;
+    segment.groups[segment.list_starts[list] + position / PostingGroup::kSize]
+        .postings[position % PostingGroup::kSize] = posting;
   });
 }
 

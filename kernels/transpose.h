@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "core/common_bins.h"
 #include "kernels/segment.h"
+#include "kernels/shared/index_layout.h"
 
 namespace prefilter::gpu {
 

@@ -1,5 +1,15 @@
-include(engine.cmake)
-
+# Each folder can use only those above it.
+add_subdirectory(base)
+add_subdirectory(../kernels kernels)
+add_subdirectory(engine)
+add_subdirectory(capi)
+add_subdirectory(peptides)
+add_subdirectory(spectra)
+add_subdirectory(identify)
 if(OpenMS_FOUND)
-  include(tool.cmake)
+  add_subdirectory(io)
+  add_subdirectory(tool)
 endif()
+add_subdirectory(bench)
+
+include(LibraryPackage)

@@ -18,5 +18,5 @@ share/install-dependencies.sh clang-22 libclang-rt-22-dev llvm-22 libgtest-dev n
 CC=clang-22 CXX=clang++-22 cmake -S . -B "build/$kind" -G Ninja --log-level=WARNING \
   -DPREFILTER_SANITIZE="$sanitizers" -DPREFILTER_CUDA=OFF -DPREFILTER_TOOL=ON -DPREFILTER_TESTS=ON \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 -DOpenMP_CXX_FLAGS=-fopenmp=libgomp \
-  -DOpenMP_CXX_LIB_NAMES=
+  -DOpenMP_CXX_LIB_NAMES= -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 ninja -C "build/$kind" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"

@@ -4,10 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-share/install-dependencies.sh libgtest-dev topp openms-doc comet-ms snakemake python3-venv xz-utils \
-  locales strace dpkg-dev file git libxml2-utils man-db zip
+mapfile -t packages <tests/debian-packages.txt
+share/install-dependencies.sh "${packages[@]}"
 [[ -x build/venv/bin/pip ]] || /usr/bin/python3 -m venv build/venv
-build/venv/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+build/venv/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/requirements.txt
 [[ -x build/readers/bin/pip ]] || /usr/bin/python3 -m venv build/readers
 build/readers/bin/pip install --quiet --disable-pip-version-check --no-compile \
   -r tests/requirements-readers.txt

@@ -116,6 +116,9 @@ class Searcher {
 
  private:
   struct State;
+  explicit Searcher(std::unique_ptr<State> state);
+  friend Searcher searcherOf(const struct PeptideMatrix& peptides, const SearcherOptions& options);
+
   std::unique_ptr<State> state_;
 };
 

@@ -1,16 +1,8 @@
 # The two libraries that stand in for CandidateVectorSearch's.
-add_library(prefilter_capi OBJECT
-  best_rows.cpp
-  bin_lists.cpp
-  boundary.cpp
-  candidate_matrix.cpp
-  deep_search.cpp
-  original_score.cpp
-  ranker.cpp
-  row_scan.cpp
-  search_call.cpp)
-prefilter_configure_target(prefilter_capi)
-target_link_libraries(prefilter_capi PUBLIC prefilter::engine)
+prefilter_add_layer(capi
+  USES engine
+  SOURCES best_rows.cpp bin_lists.cpp call.cpp candidate_matrix.cpp original_score.cpp ranker.cpp
+          row_scan.cpp)
 
 # Further arguments are the names that C# callers ask for, whatever the system.
 function(prefilter_add_c_library name source)
@@ -18,7 +10,7 @@ function(prefilter_add_c_library name source)
   add_library(prefilter::${name} ALIAS ${name})
   prefilter_configure_target(${name})
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-  target_link_libraries(${name} PRIVATE prefilter_capi)
+  target_link_libraries(${name} PRIVATE prefilter_capi_layer)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS "${exports}" PREFILTER_ALIASES "${ARGN}")
@@ -30,7 +22,3 @@ endfunction()
 
 prefilter_add_c_library(VectorSearch cpu_functions.cpp VectorSearch.dll)
 prefilter_add_c_library(VectorSearchCUDA cuda_functions.cpp VectorSearchCUDA.dll VectorSearchCuda.dll)
-
-add_executable(VectorSearchBenchmark uniform_benchmark.cpp)
-prefilter_configure_target(VectorSearchBenchmark)
-target_link_libraries(VectorSearchBenchmark PRIVATE VectorSearch VectorSearchCUDA)

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/parallel.h"
+#include "base/parallel.h"
 
 namespace prefilter::capi {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include "base/big_vector.h"
 #include "capi/call.h"
-#include "core/big_vector.h"
 
 namespace prefilter::capi {
 

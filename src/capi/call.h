@@ -1,3 +1,5 @@
+// A call of any of the twelve functions. Exceptions end here. Each library has its own copy of
+// this code, and so its own last error.
 #pragma once
 
 #include <string_view>
@@ -39,5 +41,10 @@ struct Call {
   int cores = 0;
   int verbose = 0;
 };
+
+/// The rows for the caller to release(), or null after noting the cause for lastError().
+int* search(const Call& call) noexcept;
+int release(int* rows) noexcept;
+const char* lastError() noexcept;
 
 }  // namespace prefilter::capi

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "capi/bin_lists.h"
 #include "capi/original_score.h"
-#include "core/big_vector.h"
 #include "prefilter/search.h"
 
 namespace prefilter::capi {

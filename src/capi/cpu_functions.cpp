@@ -1,7 +1,7 @@
 // The functions of libVectorSearch.
-#include "capi/boundary.h"
+#include "capi/call.h"
+#include "engine/engine_table.h"
 #include "prefilter/vector_search.h"
-#include "search/engine_table.h"
 
 namespace capi = prefilter::capi;
 using capi::Arithmetic;

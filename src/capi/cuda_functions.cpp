@@ -1,5 +1,5 @@
 // The functions of libVectorSearchCUDA.
-#include "capi/boundary.h"
+#include "capi/call.h"
 #include "prefilter/vector_search.h"
 
 namespace capi = prefilter::capi;

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <stdexcept>
 
-#include "core/arithmetic.h"
+#include "base/arithmetic.h"
 #include "prefilter/search.h"
 
 namespace prefilter::capi {
@@ -32,14 +32,14 @@ float normalDensity(std::uint32_t distance, float sigma) {
 }
 
 float checkedReach(const ScoreRule& rule) {
-  const float reach = std::round(rule.tolerance * kBinsPerMz);
-  if (!std::isfinite(reach) || rule.tolerance < 0) {
+  const float tolerance_bins = std::round(rule.tolerance * kBinsPerMz);
+  if (!std::isfinite(tolerance_bins) || rule.tolerance < 0) {
     throw std::invalid_argument("the tolerance must be finite and not negative");
   }
   if (rule.arithmetic != Arithmetic::kFloat && rule.tolerance < kLeastIntegerTolerance) {
     throw std::invalid_argument("the tolerance must be at least 0.01 for integer scores");
   }
-  return reach;
+  return tolerance_bins;
 }
 
 }  // namespace

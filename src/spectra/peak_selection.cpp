@@ -2,13 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
+#include <optional>
 #include <tuple>
-
-#include "spectra/deisotoping.h"
+#include <utility>
 
 namespace prefilter {
 namespace {
+
+// A peptide has one heavy isotope in about this many daltons. The count is Poisson distributed, so
+// isotope k is (mass / this) / k times as high as the one before it.
+constexpr double kDaltonsPerHeavyIsotope = 1800;
+// Real ratios scatter widely. A peak that is higher still is an ion of its own, and must not be
+// lost to a small peak that happens to lie just below it.
+constexpr double kRatioSlack = 3;
 
 // Any sum of a spectrum's intensities stays finite.
 constexpr float kHighestIntensity = 1e30F;
@@ -26,16 +34,78 @@ constexpr float kWeakestUnresolvedWeight = 0.2F;
 constexpr double kNeighbourhoodDaltons = 50;
 constexpr std::size_t kPeaksPerNeighbourhood = 10;
 constexpr std::size_t kMostPeaksToCompare = 3000;
-constexpr float kDoublyChargedShare = 0.8F;
+constexpr float kDoublyChargedWeight = 0.8F;
+
+class ClusterFinder {
+ public:
+  ClusterFinder(const std::vector<Peak>& peaks, Tolerance tolerance)
+      : peaks_(peaks), tolerance_(tolerance), taken_(peaks.size(), false) {}
+
+  [[nodiscard]] bool isTaken(std::size_t peak) const { return taken_[peak]; }
+
+  /// Takes the isotope peaks that follow `first` at this charge. Returns their summed intensity.
+  float takeIsotopes(std::size_t first, int charge) {
+    const double heavy_isotopes = peaks_[first].mz * charge / kDaltonsPerHeavyIsotope;
+    float intensity = 0;
+    std::size_t previous = first;
+    for (int isotope = 1;; ++isotope) {
+      const auto next = freePeakNear(peaks_[previous].mz + kIsotopeDaltons / charge, previous);
+      const double most = peaks_[previous].intensity * kRatioSlack * heavy_isotopes / isotope;
+      if (!next || peaks_[*next].intensity > most) return intensity;
+      taken_[*next] = true;
+      intensity += peaks_[*next].intensity;
+      previous = *next;
+    }
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> freePeakNear(double mz, std::size_t after) const {
+    std::optional<std::size_t> nearest;
+    double distance = tolerance_.daltonsAt(mz);
+    for (std::size_t i = after + 1; i < peaks_.size() && peaks_[i].mz <= mz + distance; ++i) {
+      if (taken_[i] || peaks_[i].mz < mz - distance) continue;
+      nearest = i;
+      distance = std::abs(peaks_[i].mz - mz);
+    }
+    return nearest;
+  }
+
+  const std::vector<Peak>& peaks_;
+  Tolerance tolerance_;
+  std::vector<bool> taken_;
+};
+
+/// Replaces each isotope cluster by one peak with the cluster's intensity, at the m/z that its
+/// monoisotopic ion has with one charge. Lone peaks stay as they are. `peaks` must ascend by m/z,
+/// and are left in no order. No fragment is taken to have more than `max_charge` charges or
+/// `max_daltons` of mass.
+void deisotope(std::vector<Peak>& peaks, Tolerance tolerance, int max_charge, double max_daltons) {
+  ClusterFinder finder(peaks, tolerance);
+  std::vector<Peak> singles;
+  singles.reserve(peaks.size());
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    if (finder.isTaken(i)) continue;
+    Peak peak = peaks[i];
+    // High charges first: every second peak of a 2+ cluster would pass for a 1+ cluster.
+    for (int charge = max_charge; charge >= 1; --charge) {
+      const double daltons = (peak.mz - kProtonDaltons) * charge;
+      if (charge > 1 && daltons > max_daltons) continue;
+      const float isotopes = finder.takeIsotopes(i, charge);
+      if (isotopes == 0) continue;
+      peak = {.mz = daltons + kProtonDaltons, .intensity = peak.intensity + isotopes};
+      break;
+    }
+    singles.push_back(peak);
+  }
+  peaks = std::move(singles);
+}
 
 constexpr auto kStrongerFirst = [](const Peak& a, const Peak& b) {
   return a.intensity != b.intensity ? a.intensity > b.intensity : a.mz < b.mz;
 };
 
 void sortByMz(std::vector<Peak>& peaks) {
-  const auto key = [](const Peak& peak) {
-    return std::tuple(peak.mz, peak.intensity, peak.weight);
-  };
+  const auto key = [](const Peak& peak) { return std::pair(peak.mz, peak.intensity); };
   if (!std::ranges::is_sorted(peaks, {}, key)) std::ranges::sort(peaks, {}, key);
 }
 
@@ -71,20 +141,24 @@ void rankAmongNeighbours(std::vector<Peak>& peaks) {
   }
 }
 
-void weighByRank(std::vector<Peak>& ranked, float weakest) {
+std::vector<WeightedPeak> weighByRank(std::vector<Peak>& ranked, std::size_t count, float weakest) {
+  keepFirst(ranked, count);
   const auto last_rank = static_cast<float>(std::max<std::size_t>(ranked.size(), 2) - 1);
+  std::vector<WeightedPeak> weighted(ranked.size());
   for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
-    ranked[rank].weight = 1 - (1 - weakest) * static_cast<float>(rank) / last_rank;
+    weighted[rank] = {ranked[rank].mz, ranked[rank].intensity,
+                      1 - (1 - weakest) * static_cast<float>(rank) / last_rank};
   }
+  return weighted;
 }
 
 /// Lets each peak also stand for a doubly charged ion. That does what 2+ ions in the matrix would,
 /// with half the matrix, and only for the spectra that can have them.
-void addDoublyChargedReadings(std::vector<Peak>& peaks, double precursor_daltons) {
+void addDoublyChargedReadings(std::vector<WeightedPeak>& peaks, double precursor_daltons) {
   for (std::size_t i = 0, count = peaks.size(); i < count; ++i) {
     const double mz = 2 * peaks[i].mz - kProtonDaltons;
     if (mz > 0 && mz < precursor_daltons) {
-      peaks.push_back({mz, peaks[i].intensity, peaks[i].weight * kDoublyChargedShare, true});
+      peaks.push_back({mz, peaks[i].intensity, peaks[i].weight * kDoublyChargedWeight, true});
     }
   }
 }
@@ -99,25 +173,28 @@ void cleanPeaks(std::vector<Peak>& peaks) {
   sortByMz(peaks);
 }
 
-void selectPeaks(Spectrum& spectrum, Tolerance tolerance, std::size_t max_peaks) {
-  std::vector<Peak>& peaks = spectrum.peaks;
+std::vector<WeightedPeak> selectPeaks(const SpectrumHeader& spectrum, std::vector<Peak> peaks,
+                                      Tolerance tolerance, std::size_t max_peaks) {
   const int charge = spectrum.charges.empty() ? kChargeIfUnknown : spectrum.charges.back();
   const double precursor_daltons = spectrum.hasPrecursor() && !spectrum.charges.empty()
                                        ? spectrum.precursor_mz * charge
                                        : std::numeric_limits<double>::infinity();
+  std::vector<WeightedPeak> weighted;
   if (tolerance.daltonsAt(1000) <= kWidestDeisotopingDaltons) {
     keepStrongest(peaks, std::max(max_peaks, kMostPeaksToDeisotope));
     deisotope(peaks, tolerance, std::min(charge, kHighestFragmentCharge), precursor_daltons);
     std::ranges::sort(peaks, kStrongerFirst);
-    keepFirst(peaks, max_peaks);
-    weighByRank(peaks, kWeakestResolvedWeight);
+    weighted = weighByRank(peaks, max_peaks, kWeakestResolvedWeight);
   } else {
     rankAmongNeighbours(peaks);
-    keepFirst(peaks, max_peaks);
-    weighByRank(peaks, kWeakestUnresolvedWeight);
-    if (charge >= 3) addDoublyChargedReadings(peaks, precursor_daltons);
+    weighted = weighByRank(peaks, max_peaks, kWeakestUnresolvedWeight);
+    if (charge >= 3) addDoublyChargedReadings(weighted, precursor_daltons);
   }
-  sortByMz(peaks);
+  std::ranges::sort(weighted, {}, [](const WeightedPeak& peak) {
+    return std::tuple(peak.mz, peak.intensity, peak.weight);
+  });
+  weighted.shrink_to_fit();
+  return weighted;
 }
 
 }  // namespace prefilter

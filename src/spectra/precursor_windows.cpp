@@ -28,11 +28,11 @@ MassRange PrecursorWindows::openRange(double observed) const {
 
 MassRange PrecursorWindows::closedRange(double observed, const Shift& shift) const {
   const double centre = observed - shift.daltons();
-  const double reach = options_.tolerance.daltonsAt(observed);
-  return {toMass(centre - reach), toMass(centre + reach)};
+  const double half_width = options_.tolerance.daltonsAt(observed);
+  return {toMass(centre - half_width), toMass(centre + half_width)};
 }
 
-PrecursorFit PrecursorWindows::fit(const Spectrum& spectrum, Mass peptide) const {
+PrecursorFit PrecursorWindows::fit(const SpectrumHeader& spectrum, Mass peptide) const {
   if (!spectrum.hasPrecursor()) {
     return {.charge = spectrum.charges.empty() ? 0 : spectrum.charges.front()};
   }
@@ -53,7 +53,7 @@ PrecursorFit PrecursorWindows::fit(const Spectrum& spectrum, Mass peptide) const
 }
 
 /// Nothing measures such an ion's m/z, so the plainest explanation is taken.
-PrecursorFit PrecursorWindows::fitAsCoisolated(const Spectrum& spectrum, Mass peptide) const {
+PrecursorFit PrecursorWindows::fitAsCoisolated(const SpectrumHeader& spectrum, Mass peptide) const {
   const auto oddness = [](const PrecursorFit& fit) {
     return std::tuple(!fit.is_coisolated, fit.mass_offset != 0, std::abs(fit.isotope_error));
   };
@@ -69,7 +69,7 @@ PrecursorFit PrecursorWindows::fitAsCoisolated(const Spectrum& spectrum, Mass pe
   return best;
 }
 
-PrecursorFit PrecursorWindows::fitAtCharge(const Spectrum& spectrum, int charge,
+PrecursorFit PrecursorWindows::fitAtCharge(const SpectrumHeader& spectrum, int charge,
                                            Mass peptide) const {
   const double observed = neutralDaltons(spectrum, charge);
   PrecursorFit fit{.charge = charge, .mass_difference = observed - toDaltons(peptide)};

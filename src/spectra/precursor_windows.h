@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "common/mass.h"
+#include "base/mass.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -54,13 +54,13 @@ class PrecursorWindows {
  public:
   explicit PrecursorWindows(const PrecursorOptions& options);
 
-  [[nodiscard]] bool canSearch(const Spectrum& spectrum) const {
+  [[nodiscard]] bool canSearch(const SpectrumHeader& spectrum) const {
     return spectrum.hasPrecursor() || options_.mode == PrecursorMode::kOff;
   }
 
   /// Calls `visit(range)` for each range of allowed masses. They may overlap.
   template <typename Visit>
-  void forEachRange(const Spectrum& spectrum, Visit visit) const {
+  void forEachRange(const SpectrumHeader& spectrum, Visit visit) const {
     if (options_.mode == PrecursorMode::kOff) return visit(kAllMasses);
     for (const int charge : chargesOf(spectrum)) {
       const double observed = neutralDaltons(spectrum, charge);
@@ -78,12 +78,12 @@ class PrecursorWindows {
   }
 
   /// Whether the search must do without the spectrum's own isolation window.
-  [[nodiscard]] bool assumesWindow(const Spectrum& spectrum) const {
+  [[nodiscard]] bool assumesWindow(const SpectrumHeader& spectrum) const {
     return options_.mode == PrecursorMode::kIsolation && spectrum.isolation_windows.empty();
   }
 
   /// The charge, isotope error and offset that fit a peptide of an allowed mass best.
-  [[nodiscard]] PrecursorFit fit(const Spectrum& spectrum, Mass peptide) const;
+  [[nodiscard]] PrecursorFit fit(const SpectrumHeader& spectrum, Mass peptide) const;
 
  private:
   struct Shift {
@@ -93,19 +93,19 @@ class PrecursorWindows {
     [[nodiscard]] double daltons() const { return isotope_error * kIsotopeDaltons + mass_offset; }
   };
 
-  static double neutralDaltons(const Spectrum& spectrum, int charge) {
+  static double neutralDaltons(const SpectrumHeader& spectrum, int charge) {
     return (spectrum.precursor_mz - kProtonDaltons) * charge;
   }
 
-  [[nodiscard]] const std::vector<int>& chargesOf(const Spectrum& spectrum) const {
+  [[nodiscard]] const std::vector<int>& chargesOf(const SpectrumHeader& spectrum) const {
     return spectrum.charges.empty() ? assumed_charges_ : spectrum.charges;
   }
 
   /// Calls `visit(range, charge, shift)`, for the spectrum's own charges first.
   template <typename Visit>
-  void forEachIsolatedRange(const Spectrum& spectrum, Visit visit) const {
-    const double reach = options_.isolation_width / 2;
-    const MzRange assumed{spectrum.precursor_mz - reach, spectrum.precursor_mz + reach};
+  void forEachIsolatedRange(const SpectrumHeader& spectrum, Visit visit) const {
+    const double half_width = options_.isolation_width / 2;
+    const MzRange assumed{spectrum.precursor_mz - half_width, spectrum.precursor_mz + half_width};
     const auto visitCharge = [&](int charge) {
       for (const MzRange window : assumesWindow(spectrum) ? std::span(&assumed, 1)
                                                           : std::span(spectrum.isolation_windows)) {
@@ -122,8 +122,9 @@ class PrecursorWindows {
   static MassRange isolatedRange(MzRange window, int charge, const Shift& shift);
   [[nodiscard]] MassRange openRange(double observed) const;
   [[nodiscard]] MassRange closedRange(double observed, const Shift& shift) const;
-  [[nodiscard]] PrecursorFit fitAtCharge(const Spectrum& spectrum, int charge, Mass peptide) const;
-  [[nodiscard]] PrecursorFit fitAsCoisolated(const Spectrum& spectrum, Mass peptide) const;
+  [[nodiscard]] PrecursorFit fitAtCharge(const SpectrumHeader& spectrum, int charge,
+                                         Mass peptide) const;
+  [[nodiscard]] PrecursorFit fitAsCoisolated(const SpectrumHeader& spectrum, Mass peptide) const;
 
   PrecursorOptions options_;
   std::vector<int> assumed_charges_;

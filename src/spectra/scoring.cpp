@@ -1,21 +1,82 @@
 #include "spectra/scoring.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <numbers>
+#include <span>
+#include <utility>
+#include <vector>
 
+#include "kernels/shared/binning.h"
+#include "prefilter/search.h"
 #include "spectra/peak_selection.h"
-#include "spectra/spreading.h"
+#include "spectra/spectrum.h"
 
 namespace prefilter {
+
 namespace {
 
 // The most that a signed byte holds, so that engines can multiply in int8.
 constexpr float kFullWeight = 127;
 constexpr double kFalloffPerSquaredBin = 0.4;
 // Fragments of all peptides crowd into the same narrow mass bands, so at high resolution a wrong
-// ion collects about this share of a full match, far more than the mean over all bins.
+// ion collects about this fraction of a full match, far more than the mean over all bins.
 constexpr double kLeastChanceWeight = 0.03;
+
+/// Adds the bins around `centre`, which is at least that of every peak before. Returns the new end.
+template <std::size_t kWidth>
+Term* addAround(std::uint32_t centre, const std::array<std::uint16_t, kWidth>& weights,
+                const Term* begin, Term* end) {
+  constexpr std::uint32_t kToleranceBins = kWidth / 2;
+  const std::uint32_t first_new = end == begin ? 0 : end[-1].bin + 1;
+  if (centre >= first_new + kToleranceBins) {
+    for (std::uint32_t i = 0; i < kWidth; ++i) *end++ = {centre - kToleranceBins + i, weights[i]};
+    return end;
+  }
+  for (std::uint32_t bin = centre - std::min(centre, +kToleranceBins);
+       bin <= centre + kToleranceBins; ++bin) {
+    const std::uint16_t weight = weights[bin + kToleranceBins - centre];
+    if (bin >= first_new) {
+      *end++ = {bin, weight};
+    } else {
+      std::uint16_t& standing = (end - (first_new - bin))->weight;
+      standing = std::max(standing, weight);
+    }
+  }
+  return end;
+}
+
+/// Sets `terms` from the peaks that are `doubled` or not. `profile` is a weight of 1 by distance.
+/// Where peaks overlap, the larger weight stands.
+template <std::size_t kDistances>
+void spread(std::span<const WeightedPeak> peaks, bool doubled, const Binning& binning,
+            const std::array<float, kDistances>& profile, std::vector<Term>& terms) {
+  constexpr std::size_t kToleranceBins = kDistances - 1;
+  std::array<std::uint16_t, 2 * kToleranceBins + 1> weights{};
+  terms.resize(peaks.size() * weights.size());
+  Term* end = terms.data();
+  for (const WeightedPeak& peak : peaks) {
+    if (peak.is_doubled != doubled) continue;
+    for (std::size_t distance = 0; distance <= kToleranceBins; ++distance) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and std::lround is a call
+      const auto weight = static_cast<std::uint16_t>(peak.weight * profile[distance] + 0.5F);
+      weights[kToleranceBins - distance] = weights[kToleranceBins + distance] = weight;
+    }
+    end = addAround(binning(peak.mz), weights, terms.data(), end);
+  }
+  terms.resize(static_cast<std::size_t>(end - terms.data()));
+}
+
+void mergeKeepingLarger(std::vector<Term>& terms, std::span<const Term> others) {
+  std::vector<Term> merged(terms.size() + others.size());
+  std::ranges::merge(terms, others, merged.begin(), [](Term a, Term b) {
+    return a.bin != b.bin ? a.bin < b.bin : a.weight > b.weight;
+  });
+  terms.assign(merged.begin(), std::ranges::unique(merged, {}, &Term::bin).begin());
+}
 
 /// What an ion at a random m/z collects, between the first peak and the last.
 double meanWeight(const std::vector<Term>& terms) {
@@ -28,7 +89,7 @@ double meanWeight(const std::vector<Term>& terms) {
 
 Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance)
     : options_(options), tolerance_(tolerance), binning_(tolerance) {
-  constexpr double kSigma = Binning::kReach / 3.0;
+  constexpr double kSigma = Binning::kToleranceBins / 3.0;
   const auto setBellCurve = [&](double falloff, double height) {
     for (std::size_t half_bins = 0; half_bins < doubled_profile_.size(); ++half_bins) {
       const double squared = static_cast<double>(half_bins * half_bins) / 4;
@@ -51,19 +112,22 @@ Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance)
   if (options.normalized) unit_ /= kNormalizer;
 }
 
-void Scoring::preparePeaks(Spectrum& spectrum) const {
-  cleanPeaks(spectrum.peaks);
+PreparedSpectrum Scoring::prepare(Spectrum spectrum) const {
+  std::vector<Peak> peaks = std::move(spectrum.peaks);
+  cleanPeaks(peaks);
+  PreparedSpectrum prepared{std::move(spectrum), {}};
   if (options_.type == ScoreType::kWeighted) {
-    selectPeaks(spectrum, tolerance_, options_.max_peaks);
+    prepared.peaks = selectPeaks(prepared, std::move(peaks), tolerance_, options_.max_peaks);
   } else {
-    for (Peak& peak : spectrum.peaks) peak.weight = 1;
+    prepared.peaks.reserve(peaks.size());
+    for (const Peak peak : peaks) prepared.peaks.push_back({peak.mz, peak.intensity});
   }
-  spectrum.peaks.shrink_to_fit();
+  return prepared;
 }
 
-void Scoring::setWeights(const Spectrum& spectrum, Query& query) const {
+void Scoring::setWeights(const PreparedSpectrum& spectrum, Query& query) const {
   spread(spectrum.peaks, /*doubled=*/false, binning_, profile_, query.terms);
-  if (std::ranges::any_of(spectrum.peaks, &Peak::is_doubled)) {
+  if (std::ranges::any_of(spectrum.peaks, &WeightedPeak::is_doubled)) {
     std::vector<Term> doubled;
     spread(spectrum.peaks, /*doubled=*/true, binning_, doubled_profile_, doubled);
     mergeKeepingLarger(query.terms, doubled);

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "common/binning.h"
-#include "common/mass.h"
+#include "base/mass.h"
+#include "kernels/shared/binning.h"
 #include "prefilter/search.h"
 #include "spectra/spectrum.h"
 
@@ -37,11 +37,11 @@ class Scoring {
 
   Scoring(const ScoreOptions& options, Tolerance tolerance);
 
-  /// Leaves the peaks that count, with their weights, ascending by m/z. They may come in any order.
-  void preparePeaks(Spectrum& spectrum) const;
+  /// Keeps the peaks that count, and weighs them. They may come in any order.
+  [[nodiscard]] PreparedSpectrum prepare(Spectrum spectrum) const;
 
-  /// Sets the terms and the cost of `query` from prepared peaks.
-  void setWeights(const Spectrum& spectrum, Query& query) const;
+  /// Sets the terms and the cost of `query`.
+  void setWeights(const PreparedSpectrum& spectrum, Query& query) const;
 
   [[nodiscard]] double reported(std::int32_t score) const { return score * unit_; }
 
@@ -50,8 +50,8 @@ class Scoring {
   Tolerance tolerance_;
   Binning binning_;
   /// The integer weight of a peak of weight 1, by the distance in bins.
-  std::array<float, Binning::kReach + 1> profile_{};
-  std::array<float, 2 * Binning::kReach + 1> doubled_profile_{};
+  std::array<float, Binning::kToleranceBins + 1> profile_{};
+  std::array<float, 2 * Binning::kToleranceBins + 1> doubled_profile_{};
   double unit_ = 1;
 };
 

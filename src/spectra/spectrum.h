@@ -8,11 +8,20 @@ namespace prefilter {
 struct Peak {
   double mz = 0;
   float intensity = 0;
-  /// How much a match counts, up to 1. Set by preparePeaks().
-  float weight = 0;
+};
+
+/// A peak that the score uses, as a singly charged ion.
+struct WeightedPeak {
+  double mz = 0;
+  float intensity = 0;
+  /// How much a match counts, up to 1.
+  float weight = 1;
   /// Another peak, read as a 2+ ion. Moving it to 1+ has doubled its error.
   bool is_doubled = false;
 };
+
+/// False for NaN too.
+constexpr bool isPlausibleMz(double mz) { return mz > 0 && mz < 1e7; }
 
 /// What broke the precursor. The last has the bits of the two before it.
 enum class Activation {
@@ -32,8 +41,8 @@ struct MzRange {
   bool operator==(const MzRange&) const = default;
 };
 
-/// An MS2 spectrum.
-struct Spectrum {
+/// What a file says of an MS2 spectrum, beside its peaks.
+struct SpectrumHeader {
   std::string native_id;
   /// Seconds; negative if the file states none.
   double retention_time = -1;
@@ -41,12 +50,21 @@ struct Spectrum {
   double precursor_mz = 0;
   /// The stated charge, or else the possible ones, ascending. Empty if the file states none.
   std::vector<int> charges;
-  std::vector<Peak> peaks;
   Activation activation = Activation::kUnknown;
   /// What the instrument let through: more than one range if it multiplexed, none if not stated.
   std::vector<MzRange> isolation_windows{};
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
+};
+
+/// As it was read.
+struct Spectrum : SpectrumHeader {
+  std::vector<Peak> peaks;
+};
+
+/// As it is searched. The peaks ascend by m/z.
+struct PreparedSpectrum : SpectrumHeader {
+  std::vector<WeightedPeak> peaks;
 };
 
 }  // namespace prefilter

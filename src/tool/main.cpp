@@ -1,16 +1,52 @@
+#include <OpenMS/APPLICATIONS/ToolHandler.h>
+
+#include <QTemporaryDir>
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <optional>
+#include <string>
+#include <string_view>
 
-#include "common/version.h"
-#include "options/parameters.h"
-#include "output/text.h"
-#include "pipeline/run_job.h"
+#include "base/errors.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "io/job.h"
+#include "tool/parameters.h"
 #include "tool/search_tool.h"
-#include "tool/tool_registration.h"
 
 namespace prefilter {
 namespace {
+
+/// Puts a tool on OpenMS's list of tools for this process, unless an installation did. OpenMS
+/// describes only listed tools to workflow systems. It reads the list once, in TOPPBase::main.
+class ToolRegistration {
+ public:
+  explicit ToolRegistration(std::string_view name);
+
+  /// Whether OpenMS needs the list for this option, such as -write_ctd.
+  static bool isNeededFor(std::string_view option) {
+    return option.starts_with("-write_") && option != "-write_ini";
+  }
+
+ private:
+  QTemporaryDir folder_;
+};
+
+ToolRegistration::ToolRegistration(std::string_view name) {
+  const std::string file = concat('/', name, ".ttd");
+  // OpenMS aborts if a tool is listed twice.
+  unsetenv("OPENMS_TTD_INTERNAL_PATH");
+  if (std::filesystem::exists(OpenMS::ToolHandler::getInternalToolsPath().c_str() + file)) return;
+
+  if (!folder_.isValid()) throw CannotWrite("TMPDIR", folder_.errorString().toStdString());
+  const std::string folder = folder_.path().toStdString();
+  std::ofstream(folder + file) << R"(<ttd><tool status="internal"><name>)" << name
+                               << "</name><category>Identification</category><type/></tool></ttd>";
+  setenv("OPENMS_TTD_INTERNAL_PATH", folder.c_str(), /*overwrite=*/1);
+}
 
 /// OpenMS would round a number, or give it more digits than the user did.
 std::string textOf(const ParameterValue& value) {
@@ -41,11 +77,11 @@ class PeptidePrefilter final : public SearchTool {
     registerOutput("out_fasta", "fasta",
                    "The reduced database for all inputs. The next engine must use the decoys in "
                    "it, and make none of its own");
-    registerFullParam_(selectionParameters());
+    registerFullParam_(reductionParameters());
     registerSearchOptions();
   }
 
-  void run(const SearchOptions& options, Console& console) override {
+  void run(const Settings& settings, Console& console) override {
     const Job job{.spectra_paths = spectraPaths(),
                   .database_path = databasePath(),
                   .idxml_paths = paths("out"),
@@ -53,14 +89,14 @@ class PeptidePrefilter final : public SearchTool {
                   .pin_path = getStringOption_("out_pin"),
                   .fasta_path = getStringOption_("out_fasta"),
                   .report_path = getStringOption_("out_report"),
-                  .options = options,
-                  .selection = readSelectionOptions(getParam_()),
-                  .settings = settings(),
+                  .settings = settings,
+                  .reduction = readReductionOptions(getParam_()),
+                  .options = optionTexts(),
                   .test_mode = test_mode_};
     if (!job.hasOutputs()) {
       throw OpenMS::Exception::RequiredParameterNotGiven(__FILE__, __LINE__, __func__, "out");
     }
-    for (const auto& [label, text] : summaryLines(runJob(job, console))) {
+    for (const auto& [label, text] : runJob(job, console)) {
       console.note(concat(OpenMS::String(label + ":").fillRight(' ', 10), text));
     }
   }
@@ -71,9 +107,9 @@ class PeptidePrefilter final : public SearchTool {
     setValidFormats_(option, {format});
   }
 
-  [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings() const {
-    std::vector<std::pair<std::string, std::string>> list;
-    for (const OpenMS::Param& group : {searchParameters(), selectionParameters()}) {
+  [[nodiscard]] LabelledTexts optionTexts() const {
+    LabelledTexts list;
+    for (const OpenMS::Param& group : {searchParameters(), reductionParameters()}) {
       for (auto option = group.begin(); option != group.end(); ++option) {
         const std::string name = option.getName();
         list.emplace_back(concat('-', name), textOf(getParam_().getValue(name)));
@@ -91,8 +127,9 @@ int runTool(int argc, const char** argv) {
   }
   std::optional<ToolRegistration> registration;
   try {
-    if (std::ranges::any_of(arguments, ToolRegistration::isNeededFor))
+    if (std::ranges::any_of(arguments, ToolRegistration::isNeededFor)) {
       registration.emplace(kToolName);
+    }
   } catch (const CannotWrite& error) {
     std::cerr << "Error: " << error.what() << ".\n";
     return OpenMS::TOPPBase::CANNOT_WRITE_OUTPUT_FILE;

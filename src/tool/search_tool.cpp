@@ -1,19 +1,71 @@
 #include "tool/search_tool.h"
 
+#include <OpenMS/CONCEPT/ProgressLogger.h>
 #include <OpenMS/SYSTEM/File.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
+#include <mutex>
 #include <new>
+#include <string>
 #include <string_view>
+#include <utility>
 
-#include "common/version.h"
-#include "openms/ini_check.h"
-#include "openms/xml_platform.h"
-#include "options/parameters.h"
-#include "tool/topp_console.h"
+#include "base/version.h"
+#include "identify/console.h"
+#include "io/openms_internals.h"
+#include "tool/ini_check.h"
+#include "tool/parameters.h"
 
 namespace prefilter {
+namespace {
+
+/// Speaks through a TOPP tool's log and progress display.
+class ToppConsole final : public Console {
+ public:
+  using Log = std::function<void(const std::string&)>;
+
+  ToppConsole(OpenMS::ProgressLogger::LogType progress_type, Log log) : log_(std::move(log)) {
+    progress_.setLogType(progress_type);
+  }
+
+  void note(const std::string& message) override {
+    const std::scoped_lock lock(mutex_);
+    log_(message);
+  }
+
+  void warn(const std::string& message) override { note("Warning: " + message + "."); }
+
+  void beginTask(const std::string& label) override {
+    const std::scoped_lock lock(mutex_);
+    progress_.startProgress(0, kSteps, label);
+  }
+
+  void setFractionDone(double fraction) override {
+    const std::scoped_lock lock(mutex_);
+    progress_.setProgress(static_cast<OpenMS::SignedSize>(std::clamp(fraction, 0.0, 1.0) * kSteps));
+  }
+
+  void noteProgress(const std::string& message) override {
+    if (progress_.getLogType() != OpenMS::ProgressLogger::NONE) note("\r" + message);
+  }
+
+  void endTask() override {
+    const std::scoped_lock lock(mutex_);
+    progress_.endProgress();
+  }
+
+ private:
+  static constexpr int kSteps = 10'000;
+
+  Log log_;
+  std::mutex mutex_;
+  OpenMS::ProgressLogger progress_;
+};
+
+}  // namespace
 
 SearchTool::SearchTool(const std::string& name, const std::string& description)
     : WithLog(name, description, /*official=*/false) {
@@ -76,7 +128,7 @@ OpenMS::TOPPBase::ExitCodes SearchTool::main_(int /*argc*/, const char** /*argv*
   };
   try {
     ToppConsole console(log_type_, [this](const std::string& line) { logLine(line); });
-    run(readSearchOptions(getParam_()), console);
+    run(readSettings(getParam_()), console);
     return EXECUTION_OK;
   } catch (const InvalidOption& error) {
     return fail(ILLEGAL_PARAMETERS, error.what());

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "openms/versions.h"
-#include "options/search_options.h"
-#include "pipeline/console.h"
+#include "identify/console.h"
+#include "identify/settings.h"
+#include "io/openms_versions.h"
 
 namespace prefilter {
 
@@ -29,7 +29,7 @@ class SearchTool : public WithLog<OpenMS::TOPPBase> {
   [[nodiscard]] std::string databasePath() const;
   [[nodiscard]] std::vector<std::string> paths(const std::string& option) const;
 
-  virtual void run(const SearchOptions& options, Console& console) = 0;
+  virtual void run(const Settings& settings, Console& console) = 0;
 
   ExitCodes main_(int argc, const char** argv) final;
 };

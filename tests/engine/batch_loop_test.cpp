@@ -1,7 +1,6 @@
-#include "search/batch_loop.h"
-
 #include <gtest/gtest.h>
 
+#include "engine/batch_loop.h"
 #include "engine/owned_matrix.h"
 
 namespace prefilter::test {
@@ -12,7 +11,7 @@ template <std::size_t (QueryBatch::*kScore)() const>
 class EchoEngine final : public Engine {
  public:
   [[nodiscard]] Schedule schedule(std::size_t /*top_n*/) const override {
-    return {.max_batch_size = 5, .max_batch_bytes = 2 * sizeof(QueryBatch::Entry)};
+    return {.max_batch_size = 5, .max_batch_bytes = 2 * sizeof(QueryEntry)};
   }
   [[nodiscard]] std::unique_ptr<Worker> makeWorker() override { return std::make_unique<Echo>(); }
 

@@ -5,11 +5,11 @@
 #include <numeric>
 #include <string>
 
+#include "engine/batch_loop.h"
+#include "engine/engine_table.h"
+#include "engine/gpu/memory_meter.h"
 #include "engine/oracle.h"
 #include "engine/random_problem.h"
-#include "gpu/memory_meter.h"
-#include "search/batch_loop.h"
-#include "search/engine_table.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
@@ -33,6 +33,13 @@ class Engines : public testing::TestWithParam<std::string> {
       expectHits(problem, expected, top_ns, settings);
       if (!has_index) break;
     }
+  }
+
+  /// A meter that saw nothing would keep to any budget.
+  static void expectPeakWithin(std::size_t gpu_budget) {
+    const std::size_t peak = gpu::memoryMeter().takePeak();
+    EXPECT_EQ(peak > 0, GetParam() != kCpuEngine);
+    EXPECT_LE(peak, gpu_budget);
   }
 
  private:
@@ -183,7 +190,7 @@ TEST_P(Engines, AgreeAndKeepWithinTinyMemoryBudgets) {
     gpu::memoryMeter().takePeak();
     expectOracleHits(problem, {10, kMaxTopHits},
                      {.threads = 3, .gpu_memory_bytes = mebibytes << 20});
-    EXPECT_LE(gpu::memoryMeter().takePeak(), mebibytes << 20);
+    expectPeakWithin(mebibytes << 20);
   }
 }
 
@@ -192,7 +199,7 @@ TEST_P(Engines, AgreeWhenTheTermsAloneExceedTheBudget) {
   const ProblemShape shape{.rows = 200, .bins = 9000, .queries = 600, .most_terms = 12'000};
   gpu::memoryMeter().takePeak();
   expectOracleHits(randomProblem(shape, 10), {3}, {.threads = 1, .gpu_memory_bytes = kBudget});
-  EXPECT_LE(gpu::memoryMeter().takePeak(), kBudget);
+  expectPeakWithin(kBudget);
 }
 
 TEST_P(Engines, RefuseABudgetThatHoldsNothingIfTheyNeedOne) {

@@ -1,10 +1,10 @@
-#include "core/parallel.h"
-
 #include <gtest/gtest.h>
 
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "base/parallel.h"
 
 namespace prefilter {
 namespace {

@@ -1,15 +1,17 @@
 // The parts of the product engines that need no GPU.
-#include "core/product_tiling.h"
-
 #include <gtest/gtest.h>
 
 #include <numeric>
 
-#include "core/memory_budget.h"
+#include "engine/gpu/memory_budget.h"
+#include "engine/gpu/products/product_tiling.h"
 #include "engine/random_problem.h"
+#include "kernels/operands.h"
 
 namespace prefilter::test {
 namespace {
+
+using gpu::Digits;
 
 constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 

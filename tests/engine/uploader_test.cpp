@@ -1,11 +1,10 @@
-#include "gpu/uploader.h"
-
 #include <gtest/gtest.h>
 
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
+#include "engine/gpu/uploader.h"
 #include "support/skip.h"
 
 namespace prefilter::test {

@@ -1,25 +1,25 @@
-// A FASTA file is refused, or gives named proteins of letters that fit the room measured for them.
+// A FASTA file is refused, or gives named proteins of letters.
 #include <algorithm>
 
 #include "fuzz/fuzz_target.h"
-#include "input/fasta_reader.h"
+#include "io/fasta_reader.h"
 
 namespace prefilter::test {
 
 void fuzz(std::string_view input) {
   static const ScratchFolder folder;
   const std::string path = folder.write("proteins.fasta", input);
-  DatabaseSize room;
+  static const HostBudget budget([] {
+    Settings settings;
+    settings.searcher.threads = 1;
+    return settings;
+  }());
   ProteinDatabase database;
   try {
-    room = measureFasta(path, [](std::string_view) {});
-    database = readFasta(
-        path, [](const std::string&) {}, room);
+    database = readFasta(path, {}, budget, [](const std::string&) {});
   } catch (const CorruptInput&) {
     return;
   }
-  expect(database.size() == room.proteins && database.measure().bytes() <= room.bytes(),
-         "the database fits its room");
   expect(std::ranges::all_of(database.residues(),
                              [](char c) { return (c >= 'A' && c <= 'Z') || c == kChainEnd; }),
          "residues are letters");

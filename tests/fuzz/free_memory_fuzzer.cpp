@@ -2,8 +2,8 @@
 // An input is the files' contents, parted by '|'.
 #include <sstream>
 
+#include "base/free_memory.h"
 #include "fuzz/fuzz_target.h"
-#include "memory/free_memory.h"
 
 namespace prefilter::test {
 

@@ -1,7 +1,7 @@
 // The check of an INI file passes it or refuses it, and does nothing else.
-#include "common/errors.h"
+#include "base/errors.h"
 #include "fuzz/fuzz_target.h"
-#include "openms/ini_check.h"
+#include "tool/ini_check.h"
 
 namespace prefilter::test {
 

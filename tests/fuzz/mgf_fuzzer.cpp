@@ -6,10 +6,8 @@ namespace prefilter::test {
 void fuzz(std::string_view input) {
   static const ScratchFolder folder;
   const std::string path = folder.write("spectra.mgf", input);
-  // It would be read as mzML.
-  if (input.find('<') != std::string_view::npos) return;
-  const auto whole = readInSlices(path, input.size() + 1);
-  const auto sliced = readInSlices(path, 1 + input.size() % 64);
+  const auto whole = readInSlices<MgfSlicer>(path, input.size() + 1);
+  const auto sliced = readInSlices<MgfSlicer>(path, 1 + input.size() % 64);
   expect(whole.has_value() == sliced.has_value(), "the size of the slices changes no refusal");
   if (whole && sliced) expectSame(*whole, *sliced);
 }

@@ -4,10 +4,9 @@
 #include <OpenMS/CONCEPT/Exception.h>
 
 #include <QByteArray>
-#include <array>
 
 #include "fuzz/spectra_checks.h"
-#include "openms/mzml_arrays.h"
+#include "io/mzml_arrays.h"
 
 namespace prefilter::test {
 
@@ -19,19 +18,17 @@ void fuzz(std::string_view input) {
   if (isSet(5)) bytes = qCompress(bytes).mid(4);
 
   EncodedArray array;
-  array.np_compression = static_cast<OpenMS::MSNumpressCoder::NumpressCompression>(input[0] & 3);
-  array.precision = isSet(2) ? EncodedArray::PRE_64 : EncodedArray::PRE_32;
-  array.data_type = isSet(3) ? EncodedArray::DT_INT : EncodedArray::DT_FLOAT;
-  array.compression = isSet(4);
+  array.numpress = static_cast<OpenMS::MSNumpressCoder::NumpressCompression>(input[0] & 3);
+  array.has_64_bits = isSet(2);
+  array.type = isSet(3) ? EncodedArray::Type::kInteger : EncodedArray::Type::kFloat;
+  array.has_zlib = isSet(4);
   array.base64 = (isSet(6) ? bytes : bytes.toBase64()).toStdString();
-  array.size = isSet(7) ? input.size() : 0;
-  std::array arrays{array, array};
-  arrays[0].meta.setName("m/z array");
-  arrays[1].meta.setName("intensity array");
+  array.stated_length = isSet(7) ? input.size() : 0;
 
-  Spectrum spectrum{.native_id = {}, .charges = {3}, .peaks = {}};
+  Spectrum spectrum;
+  spectrum.charges = {3};
   try {
-    spectrum.peaks = decodePeaks(arrays);
+    spectrum.peaks = decodePeaks(array, array);
   } catch (const BadMzML&) {
     return;
   } catch (const OpenMS::Exception::BaseException&) {

@@ -6,10 +6,11 @@ namespace prefilter::test {
 void fuzz(std::string_view input) {
   static const ScratchFolder folder;
   const std::string path = folder.write("spectra.mzML", input);
-  const auto whole = readInSlices(path, input.size() + 1);
+  const auto whole = readInSlices<MzMLSlicer>(path, input.size() + 1);
   if (!whole) return;
   // Either may meet a fault where the other skips text that a search does not need.
-  if (const auto sliced = readInSlices(path, 1 + input.size() % 512)) expectSame(*whole, *sliced);
+  if (const auto sliced = readInSlices<MzMLSlicer>(path, 1 + input.size() % 512))
+    expectSame(*whole, *sliced);
 }
 
 }  // namespace prefilter::test

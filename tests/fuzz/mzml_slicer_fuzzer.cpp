@@ -1,8 +1,8 @@
 // The mzML slicer alone, which is far quicker than with the parser: it ends, and unless it refuses
 // the file it hands on each spectrum before the end of their list.
-#include "common/errors.h"
+#include "base/errors.h"
 #include "fuzz/fuzz_target.h"
-#include "input/mzml_slicer.h"
+#include "io/mzml_slicer.h"
 
 namespace prefilter::test {
 namespace {

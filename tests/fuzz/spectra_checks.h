@@ -2,24 +2,26 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <string>
 #include <tuple>
 
-#include "common/errors.h"
+#include "base/errors.h"
 #include "fuzz/fuzz_target.h"
-#include "input/spectrum_reader.h"
-#include "spectra/peak_selection.h"
+#include "io/mgf.h"
+#include "io/mzml_parser.h"
+#include "io/mzml_slicer.h"
 #include "spectra/scoring.h"
 
 namespace prefilter::test {
 
 /// Prepares the peaks as a search does, and expects a query that an engine can take.
-inline void prepareAndCheck(Spectrum& spectrum) {
+inline void prepareAndCheck(const Spectrum& read) {
   static const Scoring scoring({}, {});
-  scoring.preparePeaks(spectrum);
-  for (const Peak& peak : spectrum.peaks) {
+  const PreparedSpectrum spectrum = scoring.prepare(read);
+  for (const WeightedPeak& peak : spectrum.peaks) {
     expect(std::isfinite(peak.mz + peak.intensity + peak.weight), "peaks are finite");
   }
   Query query;
@@ -33,25 +35,39 @@ inline void prepareAndCheck(Spectrum& spectrum) {
 }
 
 /// Nothing if the file is refused.
-inline std::optional<ParsedSpectra> readInSlices(const std::string& path, std::size_t bytes) {
-  static SpectrumReader reader(1, prepareAndCheck);
+template <typename FileSlicer>
+std::optional<SpectrumList> readInSlices(const std::string& path, std::size_t bytes) {
+  static std::optional<MzMLParser> parser;
+  SpectrumList whole;
   try {
-    return reader.read(*openSpectra(path, bytes), {});
+    FileSlicer slicer(path, bytes);
+    for (Slice slice; !slicer.atEnd();) {
+      slicer.next(slice);
+      const SpectrumList part = slice.format == SpectraFormat::kMgf
+                                    ? parseMgf(slice, path)
+                                    : (parser ? *parser : parser.emplace()).parse(slice.text, path);
+      whole.spectra.insert(whole.spectra.end(), part.spectra.begin(), part.spectra.end());
+      whole.counts += part.counts;
+    }
   } catch (const CorruptInput&) {
+    parser.reset();
     return std::nullopt;
   }
+  std::ranges::for_each(whole.spectra, prepareAndCheck);
+  return whole;
 }
 
-inline void expectSame(const ParsedSpectra& one, const ParsedSpectra& other) {
+inline void expectSame(const SpectrumList& one, const SpectrumList& other) {
   const auto isSame = [](const Spectrum& a, const Spectrum& b) {
+    const auto bits = [](const Peak& peak) { return std::bit_cast<std::uint64_t>(peak.mz); };
     const auto facts = [](const Spectrum& s) {
       return std::tie(s.native_id, s.retention_time, s.precursor_mz, s.charges, s.activation,
                       s.isolation_windows);
     };
-    return facts(a) == facts(b) && std::ranges::equal(a.peaks, b.peaks, {}, &Peak::mz, &Peak::mz);
+    return facts(a) == facts(b) && std::ranges::equal(a.peaks, b.peaks, {}, bits, bits);
   };
   expect(std::ranges::equal(one.spectra, other.spectra, isSame) &&
-             one.other_ms_levels == other.other_ms_levels,
+             one.counts.other_ms_levels == other.counts.other_ms_levels,
          "the size of the slices changes no spectrum");
 }
 

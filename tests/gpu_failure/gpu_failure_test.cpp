@@ -13,10 +13,12 @@
 #include <random>
 #include <sstream>
 
+#include "base/text.h"
 #include "gpu_failure/sticky_error.h"
-#include "openms/xml_platform.h"
-#include "output/text.h"
-#include "pipeline/run_job.h"
+#include "io/chemistry_loader.h"
+#include "io/job.h"
+#include "io/openms_internals.h"
+#include "support/silent_console.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
@@ -26,20 +28,10 @@ namespace fs = std::filesystem;
 
 constexpr int kEngineError = 9;
 
-class SilentConsole : public Console {
- public:
-  void note(const std::string& /*message*/) override {}
-  void warn(const std::string& /*message*/) override {}
-  void beginTask(const std::string& /*label*/) override {}
-  void setShareDone(double /*share*/) override {}
-  void noteProgress(const std::string& /*message*/) override {}
-  void endTask() override {}
-};
-
 class GpuBreakingConsole final : public SilentConsole {
  public:
-  void setShareDone(double share) override {
-    if (share > 0.6) std::call_once(broken_, provokeStickyError);
+  void setFractionDone(double fraction) override {
+    if (fraction > 0.6) std::call_once(broken_, provokeStickyError);
   }
 
  private:
@@ -75,8 +67,8 @@ void writeSpectra(const std::string& path, std::mt19937& random) {
 [[noreturn]] void runWhileTheGpuFails(const Job& job) {
   try {
     GpuBreakingConsole console;
-    const EngineChoice engine = runJob(job, console).engine;
-    std::cerr << "ended on " << engine.name << ": " << engine.reason << '\n';
+    for (const auto& [label, text] : runJob(job, console))
+      std::cerr << label << ": " << text << '\n';
     std::_Exit(EXIT_SUCCESS);
   } catch (const EngineError& error) {
     std::cerr << error.what() << '\n';
@@ -92,15 +84,15 @@ class GpuFailure : public testing::Test {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     // As in the tool, OpenMS sets up its globals before there are threads.
     startXmlPlatform();
-    loadChemistry(job_.options.chemistry);
+    loadChemistry(job_.settings.chemistry);
 
     fs::create_directories(results_);
     job_.spectra_paths = {folder_ / "spectra.mzML"};
     job_.database_path = folder_ / "proteins.fasta";
     job_.idxml_paths = {results_ / "hits.idXML"};
     job_.tsv_path = results_ / "hits.tsv";
-    job_.options.precursor.mode = PrecursorMode::kOff;
-    job_.options.searcher.threads = 2;
+    job_.settings.precursor.mode = PrecursorMode::kOff;
+    job_.settings.searcher.threads = 2;
     job_.test_mode = true;
     std::mt19937 random(1);
     writeProteins(job_.database_path, random);
@@ -111,7 +103,7 @@ class GpuFailure : public testing::Test {
 
   [[nodiscard]] Job jobOn(const std::string& engine) const {
     Job job = job_;
-    job.options.searcher.engine = engine;
+    job.settings.searcher.engine = engine;
     return job;
   }
 
@@ -147,11 +139,12 @@ TEST_F(GpuFailure, EndsANamedEngineAndLeavesTheEarlierResults) {
 
 TEST_F(GpuFailure, LetsAutoGoOnToTheResultsOfTheCpu) {
   SilentConsole console;
-  ASSERT_GT(runJob(jobOn("cpu"), console).hits, 10'000);
+  runJob(jobOn("cpu"), console);
   const auto expected = results();
+  ASSERT_GT(expected.begin()->second.size(), 1'000'000);
   writeEarlierResults();
   EXPECT_EXIT(runWhileTheGpuFails(jobOn("auto")), testing::ExitedWithCode(EXIT_SUCCESS),
-              "ended on cpu: .*because the GPU failed to .*: device-side assert");
+              "Engine: cpu .*because the GPU failed to .*: device-side assert");
   // EXPECT_EQ would print megabytes.
   EXPECT_TRUE(results() == expected);
 }

@@ -22,8 +22,8 @@ mapfile -t system < <(g++ -xc++ -E -v /dev/null 2>&1 |
   sed -n -e "s|^ /usr/include$|-isystem$generated/system|p" -e 's|^ \(/[^ ]*\)$|-isystem\1|p')
 
 read -ra qt < <(pkg-config --cflags Qt5Core)
-git grep -lE 'OpenMS::|"(openms/mzml|options/parameter|tool/)' 'src/*.cpp' 'tests/*.cpp' |
+git grep -lE 'OpenMS::|"tool/' 'src/*.cpp' 'tests/*.cpp' |
   xargs -n 1 -P "$(nproc)" g++ -std=c++20 -fsyntax-only -fPIC -fopenmp -DPREFILTER_VERSION='""' \
-    -Iinclude -Isrc -Itests -nostdinc -include stdint.h "${qt[@]}" -isystem "$generated" \
+    -I. -Iinclude -Isrc -Itests -nostdinc -include stdint.h "${qt[@]}" -isystem "$generated" \
     -isystem "$openms/src/openms/include" -isystem "$openms/src/openswathalgo/include" "${system[@]}"
 echo "The sources compile against $openms."

@@ -1,12 +1,11 @@
-#include "kernels/bitonic_sort.h"
-
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <span>
 #include <tuple>
 
-#include "gpu/device_buffer.h"
+#include "engine/gpu/buffers.h"
+#include "kernels/bitonic_sort.h"
 #include "sorts/sort_fixture.h"
 
 namespace prefilter::test {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "gpu/gpu_string_sorter.h"
+#include "engine/gpu/gpu_engine.h"
 #include "sorts/sort_fixture.h"
 
 namespace prefilter::test {

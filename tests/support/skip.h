@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "search/engine_table.h"
+#include "engine/engine_table.h"
 
 namespace prefilter::test {
 

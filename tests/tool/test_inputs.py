@@ -141,6 +141,14 @@ def test_a_repeated_accession_is_searched_twice_with_a_warning(work):
     assert result.idxml.read_text().count('accession="A"') == 1
 
 
+def test_accessions_that_differ_in_a_latin_1_letter_stay_distinct(work):
+    text = fasta({"protéine": PEPTIDES[0], "protèine": PEPTIDES[1]})
+    work.database.write_bytes(text.encode("latin-1"))
+    result = work.search()
+    assert result.best("proteins")[:2] == ["protéine", "protèine"]
+    assert "repeats accessions" not in result.output
+
+
 def test_no_ms2_gives_empty_outputs_and_a_warning(work):
     work.set_scans([Scan([(100, 1)], level=1)])
     result = work.search()

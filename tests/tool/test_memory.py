@@ -9,8 +9,8 @@ from samples import PEPTIDES, PROTEINS, scan_of, tryptic_peptides
 BAD_OPTION = 6
 
 
-def pieces(output):
-    return int(re.search(r"in (\d+) piece", output)[1])
+def partitions(output):
+    return int(re.search(r"in (\d+) partition", output)[1])
 
 
 @pytest.fixture
@@ -35,13 +35,13 @@ def test_every_budget_gives_the_same_files(request, work, large, engine, mode):
         request.getfixturevalue("gpu")
     more_outputs = ("-out_fasta", work.folder / "kept.fasta", "-out_pin", work.folder / "hits.pin")
     options = (*large, "-engine", engine, "-precursor:mode", mode, *more_outputs)
-    assert pieces(work.search(*options).output) == 1
+    assert partitions(work.search(*options).output) == 1
     whole = work.contents()
 
     least = least_budget(work, options)
     counts = set()
     for budget in (least, least + 25):
-        counts.add(pieces(work.search(*options, "-memory:host_mb", budget).output))
+        counts.add(partitions(work.search(*options, "-memory:host_mb", budget).output))
         assert work.contents() == whole
     assert min(counts) > 1
     assert max(counts) >= (50 if mode == "off" else 20)
@@ -52,7 +52,7 @@ def test_the_least_budget_that_is_named_is_the_least(work, large):
     assert str(least) in work.refusal(BAD_OPTION, *large, "-memory:host_mb", least - 1)
 
 
-def test_pieces_beyond_every_precursor_are_not_built(work, large):
+def test_partitions_beyond_every_precursor_are_not_built(work, large):
     options = (*large, "-precursor:mode", "open")
     output = work.search(*options, "-memory:host_mb", least_budget(work, options) + 10).output
     assert "more were beyond every precursor" in output
@@ -66,7 +66,7 @@ def test_a_shortlist_gives_the_same_files(work, large):
     assert work.contents() == whole
 
 
-def test_a_shortlist_that_outgrows_the_budget_gives_way_to_pieces(work):
+def test_a_shortlist_that_outgrows_the_budget_gives_way_to_partitions(work):
     work.set_proteins({f"strain{i}": "".join(PEPTIDES[:20]) for i in range(1000)})
     work.set_scans([scan_of(peptide) for peptide in PEPTIDES[:20]])
     options = ("-peptide:shortlist", "always")
@@ -78,8 +78,8 @@ def test_a_shortlist_that_outgrows_the_budget_gives_way_to_pieces(work):
 
 
 @pytest.mark.usefixtures("gpu")
-def test_a_small_gpu_budget_gives_more_pieces_and_the_same_hits(work, large):
+def test_a_small_gpu_budget_gives_more_partitions_and_the_same_hits(work, large):
     whole = work.search(*large, "-precursor:mode", "off").rows
     result = work.search(*large, "-precursor:mode", "off", "-memory:gpu_mb", "20")
-    assert pieces(result.output) > 1
+    assert partitions(result.output) > 1
     assert result.rows == whole

@@ -108,6 +108,7 @@ def test_a_cmake_project_fetches_the_engine_from_a_git_url(tmp_path):
     commit = run("git", "rev-parse", "HEAD", cwd=REPOSITORY).strip()
     source = (f"-DPREFILTER_URL={REPOSITORY.as_uri()}", f"-DPREFILTER_REVISION={commit}")
     example = REPOSITORY / "share/examples/fetch_content"
-    run("cmake", "-S", example, "-B", tmp_path, "-DPREFILTER_CUDA=OFF", *source)
+    quick = ("-DPREFILTER_CUDA=OFF", "-DCMAKE_UNITY_BUILD=ON")
+    run("cmake", "-S", example, "-B", tmp_path, *quick, *source)
     run("cmake", "--build", tmp_path, "--target", "top_candidates")
     assert "row 0 scores 7; row 1 scores 5" in run_apart(tmp_path / "top_candidates", cwd=tmp_path)

@@ -1,6 +1,7 @@
 """-out_report: what the page says, and that it stands alone."""
 
 import random
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -27,7 +28,8 @@ def report(work, *options):
     path = work.folder / "report.html"
     output = work.search("-out_report", path, *options).output
     page = Page(path)
-    assert page.text.count("Warning:") <= output.count("Warning:")
+    for warning in re.findall(r"^Warning: .*", page.text, re.MULTILINE):
+        assert warning in output
     return page
 
 

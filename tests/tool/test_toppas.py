@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import TOOL, needs, run
+from harness import REPOSITORY, TOOL, needs, run
 from installation import OPENMS_DATA, hits_in, install, needs_build_tree, run_apart
 from reference import describe, options_in
 
@@ -35,8 +35,12 @@ def identify(prefix, workflow):
     ("name", "engine"),
     [("identify", "PeptidePrefilter"), ("reduce_and_search", "SimpleSearchEngine")],
 )
-def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine):
-    (result,) = identify(prefix, example(prefix, name))
+@pytest.mark.parametrize("is_released", [False, True], ids=["installed", "of the first release"])
+def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine, is_released):
+    workflow = example(prefix, name)
+    if is_released:
+        shutil.copy(REPOSITORY / f"tests/released/{name}.toppas", workflow)
+    (result,) = identify(prefix, workflow)
     assert f'search_engine="{engine}"' in result.read_text()
     assert 'score_type="q-value"' in result.read_text()
     q_values = [float(hit.get("score")) for hit in hits_in(result)]

@@ -1,0 +1,88 @@
+#include "base/parallel.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <limits>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "base/arithmetic.h"
+
+namespace prefilter {
+
+unsigned resolveThreads(unsigned requested) {
+  if (requested > 0) return requested;
+  // The affinity mask is what a cluster's scheduler granted; the machine may have far more.
+  cpu_set_t granted;
+  if (sched_getaffinity(0, sizeof granted, &granted) == 0) {
+    return static_cast<unsigned>(CPU_COUNT(&granted));
+  }
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+void parallelFor(std::size_t count, unsigned threads,
+                 const std::function<void(std::size_t, unsigned)>& task) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+  std::size_t failed_index = count;
+
+  const auto work = [&](unsigned worker) {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        task(index, worker);
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(failure_mutex);
+        if (index < failed_index) {
+          failed_index = index;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    for (unsigned worker = 1; worker < std::min<std::size_t>(threads, count); ++worker) {
+      helpers.emplace_back(work, worker);
+    }
+    work(0);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void parallelThenInOrder(std::size_t count, unsigned threads,
+                         const std::function<void(std::size_t, unsigned)>& prepare,
+                         const std::function<void(std::size_t, unsigned)>& finish) {
+  constexpr std::size_t kFailed = std::numeric_limits<std::size_t>::max();
+  std::atomic<std::size_t> turn = 0;
+  parallelFor(count, threads, [&](std::size_t index, unsigned worker) {
+    try {
+      prepare(index, worker);
+      for (std::size_t seen = turn; seen != index; seen = turn) {
+        if (seen == kFailed) return;
+        turn.wait(seen);
+      }
+      finish(index, worker);
+      turn.compare_exchange_strong(index, index + 1);
+    } catch (...) {
+      turn = kFailed;
+      turn.notify_all();
+      throw;
+    }
+    turn.notify_all();
+  });
+}
+
+void parallelForBlocks(std::size_t count, std::size_t block_size, unsigned threads,
+                       const std::function<void(std::size_t, std::size_t)>& task) {
+  parallelFor(divideRoundingUp(count, block_size), threads, [&](std::size_t block, unsigned) {
+    task(block * block_size, std::min(count, (block + 1) * block_size));
+  });
+}
+
+}  // namespace prefilter

@@ -1,0 +1,61 @@
+#include "base/spool.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/errors.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
+
+FileStream namelessFileBeside(const std::string& path) {
+  std::error_code error;
+  std::string name =
+      std::filesystem::weakly_canonical(path, error).replace_filename(".spool.XXXXXX");
+  if (error) throw CannotWrite(path, error.message());
+  FileStream stream(mkstemp(name.data()), "w+", path);
+  // Without a name it goes with the process, however that ends.
+  stream.require(unlink(name.c_str()) == 0);
+  return stream;
+}
+
+}  // namespace
+
+FileStream::FileStream(int descriptor, const char* mode, std::string output_path)
+    : output_path_(std::move(output_path)),
+      stream_(descriptor < 0 ? nullptr : fdopen(descriptor, mode)) {
+  require(stream_ != nullptr);
+}
+
+void FileStream::write(std::string_view text) const {
+  require(text.empty() || std::fwrite(text.data(), text.size(), 1, get()) == 1);
+}
+
+void FileStream::close() { require(std::fclose(stream_.release()) == 0); }
+
+void FileStream::require(bool succeeded) const {
+  if (!succeeded) throw CannotWrite(output_path_, std::generic_category().message(errno));
+}
+
+Spool::Spool(const std::string& output_path) : stream_(namelessFileBeside(output_path)) {}
+
+void Spool::forEachBlock(std::size_t unit_bytes,
+                         const std::function<void(std::string_view)>& visit) const {
+  stream_.require(std::fseek(stream_.get(), 0, SEEK_SET) == 0);
+  std::vector<char> block(kBlockBytes / unit_bytes * unit_bytes);
+  while (std::feof(stream_.get()) == 0) {
+    const std::size_t size = std::fread(block.data(), 1, block.size(), stream_.get());
+    stream_.require(std::ferror(stream_.get()) == 0);
+    visit({block.data(), size});
+  }
+}
+
+}  // namespace prefilter

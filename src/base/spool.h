@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace prefilter {
+
+/// A buffered file that is written on behalf of an output. Throws CannotWrite, naming that output.
+class FileStream {
+ public:
+  /// Takes over `descriptor`, which is negative if the call that was to give it failed.
+  FileStream(int descriptor, const char* mode, std::string output_path);
+
+  [[nodiscard]] std::FILE* get() const { return stream_.get(); }
+  void write(std::string_view text) const;
+  void close();
+  /// For calls that set errno.
+  void require(bool succeeded) const;
+
+ private:
+  struct Close {
+    void operator()(std::FILE* stream) const { std::fclose(stream); }
+  };
+
+  std::string output_path_;
+  std::unique_ptr<std::FILE, Close> stream_;
+};
+
+/// Holds data on disk, beside the output that it is meant for, until that can be written.
+class Spool {
+ public:
+  explicit Spool(const std::string& output_path);
+
+  void write(std::string_view text) const { stream_.write(text); }
+  /// Reads all back, in blocks that are multiples of `unit_bytes`.
+  void forEachBlock(std::size_t unit_bytes,
+                    const std::function<void(std::string_view)>& visit) const;
+
+  template <typename Record>
+  void writeRecord(const Record& record) const {
+    write({reinterpret_cast<const char*>(&record), sizeof record});
+  }
+
+  /// For a spool of nothing but such records.
+  template <typename Record, typename Visit>
+  void forEachRecord(Visit visit) const {
+    forEachBlock(sizeof(Record), [&](std::string_view block) {
+      for (Record record{}; !block.empty(); block.remove_prefix(sizeof record)) {
+        block.copy(reinterpret_cast<char*>(&record), sizeof record);
+        visit(record);
+      }
+    });
+  }
+
+ private:
+  FileStream stream_;
+};
+
+}  // namespace prefilter

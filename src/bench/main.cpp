@@ -1,0 +1,164 @@
+// Times an engine alone, with the making of queries and all transfers. share/benchmark calls it.
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+#include "bench/peptide_sorts.h"
+#include "bench/uniform_bins.h"
+#include "identify/select/peptide_index.h"
+#include "io/job.h"
+#include "io/spectrum_files.h"
+#include "tool/search_tool.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kWarmUpSpectra = 1024;
+
+/// Random rows and peaks, scored as CandidateVectorSearch's Gaussian functions score them.
+class UniformWorkload {
+ public:
+  UniformWorkload() {
+    for (std::span bins(bins_.spectra.bins); !bins.empty();
+         bins = bins.subspan(bins_.spectra.length)) {
+      PreparedSpectrum& spectrum = spectra_.emplace_back();
+      for (const std::uint32_t bin : bins.first(bins_.spectra.length)) {
+        spectrum.peaks.push_back({bin * kTolerance.value / Binning::kToleranceBins, 1});
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t spectrumCount() const { return spectra_.size(); }
+
+  /// With the building of the index.
+  [[nodiscard]] std::vector<HitList> search(const SearcherOptions& options) const {
+    const Scoring scoring({.type = ScoreType::kGaussian}, kTolerance);
+    const auto makeQuery = [&](std::size_t i, Query& query) {
+      scoring.setWeights(spectra_[i], query);
+    };
+    const FragmentMatrix matrix{row_offsets_, bins_.rows.bins, UniformBins::kBinCount};
+    return Searcher(matrix, options).search(spectra_.size(), makeQuery, UniformBins::kTopHits);
+  }
+
+ private:
+  static constexpr Tolerance kTolerance{.value = UniformBins::kToleranceDaltons, .in_ppm = false};
+
+  UniformBins bins_;
+  std::vector<std::uint64_t> row_offsets_ = bins_.rows.offsets<std::uint64_t>();
+  std::vector<PreparedSpectrum> spectra_;
+};
+
+/// Equal for equal hits, so that runs on different engines can be compared at a glance.
+std::uint64_t checksum(const std::vector<HitList>& lists) {
+  constexpr std::uint64_t kMultiplier = 1'099'511'628'211;
+  std::uint64_t sum = 0;
+  for (const HitList& hits : lists) {
+    sum = sum * kMultiplier + hits.size();
+    for (const Hit& hit : hits) {
+      sum = (sum * kMultiplier + hit.row) * kMultiplier + static_cast<std::uint32_t>(hit.score);
+    }
+  }
+  return sum;
+}
+
+class Benchmark final : public SearchTool {
+ public:
+  Benchmark()
+      : SearchTool("PeptidePrefilterBenchmark",
+                   "Times an engine of PeptidePrefilter, without reading and writing files.") {}
+
+ private:
+  void registerOptionsAndFlags_() override {
+    registerInputs(/*required=*/false);
+    registerFlag_("uniform", "Search random rows and peaks in place of -in and -database");
+    registerFlag_("sorts", "Time the ways to sort the peptides of -database in place of a search");
+    registerIntOption_("spectra", "<number>", 100'000, "Repeat the spectra up to this number",
+                       false);
+    setMinInt_("spectra", 1);
+    registerIntOption_("repeats", "<number>", 3, "Timed searches; the median counts", false);
+    setMinInt_("repeats", 1);
+    registerSearchOptions();
+  }
+
+  void run(const Settings& settings, Console& console) override {
+    const SearchMethod method(settings);
+    const ChosenEngine engine(method.settings.searcher);
+    console.note(concat("engine: ", engine.choice().name, " (", engine.choice().reason, ")"));
+    if (getFlag_("uniform")) {
+      const UniformWorkload workload;
+      measure(workload.spectrumCount(), console,
+              [&] { return workload.search(settings.searcher); });
+    } else if (getFlag_("sorts")) {
+      if (databasePath().empty()) throw InvalidOption("-sorts needs -database");
+      timePeptideSorts(loadSearchSpace(databasePath(), method, console.warner()), method.threads(),
+                       engine, getIntOption_("repeats"), console);
+    } else {
+      runOnFiles(method, engine, console);
+    }
+  }
+
+  void runOnFiles(const SearchMethod& method, const ChosenEngine& engine, Console& console) {
+    Batch batch;
+    SpectrumFiles files(spectraPaths(), method);
+    files.fill(batch, {});
+    // A bad file is reported only to an empty batch.
+    Batch rest;
+    files.fill(rest, {});
+    if (batch.spectra.empty() || databasePath().empty()) {
+      throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
+    }
+    const SearchSpace space = loadSearchSpace(databasePath(), method, console.warner());
+    StageClock clock;
+    PeptideIndex index(
+        listOccurrences(space, countPeptides(space, method.threads()), {}, method.threads()), space,
+        method, engine, clock);
+    const std::vector<IonType>& ion_types = method.settings.fragment.ion_types;
+    Searcher& searcher = index.searcherFor(ion_types);
+    const auto count = static_cast<std::size_t>(getIntOption_("spectra"));
+    const auto makeQuery = [&](std::size_t i, Query& query) {
+      index.makeQuery(batch.spectra[i % batch.spectra.size()], query);
+    };
+    const auto search = [&](std::size_t queries) {
+      return searcher.search(queries, makeQuery, method.settings.top_hits);
+    };
+    const auto secondsOfWarmUp = [&] {
+      const Stopwatch watch;
+      search(std::min(count, kWarmUpSpectra));
+      return watch.seconds();
+    };
+    // Engines build their index as queries need it, which is what a first search takes longer by.
+    const double first = secondsOfWarmUp();
+    const double index_seconds =
+        clock.seconds(Stage::kIndex) + std::max(0.0, first - secondsOfWarmUp());
+    const PeptideCount rows{index.peptides().size(), index.peptides().symbols.size()};
+    console.note(concat("rows: ", rows.peptides, "\nions: ", rows.bonds() * ion_types.size(),
+                        "\nindex seconds: ", withDecimals(index_seconds, 3)));
+
+    measure(count, console, [&] { return search(count); });
+  }
+
+  template <typename Search>
+  void measure(std::size_t spectra, Console& console, Search search) {
+    std::vector<double> seconds;
+    std::vector<HitList> hits;
+    for (int repeat = 0; repeat < getIntOption_("repeats"); ++repeat) {
+      hits.clear();
+      const Stopwatch watch;
+      hits = search();
+      seconds.push_back(watch.seconds());
+    }
+    std::string all_seconds;
+    appendJoined(all_seconds, seconds, " ", [](double lap) { return withDecimals(lap, 3); });
+    std::ranges::sort(seconds);
+    const double median = seconds[seconds.size() / 2];
+    console.note(concat("spectra: ", spectra, "\nseconds: ", all_seconds, "\nspectra per second: ",
+                        withDecimals(static_cast<double>(spectra) / median, 0),
+                        "\nchecksum: ", checksum(hits)));
+  }
+};
+
+}  // namespace
+}  // namespace prefilter
+
+// NOLINTNEXTLINE(bugprone-exception-escape): TOPPBase::main reports failures as exit codes
+int main(int argc, const char** argv) { return prefilter::Benchmark().main(argc, argv); }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/engine_table.h"
+#include "identify/console.h"
+#include "peptides/search_space.h"
+
+namespace prefilter {
+
+/// Prints the median time of each way to sort the peptides that the chosen engine allows.
+void timePeptideSorts(const SearchSpace& space, unsigned threads, const ChosenEngine& engine,
+                      int repeats, Console& console);
+
+}  // namespace prefilter

@@ -1,8 +1,0 @@
-#pragma once
-
-// Compiles a hot function for the baseline and for AVX2 with POPCNT; the loader picks one.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define PREFILTER_VECTOR_CLONES [[gnu::target_clones("default", "avx2"), gnu::flatten]]
-#else
-#define PREFILTER_VECTOR_CLONES
-#endif

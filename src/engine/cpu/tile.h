@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/big_vector.h"
+#include "engine/matrix.h"
+#include "kernels/shared/index_layout.h"
+
+// Compiles a hot function for the baseline and for AVX2 with POPCNT; the loader picks one.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define PREFILTER_VECTOR_CLONES [[gnu::target_clones("default", "avx2"), gnu::flatten]]
+#else
+#define PREFILTER_VECTOR_CLONES
+#endif
+
+namespace prefilter::cpu {
+
+/// The transpose of a run of rows: for each bin but the common ones, the rows that have it.
+struct Tile {
+  /// 16-bit sums for this many rows fill a first-level cache of 32 KiB.
+  static constexpr std::uint32_t kMaxRows = 16'384;
+
+  /// Lists are padded to whole groups, which are read as one word. The padding names spare rows,
+  /// from kMaxRows on, whose sums nobody reads.
+  static constexpr std::uint32_t kGroupSize = 4;
+
+  RowRange rows;
+  TileBounds bounds;
+  std::vector<RowSummary> summaries;
+  /// Ends with the tile's highest bin, which is low where the peptides are light.
+  std::vector<DirectoryWord> directory;
+  /// List i is `postings[list_starts[i]]` up to `postings[list_starts[i + 1]]`.
+  std::vector<std::uint32_t> list_starts;
+  /// Rows, counted from the tile's first. One more group follows the last list, for reading ahead.
+  BigVector<std::uint16_t> postings;
+};
+
+Tile buildTile(const CheckedMatrix& matrix, const CommonBins& common, RowRange rows);
+
+}  // namespace prefilter::cpu

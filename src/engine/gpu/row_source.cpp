@@ -1,0 +1,169 @@
+#include "engine/gpu/row_source.h"
+
+#include <vector>
+
+#include "engine/common_bins.h"
+#include "engine/gpu/buffers.h"
+#include "engine/gpu/uploader.h"
+#include "kernels/fragment_rows.h"
+#include "kernels/row_search.h"
+
+namespace prefilter::gpu {
+namespace {
+
+std::size_t csrBytes(std::size_t rows, std::size_t ions) {
+  return (rows + 1) * sizeof(std::uint64_t) + ions * sizeof(std::uint32_t);
+}
+
+class CsrSegment final : public DeviceSegment {
+ public:
+  void assign(const CheckedMatrix& matrix, RowRange rows, Uploader& uploader,
+              const Stream& stream) {
+    rows_ = rows;
+    offsets_.assign(matrix.csr().row_offsets.subspan(rows.begin, rows.end - rows.begin + 1),
+                    stream);
+    uploader.assign(bins_, matrix.bins(rows), stream);
+  }
+  void assignScales(std::span<const std::uint32_t> scales, const Stream& stream) {
+    scales_.assign(scales, stream);
+  }
+  [[nodiscard]] DeviceRows view() const { return {offsets_.data(), bins_.data()}; }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return offsets_.bytes() + bins_.bytes() + scales_.bytes();
+  }
+  void search(const DeviceBatch& batch, Visitors visitors, const Stream& stream) const override {
+    searchRows(view(), scales_.data(), rows_, batch, visitors, stream.get());
+  }
+
+ private:
+  RowRange rows_;
+  DeviceBuffer<std::uint64_t> offsets_;
+  DeviceBuffer<std::uint32_t> bins_;
+  DeviceBuffer<std::uint32_t> scales_;
+};
+
+class PeptideSegment final : public DeviceSegment {
+ public:
+  void assign(const PeptideMatrix& peptides, RowRange rows, const Stream& stream) {
+    rows_ = rows;
+    series_count_ = peptides.rule.series_count;
+    rule_.assign({&peptides.rule, 1}, stream);
+    offsets_.assign(peptides.symbol_offsets.subspan(rows.begin, rows.end - rows.begin + 1), stream);
+    symbols_.assign(peptides.symbolsOf(rows), stream);
+  }
+  [[nodiscard]] DevicePeptides view() const {
+    return {rule_.data(), offsets_.data(), symbols_.data(), rows_.end - rows_.begin, series_count_};
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return rule_.bytes() + offsets_.bytes() + symbols_.bytes();
+  }
+  void search(const DeviceBatch& batch, Visitors visitors, const Stream& stream) const override {
+    searchRows(view(), rows_, batch, visitors, stream.get());
+  }
+
+ private:
+  RowRange rows_;
+  std::uint32_t series_count_ = 0;
+  DeviceBuffer<RowRule> rule_;
+  DeviceBuffer<std::uint64_t> offsets_;
+  DeviceBuffer<Symbol> symbols_;
+};
+
+class CopiedRows final : public RowSource {
+ public:
+  CopiedRows(const CheckedMatrix& matrix, unsigned threads) : matrix_(matrix), uploader_(threads) {}
+
+  [[nodiscard]] const MatrixShape& shape() const override { return matrix_; }
+  [[nodiscard]] CommonBins commonBins() const override { return findCommonBins(matrix_); }
+  [[nodiscard]] std::span<const std::uint32_t> scales(RowRange rows) const override {
+    const auto all = matrix_.csr().row_scales;
+    return all.empty() ? all : all.subspan(rows.begin, rows.end - rows.begin);
+  }
+  [[nodiscard]] std::size_t ionCount(RowRange rows) const override {
+    return matrix_.bins(rows).size();
+  }
+  [[nodiscard]] std::size_t scratchBytes(std::size_t rows, std::size_t ions) const override {
+    return csrBytes(rows, ions);
+  }
+
+  DeviceRows load(RowRange rows, const Stream& stream) override {
+    loaded_.assign(matrix_, rows, uploader_, stream);
+    return loaded_.view();
+  }
+
+  [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
+                                                      const Stream& stream) override {
+    auto segment = std::make_unique<CsrSegment>();
+    segment->assign(matrix_, rows, uploader_, stream);
+    segment->assignScales(scales(rows), stream);
+    stream.finish();
+    return segment;
+  }
+
+ private:
+  const CheckedMatrix& matrix_;
+  Uploader uploader_;
+  CsrSegment loaded_;
+};
+
+class ComputedRows final : public RowSource {
+ public:
+  explicit ComputedRows(const PeptideMatrix& peptides) : peptides_(peptides) {}
+
+  [[nodiscard]] const MatrixShape& shape() const override { return peptides_.shape; }
+  [[nodiscard]] CommonBins commonBins() const override {
+    std::vector<std::uint32_t> bins;
+    return findCommonBins(shape().rowCount(), [&](std::uint32_t row) {
+      bins.clear();
+      peptides_.rule.forEachBin(peptides_.symbolsOf({row, row + 1}),
+                                [&](std::uint32_t bin) { bins.push_back(bin); });
+      return std::span<const std::uint32_t>(bins);
+    });
+  }
+  [[nodiscard]] std::span<const std::uint32_t> scales(RowRange /*rows*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::size_t ionCount(RowRange rows) const override {
+    return peptides_.ionCount(rows);
+  }
+  [[nodiscard]] std::size_t scratchBytes(std::size_t rows, std::size_t ions) const override {
+    const std::size_t symbols = ions / peptides_.rule.series_count + 3 * rows;
+    return csrBytes(rows, ions) + (rows + 1) * sizeof(std::uint64_t) + symbols + sizeof(RowRule);
+  }
+
+  DeviceRows load(RowRange rows, const Stream& stream) override {
+    loaded_.assign(peptides_, rows, stream);
+    offsets_.reserve(rows.end - rows.begin + 1);
+    bins_.reserve(ionCount(rows));
+    computeRows(loaded_.view(), offsets_.data(), bins_.data(), stream.get());
+    return {offsets_.data(), bins_.data()};
+  }
+
+  [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
+                                                      const Stream& stream) override {
+    auto segment = std::make_unique<PeptideSegment>();
+    segment->assign(peptides_, rows, stream);
+    stream.finish();
+    return segment;
+  }
+
+ private:
+  const PeptideMatrix& peptides_;
+  PeptideSegment loaded_;
+  DeviceBuffer<std::uint64_t> offsets_;
+  DeviceBuffer<std::uint32_t> bins_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix, unsigned threads) {
+  return std::make_unique<CopiedRows>(matrix, threads);
+}
+
+std::unique_ptr<RowSource> rowsOf(const PeptideMatrix& peptides) {
+  return std::make_unique<ComputedRows>(peptides);
+}
+
+}  // namespace prefilter::gpu

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "kernels/cuda_check.h"
+
+namespace prefilter::gpu {
+
+/// A point in a stream's work that the host can wait for.
+class Event {
+ public:
+  /// Waking from sleep takes longer than a short wait does.
+  enum class Waiting { kSpinning, kAsleep };
+
+  explicit Event(Waiting waiting = Waiting::kSpinning) {
+    cudaEvent_t event = nullptr;
+    const unsigned flags = waiting == Waiting::kAsleep ? cudaEventBlockingSync : cudaEventDefault;
+    check(cudaEventCreateWithFlags(&event, flags | cudaEventDisableTiming), "create an event");
+    event_.reset(event);
+  }
+
+  void record(cudaStream_t stream) const {
+    check(cudaEventRecord(event_.get(), stream), "record an event");
+  }
+
+  /// Returns at once if nothing was recorded.
+  void wait() const { check(cudaEventSynchronize(event_.get()), "finish its work"); }
+
+ private:
+  struct Destroy {
+    void operator()(cudaEvent_t event) const { static_cast<void>(cudaEventDestroy(event)); }
+  };
+
+  std::unique_ptr<CUevent_st, Destroy> event_;
+};
+
+/// A CUDA stream on the current device.
+class Stream {
+ public:
+  Stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    stream_.reset(stream);
+  }
+
+  [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
+
+  /// Sleeps until the queued work is done, where CUDA's own waits would spin on a core.
+  void finish() const {
+    finished_.record(get());
+    finished_.wait();
+  }
+
+ private:
+  struct Destroy {
+    void operator()(cudaStream_t stream) const { static_cast<void>(cudaStreamDestroy(stream)); }
+  };
+
+  std::unique_ptr<CUstream_st, Destroy> stream_;
+  Event finished_{Event::Waiting::kAsleep};
+};
+
+}  // namespace prefilter::gpu

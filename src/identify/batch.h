@@ -1,0 +1,73 @@
+// The spectra on their way in: as they are read, prepared, and gathered to be searched together.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "identify/method.h"
+#include "spectra/spectrum.h"
+
+namespace prefilter {
+
+/// Every MS2 spectrum is either searched, or skipped for one reason.
+struct SpectrumCounts {
+  std::size_t searched = 0;
+  std::size_t without_peaks = 0;
+  std::size_t without_precursor = 0;
+  std::size_t other_ms_levels = 0;
+  std::size_t centroided = 0;
+  std::size_t without_charge = 0;
+  std::size_t without_window = 0;
+  std::size_t with_wrong_length = 0;
+  /// Of those searched. EThcD counts as by electrons.
+  std::size_t by_collision = 0;
+  std::size_t by_electrons = 0;
+
+  [[nodiscard]] std::size_t skipped() const { return without_peaks + without_precursor; }
+  [[nodiscard]] std::size_t read() const { return searched + skipped(); }
+  SpectrumCounts& operator+=(const SpectrumCounts& other);
+};
+
+/// MS2 spectra as they were read, and what their reader has counted.
+struct SpectrumList {
+  std::vector<Spectrum> spectra;
+  SpectrumCounts counts;
+};
+
+struct PreparedList {
+  std::vector<PreparedSpectrum> spectra;
+  SpectrumCounts counts;
+};
+
+/// Selects and weighs the peaks, and counts and drops the spectra that cannot be searched.
+PreparedList prepare(SpectrumList read, const SearchMethod& method);
+
+/// Consecutive spectra of a batch that come from one file. Every file has at least one part.
+struct FilePart {
+  std::size_t file = 0;
+  bool is_first = false;
+  bool is_last = false;
+  std::size_t size = 0;
+  /// Those of a file's parts add up to the file's.
+  SpectrumCounts counts{};
+};
+
+/// Spectra that are searched together.
+struct Batch {
+  std::vector<PreparedSpectrum> spectra;
+  std::vector<FilePart> parts;
+  /// How far through all files the batch ends, from 0 to 1.
+  double fraction_read = 0;
+};
+
+/// Where a run's spectra come from.
+class SpectrumSource {
+ public:
+  virtual ~SpectrumSource() = default;
+
+  /// Adds to `batch` until that reaches `limit` or the spectra end. Calls come one at a time, from
+  /// any thread.
+  virtual void fill(Batch& batch, BatchLimit limit) = 0;
+};
+
+}  // namespace prefilter

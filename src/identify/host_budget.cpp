@@ -1,0 +1,62 @@
+#include "identify/host_budget.h"
+
+#include <algorithm>
+
+#include "base/free_memory.h"
+#include "base/text.h"
+
+namespace prefilter {
+namespace {
+
+// The program and OpenMS's databases.
+constexpr std::uint64_t kProgramBytes = 64 * kMebibyte;
+// An mzML parser with its vocabularies and a slice, a batch of queries, and a block of output.
+constexpr std::uint64_t kBytesPerThread = 48 * kMebibyte;
+// The keys that an engine's worker collects for a batch.
+constexpr std::uint64_t kThreadBytesPerHit = 4096;
+constexpr std::uint64_t kBytesPerSpectrum = 256;
+constexpr std::uint64_t kBatchesInMemory = 3;
+
+/// A hit and its peptide, twice while the hits of a partition are merged in.
+std::uint64_t bytesPerHit(const Settings& settings) {
+  return 128 + 2 * settings.digestion.max_length;
+}
+
+}  // namespace
+
+HostBudget::HostBudget(const Settings& settings)
+    : is_given_(settings.host_memory_bytes > 0),
+      bytes_(is_given_ ? settings.host_memory_bytes : freeHostBytes() / 10 * 9),
+      wanted_threads_(settings.threads()),
+      bytes_per_thread_(kBytesPerThread + kThreadBytesPerHit * settings.depth()),
+      bytes_per_spectrum_(kBytesPerSpectrum + settings.depth() * bytesPerHit(settings)) {}
+
+unsigned HostBudget::threads() const {
+  return static_cast<unsigned>(
+      std::clamp<std::uint64_t>(bytes_ / 5 / bytes_per_thread_, 1, wanted_threads_));
+}
+
+BatchLimit HostBudget::largestBatch() const {
+  const std::uint64_t half_batch = bytes_ / 5 / kBatchesInMemory / 2;
+  return {.spectra = std::max<std::uint64_t>(1, half_batch / bytes_per_spectrum_),
+          .peaks = std::max<std::uint64_t>(1, half_batch / sizeof(WeightedPeak))};
+}
+
+std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
+  const std::uint64_t taken = kProgramBytes + threads() * bytes_per_thread_ +
+                              std::max(bytes_ / 5, kBatchesInMemory * bytes_per_spectrum_);
+  return bytes_ - std::min(bytes_, taken + other_bytes);
+}
+
+void HostBudget::require(std::uint64_t other_bytes, std::string_view what) const {
+  if (leftBeside(other_bytes) > 0) return;
+  // A larger budget may start one more thread and so leave less, hence no bisection.
+  HostBudget least = *this;
+  least.bytes_ = std::max(bytes_, other_bytes) / kMebibyte * kMebibyte;
+  while (least.leftBeside(other_bytes) == 0) least.bytes_ += kMebibyte;
+  throw InvalidOption(concat(what, " needs at least -memory:host_mb ", least.bytes_ / kMebibyte,
+                             ", but ", is_given_ ? "was given " : "finds only ", bytes_ / kMebibyte,
+                             is_given_ ? "" : " MiB free"));
+}
+
+}  // namespace prefilter

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <utility>
+
+#include "identify/host_budget.h"
+#include "identify/settings.h"
+#include "spectra/precursor_windows.h"
+#include "spectra/scoring.h"
+
+namespace prefilter {
+
+/// The settings and what follows from them, made once for all stages.
+struct SearchMethod {
+  explicit SearchMethod(Settings wanted) : settings(std::move(wanted)) {
+    settings.searcher.threads = budget.threads();
+  }
+
+  /// With no more threads than the budget has room for.
+  Settings settings;
+  HostBudget budget{settings};
+  Scoring scoring{settings.score, settings.fragment.tolerance};
+  PrecursorWindows windows{settings.precursor};
+
+  [[nodiscard]] unsigned threads() const { return settings.threads(); }
+};
+
+}  // namespace prefilter

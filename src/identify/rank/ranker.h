@@ -1,0 +1,49 @@
+// The rank stage: from a spectrum's candidates to its matches, with their features.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "identify/batch.h"
+#include "identify/method.h"
+#include "identify/rank/fragment_matcher.h"
+#include "peptides/peptide_description.h"
+#include "peptides/peptide_table.h"
+#include "peptides/search_space.h"
+
+namespace prefilter {
+
+/// A candidate, and how it fits its spectrum.
+struct Match {
+  Peptide peptide;
+  Spelling spelling;
+  double score = 0;
+  int missed_cleavages = 0;
+  PrecursorFit precursor;
+  /// The daltons that the precursor has beyond the peptide and its isotope error, as an unknown
+  /// modification would add them. 0 within the plain closed window.
+  double shift = 0;
+  FragmentMatches fragments;
+  /// Never negative. The next hit need not be a reported one.
+  double gap_to_next = 0;
+};
+
+/// Best first.
+using MatchList = std::vector<Match>;
+
+/// The spectra of a part of a file, each with its matches.
+struct Results {
+  FilePart part;
+  /// Counts the searched spectra of all files, from 0.
+  std::size_t first_number = 0;
+  std::span<const PreparedSpectrum> spectra;
+  std::vector<MatchList> matches{};
+};
+
+/// The matches to report for each spectrum. They point into `peptides` and `space`.
+std::vector<MatchList> rank(std::span<const PreparedSpectrum> spectra,
+                            std::span<const HitList> candidates, const PeptideTable& peptides,
+                            const SearchSpace& space, const SearchMethod& method);
+
+}  // namespace prefilter

@@ -1,0 +1,145 @@
+#include "identify/select/candidates.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/arithmetic.h"
+#include "base/parallel.h"
+
+namespace prefilter {
+namespace {
+
+/// Some of the rows of a table, numbered in their order. It takes two bits for each row.
+class RowSubset {
+ public:
+  explicit RowSubset(std::size_t rows) : words_(divideRoundingUp(rows, kRowsPerWord)) {}
+
+  /// Any thread may call it, before number().
+  void insert(std::size_t row) {
+    std::atomic_ref(words_[row / kRowsPerWord].bits)
+        .fetch_or(bitOf(row), std::memory_order_relaxed);
+  }
+
+  void number() {
+    std::uint32_t count = 0;
+    for (Word& word : words_) {
+      word.first_number = count;
+      count += std::popcount(word.bits);
+    }
+  }
+
+  [[nodiscard]] std::uint32_t numberOf(std::size_t row) const {
+    const Word word = words_[row / kRowsPerWord];
+    return word.first_number + std::popcount(word.bits & (bitOf(row) - 1));
+  }
+
+  /// Calls `visit(row)` for those from `begin` to `end`, which are multiples of 32.
+  template <typename Visit>
+  void forEach(std::size_t begin, std::size_t end, Visit visit) const {
+    for (std::size_t i = begin / kRowsPerWord; i < std::min(words_.size(), end / kRowsPerWord);
+         ++i) {
+      for (std::uint32_t bits = words_[i].bits; bits != 0; bits &= bits - 1) {
+        visit(i * kRowsPerWord + std::countr_zero(bits));
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t kRowsPerWord = 32;
+
+  struct Word {
+    std::uint32_t bits = 0;
+    std::uint32_t first_number = 0;
+  };
+
+  static std::uint32_t bitOf(std::size_t row) { return 1U << row % kRowsPerWord; }
+
+  std::vector<Word> words_;
+};
+
+constexpr std::size_t kListsPerTask = 512;
+constexpr std::size_t kRowsPerTask = 1 << 14;
+
+Extent extentOf(const Peptide& peptide) {
+  return {1, peptide.symbols.size(), peptide.positions.size()};
+}
+
+/// Returns where the next row begins.
+Extent store(const Peptide& peptide, Extent start, PeptideTable& table) {
+  const Extent end = start + extentOf(peptide);
+  table.masses[start.rows] = peptide.mass;
+  std::ranges::copy(peptide.symbols, table.symbols.data() + start.symbols);
+  std::ranges::copy(peptide.positions, table.positions.data() + start.positions);
+  table.symbol_offsets[end.rows] = end.symbols;
+  table.position_offsets[end.rows] = end.positions;
+  return end;
+}
+
+/// Copies `rows`, which run through `first` and on through `second`.
+PeptideTable copyRows(const RowSubset& rows, const PeptideTable& first, const PeptideTable& second,
+                      unsigned threads) {
+  const std::size_t count = first.size() + second.size();
+  const auto forEachPeptide = [&](std::size_t task, auto visit) {
+    rows.forEach(task * kRowsPerTask, (task + 1) * kRowsPerTask, [&](std::size_t row) {
+      visit(row < first.size() ? first[row] : second[row - first.size()]);
+    });
+  };
+  std::vector<Extent> extents(divideRoundingUp(count, kRowsPerTask));
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent extent;
+    forEachPeptide(task, [&](const Peptide& peptide) { extent = extent + extentOf(peptide); });
+    extents[task] = extent;
+  });
+
+  PeptideTable copy;
+  copy.layOut(extents);
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent next = extents[task];
+    forEachPeptide(task, [&](const Peptide& peptide) { next = store(peptide, next, copy); });
+  });
+  return copy;
+}
+
+}  // namespace
+
+void Candidates::merge(std::span<const HitList> partition_lists, const PeptideTable& partition,
+                       std::size_t depth, unsigned threads) {
+  // The partition's rows are counted on from the old ones.
+  const auto forEachKept = [&](std::size_t spectrum, auto visit) {
+    std::span<const Hit> old = lists[spectrum];
+    std::span<const Hit> fresh = partition_lists[spectrum];
+    for (std::size_t left = std::min(depth, old.size() + fresh.size()); left > 0; --left) {
+      const bool is_fresh = old.empty() || (!fresh.empty() && fresh[0].score > old[0].score);
+      std::span<const Hit>& from = is_fresh ? fresh : old;
+      visit(from[0].score, from[0].row + (is_fresh ? peptides.size() : 0));
+      from = from.subspan(1);
+    }
+  };
+
+  RowSubset kept(peptides.size() + partition.size());
+  parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      forEachKept(i, [&](auto, std::size_t row) { kept.insert(row); });
+    }
+  });
+  kept.number();
+
+  parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    HitList merged;
+    for (std::size_t i = begin; i < end; ++i) {
+      merged.clear();
+      forEachKept(i, [&](std::int32_t score, std::size_t row) {
+        merged.push_back({kept.numberOf(row), score});
+      });
+      lists[i] = merged;
+    }
+  });
+  peptides = copyRows(kept, peptides, partition, threads);
+}
+
+}  // namespace prefilter

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "engine/engine_table.h"
+#include "identify/method.h"
+#include "kernels/shared/binning.h"
+#include "peptides/mass_histogram.h"
+
+namespace prefilter {
+
+/// Whether the list of all occurrences fits the budget, whichever engine will be used.
+bool canListAllOccurrences(const SearchSpace& space, const MassHistogram& histogram,
+                           const HostBudget& budget);
+
+/// Cuts the peptides into partitions by mass that fit the memory budgets.
+class PartitionPlanner {
+ public:
+  /// Throws InvalidOption, naming the least budget that would do, if some bucket alone is too
+  /// large.
+  PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
+                   const SearchMethod& method, const ChosenEngine& engine);
+
+  /// The longest partition that starts at the first wanted bucket from `begin` on and ends with a
+  /// wanted one; empty if there is none. It goes by what the GPU has free now, which others may
+  /// change.
+  [[nodiscard]] Partition next(std::size_t begin, const std::vector<bool>& wanted) const;
+
+  /// All partitions, as things stand now.
+  [[nodiscard]] std::vector<Partition> plan(const std::vector<bool>& wanted) const;
+
+  /// Whether a partition has room for so many indexes at once.
+  [[nodiscard]] bool fitsIndexes(Partition partition, std::size_t indexes) const;
+
+  [[nodiscard]] std::uint64_t hostBytesPerPartition() const { return host_bytes_; }
+
+ private:
+  /// What some peptides take, if the heaviest lies in `last_bucket`.
+  struct Load {
+    PeptideCount count;
+    std::size_t last_bucket = 0;
+    std::size_t indexes = 1;
+  };
+
+  [[nodiscard]] std::uint64_t ionsOf(PeptideCount count) const;
+  [[nodiscard]] std::uint64_t indexBytes(const Load& load) const;
+  [[nodiscard]] std::uint64_t hostBytes(const Load& load) const;
+  [[nodiscard]] bool fits(const Load& load, std::size_t gpu_budget) const;
+
+  const MassHistogram& histogram_;
+  const ChosenEngine& engine_;
+  std::size_t ion_series_;
+  Binning binning_;
+  bool on_gpu_;
+  bool has_host_matrix_;
+  std::uint64_t host_bytes_ = 0;
+};
+
+}  // namespace prefilter

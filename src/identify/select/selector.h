@@ -1,0 +1,93 @@
+// The select stage: from spectra to their best candidates among all peptides.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/engine_table.h"
+#include "identify/method.h"
+#include "identify/select/candidates.h"
+#include "identify/select/partition_planner.h"
+#include "identify/select/peptide_index.h"
+#include "identify/select/precursor_coverage.h"
+#include "identify/stage_clock.h"
+#include "peptides/mass_histogram.h"
+
+namespace prefilter {
+
+/// What was searched, and with what.
+struct SelectionReport {
+  /// The distinct peptides that went to the engine: a partition's once, and each shortlist's.
+  std::uint64_t peptides = 0;
+  /// None if the ion types differ by spectrum.
+  std::optional<std::uint64_t> fragment_ions;
+  /// In no partition or shortlist that was built, and with equal ones not merged.
+  std::uint64_t peptides_not_built = 0;
+  bool shortlisted = false;
+  DigestionLosses losses;
+  EngineChoice engine;
+};
+
+/// Searches all peptides, one partition in memory at a time. If they fit in one partition, that is
+/// kept; otherwise each batch builds the partitions that its precursors cover, or a shortlist if
+/// that is less work.
+class Selector {
+ public:
+  /// Digests while the engine starts. Throws InvalidOption if the budget is too small.
+  Selector(const SearchSpace& space, const SearchMethod& method, std::future<ChosenEngine> engine,
+           StageClock& clock);
+
+  /// Indexes a small search space now, so that this need not wait for the spectra.
+  void buildIfSmall();
+
+  /// `fraction_of_run` is about how many of all the run's spectra these are.
+  Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
+                    const ReportProgress& report);
+
+  [[nodiscard]] const MassHistogram& histogram() const { return histogram_; }
+  /// For all peptides, whether or not a precursor allows them.
+  [[nodiscard]] std::size_t plannedPartitions() const { return whole_plan_.size(); }
+  [[nodiscard]] SelectionReport report() const;
+
+ private:
+  /// Runs `work`, and if the CPU has to take over, plans for that and runs it again.
+  template <typename Work>
+  auto withFallback(Work work);
+  [[nodiscard]] std::optional<OccurrenceList> listIfSmall() const;
+  [[nodiscard]] OccurrenceList list(Partition partition) const;
+  void plan();
+  /// Builds the partition, unless it is the only one and is there already.
+  PeptideIndex& load(Partition partition);
+  void countAsBuilt(const PeptideTable& table, std::size_t begin, std::size_t end);
+
+  [[nodiscard]] bool prefersShortlist(double fraction_of_run,
+                                      const PrecursorCoverage& coverage) const;
+  /// Nothing, if the shortlist does not fit the memory.
+  std::optional<Candidates> searchShortlist(std::span<const PreparedSpectrum> spectra,
+                                            const ReportProgress& report);
+  Candidates searchPartitions(std::span<const PreparedSpectrum> spectra,
+                              const PrecursorCoverage& coverage, const ReportProgress& report);
+
+  const SearchSpace& space_;
+  const SearchMethod& method_;
+  StageClock& clock_;
+  MassHistogram histogram_;
+  /// All occurrences, if they were listed while the engine started.
+  std::optional<OccurrenceList> listed_;
+  ChosenEngine engine_;
+  std::unique_ptr<PartitionPlanner> planner_;
+  std::vector<Partition> whole_plan_;
+  std::optional<PeptideIndex> loaded_;
+
+  std::vector<bool> was_bucket_built_ = std::vector<bool>(kBuckets);
+  PeptideCount built_;
+  std::uint64_t built_occurrences_ = 0;
+  bool has_shortlisted_ = false;
+};
+
+}  // namespace prefilter

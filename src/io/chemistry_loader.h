@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "peptides/chemistry.h"
+
+namespace prefilter {
+
+/// OpenMS's name for the enzyme that cuts everywhere.
+inline constexpr std::string_view kUnspecificEnzyme = "unspecific cleavage";
+
+std::vector<std::string> enzymeNames();
+std::vector<std::string> modificationNames();
+
+/// Resolves names from the two lists above in OpenMS's databases.
+Chemistry loadChemistry(const ChemistryOptions& options);
+
+}  // namespace prefilter

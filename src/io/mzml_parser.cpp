@@ -1,0 +1,122 @@
+#include "io/mzml_parser.h"
+
+#include <OpenMS/APPLICATIONS/TOPPBase.h>
+
+#include <algorithm>
+#include <cmath>
+#include <xercesc/framework/MemBufInputSource.hpp>
+#include <xercesc/sax2/SAX2XMLReader.hpp>
+#include <xercesc/sax2/XMLReaderFactory.hpp>
+
+#include "base/errors.h"
+#include "io/limits.h"
+#include "io/mzml_arrays.h"
+#include "io/openms_internals.h"
+#include "io/openms_versions.h"
+#include PREFILTER_PEAK_PICKER_H
+#include <xercesc/sax2/DefaultHandler.hpp>
+#include "base/text.h"
+
+namespace prefilter {
+namespace {
+
+/// Xerces compares each attribute of a tag with every other. Each has a '=' and two quotes.
+void checkAttributeCounts(std::string_view xml) {
+  while (!xml.empty()) {
+    const std::string_view tag = xml.substr(0, xml.find('<', 1));
+    xml.remove_prefix(tag.size());
+    // Arrays are most of the text, and not worth counting through.
+    if (tag.size() <= kMostAttributes || tag.starts_with("<binary>")) continue;
+    const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(tag, c)); };
+    if (count('=') > kMostAttributes && count('"') + count('\'') > 2 * kMostAttributes) {
+      throw BadMzML(concat("an XML tag passes the limit of ", kMostAttributes, " attributes"));
+    }
+  }
+}
+
+}  // namespace
+
+struct MzMLParser::State {
+  std::unique_ptr<MzMLHandler> handler = MzMLHandler::make();
+  /// Throws Xerces's own exception, where OpenMS would log line numbers of the slice.
+  xercesc::DefaultHandler error_handler;
+  std::unique_ptr<xercesc::SAX2XMLReader> reader{xercesc::XMLReaderFactory::createXMLReader()};
+  OpenMS::PeakPickerHiRes picker;
+
+  [[noreturn]] void fail(const std::string& path, const std::string& cause) const {
+    const std::string& id = handler->lastNativeId();
+    throw CorruptInput(path, cause + (id.empty() ? "" : ", at or after spectrum '" + id + "'"));
+  }
+
+  void parseXml(const std::string& document, const std::string& path) const {
+    try {
+      checkAttributeCounts(document);
+      reader->parse(xercesc::MemBufInputSource(reinterpret_cast<const XMLByte*>(document.data()),
+                                               document.size(), u"mzML"));
+    } catch (const xercesc::SAXException& error) {
+      fail(path, "its XML is damaged or cut short (" + toUtf8(error.getMessage()) + ")");
+    } catch (const xercesc::XMLException& error) {
+      fail(path, toUtf8(error.getMessage()));
+    } catch (const OpenMS::Exception::BaseException& error) {
+      fail(path, error.what());
+    } catch (const BadMzML& error) {
+      fail(path, error.what());
+    }
+  }
+
+  void centroid(std::vector<Peak>& peaks) const {
+    OpenMS::MSSpectrum profile;
+    for (const Peak& peak : peaks) {
+      // Points of no intensity stay, since they set the peaks apart.
+      if (isPlausibleMz(peak.mz) && std::isfinite(peak.intensity)) {
+        profile.push_back({peak.mz, peak.intensity});
+      }
+    }
+    profile.sortByPosition();
+    OpenMS::MSSpectrum picked;
+    picker.pick(profile, picked);
+    peaks.clear();
+    for (const auto& peak : picked) peaks.push_back({peak.getMZ(), peak.getIntensity()});
+  }
+};
+
+MzMLParser::MzMLParser() {
+  startXmlPlatform();
+  state_ = std::make_unique<State>();
+  xercesc::SAX2XMLReader& reader = *state_->reader;
+  // This scanner skips a document type declaration, so no entity is ever loaded or expanded.
+  reader.setProperty(xercesc::XMLUni::fgXercesScannerName,
+                     const_cast<XMLCh*>(xercesc::XMLUni::fgWFXMLScanner));
+  reader.setFeature(xercesc::XMLUni::fgSAX2CoreNameSpaces, false);
+  reader.setErrorHandler(&state_->error_handler);
+}
+
+MzMLParser::~MzMLParser() = default;
+
+SpectrumList MzMLParser::parse(const std::string& document, const std::string& path) {
+  // The handler would start a team of threads of its own at the end of each document.
+  OpenMS::TOPPBase::setMaxNumberOfThreads(1);
+
+  SpectrumList parsed;
+  std::size_t peaks_unpacked = 0;
+  const auto add = [&](StatedSpectrum stated) {
+    std::vector<Peak>& peaks = stated.spectrum.peaks;
+    peaks_unpacked += peaks.size();
+    if (peaks_unpacked > kMostPeaksPerSpectrum + kMostPeaksPerByte * document.size()) {
+      throw BadMzML(concat("its arrays unpack to more than the limit of ", kMostPeaksPerByte,
+                           " peaks for each byte"));
+    }
+    if (peaks.size() != stated.stated_length) ++parsed.counts.with_wrong_length;
+    if (stated.is_profile) {
+      state_->centroid(peaks);
+      ++parsed.counts.centroided;
+    }
+    parsed.spectra.push_back(std::move(stated.spectrum));
+  };
+  state_->reader->setContentHandler(&state_->handler->beginDocument(path, add));
+  state_->parseXml(document, path);
+  parsed.counts.other_ms_levels = state_->handler->otherMsLevels();
+  return parsed;
+}
+
+}  // namespace prefilter

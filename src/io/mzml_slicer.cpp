@@ -1,0 +1,127 @@
+#include "io/mzml_slicer.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "io/limits.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::string_view kListStart = "<spectrumList";
+constexpr std::string_view kListEnd = "</spectrumList>";
+constexpr std::string_view kSpectrumEnd = "</spectrum>";
+// Longer than any tag that is searched for, so that none is missed between two reads.
+constexpr std::size_t kOverlap = 16;
+
+std::vector<std::string_view> outsideComments(std::string_view text) {
+  std::vector<std::string_view> stretches;
+  std::size_t begin = 0;
+  // mzML has hardly any '!', which makes it the fast thing to look for.
+  for (std::size_t mark = text.find('!', 1); mark != kNowhere; mark = text.find('!', mark + 1)) {
+    if (text.substr(mark - 1, 4) != "<!--") continue;
+    stretches.push_back(text.substr(begin, mark - 1 - begin));
+    mark = text.find("-->", mark + 3);
+    if (mark == kNowhere) return stretches;
+    begin = mark + 3;
+  }
+  stretches.push_back(text.substr(begin));
+  return stretches;
+}
+
+/// Where the last `tag` outside a comment ends, or kNowhere. None ends before `searched`.
+std::size_t endOfLast(std::string_view tag, std::string_view text, std::size_t searched) {
+  if (text.find(tag, searched - std::min(searched, kOverlap)) == kNowhere) return kNowhere;
+  for (auto stretches = outsideComments(text); !stretches.empty(); stretches.pop_back()) {
+    const std::string_view stretch = stretches.back();
+    if (const std::size_t found = stretch.rfind(tag); found != kNowhere) {
+      return static_cast<std::size_t>(stretch.begin() - text.begin()) + found + tag.size();
+    }
+  }
+  return kNowhere;
+}
+
+}  // namespace
+
+MzMLSlicer::MzMLSlicer(const std::string& path, std::size_t slice_bytes)
+    : file_(path), slice_bytes_(slice_bytes) {
+  readHeader();
+}
+
+bool MzMLSlicer::readMore(std::string& text) {
+  const std::size_t size = text.size();
+  if (size > header_.size() + (kMostSpectrumMebibytes << 20)) {
+    throw CorruptInput(file_.path(), concat("no mzML spectrum ends within the limit of ",
+                                            kMostSpectrumMebibytes, " MiB of text"));
+  }
+  text.resize(size + slice_bytes_);
+  text.resize(size + file_.read({text.data() + size, slice_bytes_}));
+  return text.size() > size;
+}
+
+/// If there is no spectrum list, or the text is UTF-16, the whole file ends up as one slice.
+void MzMLSlicer::readHeader() {
+  for (std::size_t searched = 0; readMore(rest_);) {
+    const std::size_t name_end = endOfLast(kListStart, rest_, searched);
+    const std::size_t end = rest_.find('>', name_end);
+    if (end == kNowhere) {
+      searched = std::min(name_end, rest_.size());
+      continue;
+    }
+    if (end > kMostHeaderMebibytes << 20) {
+      throw CorruptInput(file_.path(), concat("its header is longer than the limit of ",
+                                              kMostHeaderMebibytes, " MiB"));
+    }
+    header_ = rest_.substr(0, end + 1);
+    rest_.erase(0, end + 1);
+    closing_tags_ = concat(kListEnd, "</run></mzML>");
+    if (header_.find("<indexedmzML") != kNowhere) closing_tags_ += "</indexedmzML>";
+    return;
+  }
+}
+
+/// Chromatograms and the index can be of any size. All that matters is that the file is whole.
+void MzMLSlicer::skipTrailer(std::string text) {
+  const std::string_view last_tag =
+      std::string_view(closing_tags_).substr(closing_tags_.rfind('<'));
+  bool is_whole = false;
+  do {
+    if (text.find("<mzML") != kNowhere) {
+      throw CorruptInput(file_.path(), "it holds more than one mzML document");
+    }
+    is_whole = is_whole || text.find(last_tag) != kNowhere;
+    text.erase(0, text.size() - std::min(text.size(), kOverlap));
+  } while (readMore(text));
+  if (!is_whole) throw CorruptInput(file_.path(), "it is cut short after its spectra");
+}
+
+void MzMLSlicer::next(Slice& slice) {
+  slice.format = SpectraFormat::kMzML;
+  std::string& document = slice.text;
+  document = header_;
+  document += rest_;
+  for (std::size_t searched = 0; readMore(document); searched = document.size() - header_.size()) {
+    const std::string_view body = std::string_view(document).substr(header_.size());
+    if (const std::size_t end = endOfLast(kSpectrumEnd, body, searched); end != kNowhere) {
+      rest_ = body.substr(end);
+      document.resize(header_.size() + end);
+      document += closing_tags_;
+      return;
+    }
+    if (const std::size_t end = endOfLast(kListEnd, body, searched);
+        end != kNowhere && !header_.empty()) {
+      skipTrailer(std::string(body.substr(end)));
+      document.resize(header_.size() + end - kListEnd.size());
+      document += closing_tags_;
+      break;
+    }
+  }
+  at_end_ = true;
+}
+
+}  // namespace prefilter

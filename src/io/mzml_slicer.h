@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "io/slicer.h"
+
+namespace prefilter {
+
+/// Cuts an mzML file, by text search alone, into small mzML documents. Each has the file's header
+/// and a run of whole spectra. The last has the file's own end, so a file that was cut short does
+/// not parse.
+class MzMLSlicer final : public Slicer {
+ public:
+  explicit MzMLSlicer(const std::string& path, std::size_t slice_bytes = kUsualSliceBytes);
+
+  void next(Slice& slice) override;
+
+  [[nodiscard]] bool atEnd() const override { return at_end_; }
+  [[nodiscard]] const InputFile& file() const override { return file_; }
+
+ private:
+  /// Appends to `text`. Returns false at the end of the file.
+  bool readMore(std::string& text);
+  void readHeader();
+  void skipTrailer(std::string text);
+
+  InputFile file_;
+  std::size_t slice_bytes_;
+  /// Up to and with the start tag of the spectrum list.
+  std::string header_;
+  std::string closing_tags_;
+  /// Read, but not yet in a slice.
+  std::string rest_;
+  bool at_end_ = false;
+};
+
+}  // namespace prefilter

@@ -1,0 +1,82 @@
+#include "io/summary_text.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace prefilter {
+namespace {
+
+void appendIfAny(std::string& text, std::uint64_t count, std::string_view what) {
+  if (count > 0) append(text, "; ", count, ' ', what);
+}
+
+std::string spectraLine(const SpectrumCounts& counts) {
+  std::string text = concat(counts.read(), " read, ", counts.searched, " searched, ",
+                            counts.skipped(), " skipped");
+  appendIfAny(text, counts.without_peaks, "had no peaks");
+  appendIfAny(text, counts.without_precursor, "had no precursor");
+  appendIfAny(text, counts.without_charge, "were searched without a stated charge");
+  appendIfAny(text, counts.without_window, "were searched without a stated isolation window");
+  appendIfAny(text, counts.with_wrong_length, "had arrays of another length than stated");
+  appendIfAny(text, counts.centroided, "profile spectra were centroided");
+  appendIfAny(text, counts.other_ms_levels, "more were not MS2");
+  return text;
+}
+
+std::string peptidesLine(const SelectionReport& selection) {
+  std::string text =
+      concat(selection.peptides, selection.shortlisted ? " shortlisted" : " distinct");
+  if (selection.fragment_ions) append(text, ", with ", *selection.fragment_ions, " fragment ions");
+  appendIfAny(text, selection.peptides_not_built,
+              selection.shortlisted ? "more were ruled out as they were digested"
+                                    : "more were beyond every precursor");
+  appendIfAny(text, selection.losses.unknown_mass, "skipped for a residue of unknown mass");
+  appendIfAny(text, selection.losses.capped, "capped at -modifications:max_forms_per_peptide");
+  return text;
+}
+
+std::string reductionLine(const Reduction& reduction) {
+  const double fraction =
+      static_cast<double>(reduction.residues) /
+      static_cast<double>(std::max<std::uint64_t>(reduction.database_residues, 1));
+  return concat(reduction.targets, " target and ", reduction.decoys, " decoy ",
+                reduction.level == EntryLevel::kProtein ? "proteins" : "peptides", ", with ",
+                withDecimals(100 * fraction, 2), "% of the database's residues");
+}
+
+}  // namespace
+
+LabelledTexts summaryLines(const Summary& summary, const std::optional<Reduction>& reduction) {
+  LabelledTexts lines{
+      {"Spectra", spectraLine(summary.spectra)},
+      {"Proteins",
+       concat(summary.target_proteins, " targets, ", summary.decoy_proteins,
+              summary.decoys_generated ? " generated decoys" : " decoys from the database")},
+      {"Peptides", peptidesLine(summary.selection)},
+      {"Hits", concat(summary.hits, " for ", summary.spectra_with_hits, " spectra")},
+  };
+  if (reduction) lines.emplace_back("Reduced", reductionLine(*reduction));
+  lines.emplace_back(
+      "Engine", concat(summary.selection.engine.name, " (", summary.selection.engine.reason, ")"));
+  return lines;
+}
+
+LabelledSeconds secondsSoFar(const StageClock& clock) {
+  LabelledSeconds seconds;
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    seconds.emplace_back(kStageNames[stage], clock.seconds(static_cast<Stage>(stage)));
+  }
+  seconds.emplace_back("total", clock.totalSeconds());
+  return seconds;
+}
+
+std::string secondsLine(const LabelledSeconds& seconds) {
+  std::string text;
+  appendJoined(text, seconds, ", ", [](const auto& stage) {
+    return concat(stage.first, ' ', withDecimals(stage.second, 2));
+  });
+  return text;
+}
+
+}  // namespace prefilter

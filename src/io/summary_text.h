@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "identify/stage_clock.h"
+#include "identify/summary.h"
+#include "io/reduced_fasta.h"
+
+namespace prefilter {
+
+using LabelledTexts = std::vector<std::pair<std::string, std::string>>;
+using LabelledSeconds = std::vector<std::pair<std::string, double>>;
+
+/// The lines that sum up a run, in the log and in the report.
+LabelledTexts summaryLines(const Summary& summary, const std::optional<Reduction>& reduction);
+
+/// Of each stage, and the total.
+LabelledSeconds secondsSoFar(const StageClock& clock);
+std::string secondsLine(const LabelledSeconds& seconds);
+
+}  // namespace prefilter

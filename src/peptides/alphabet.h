@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.h"
+#include "kernels/shared/row_rule.h"
+#include "peptides/chemistry.h"
+
+namespace prefilter {
+
+/// The symbols of one search, and which of them may stand at each site of a peptide.
+///
+/// I, L and J share their symbols, since no spectrum of b and y ions tells them apart, unless a
+/// modification singles one out. A fixed modification takes its site from the variable ones, as in
+/// OpenMS; only one for a protein's terminus may replace one for every peptide's terminus.
+class Alphabet {
+ public:
+  struct Choices {
+    /// With the fixed modification, if there is one.
+    Symbol standard = 0;
+    std::vector<Symbol> variable;
+
+    bool operator==(const Choices&) const = default;
+  };
+
+  /// Throws InvalidOption if fixed modifications compete for a site, or there are too many.
+  Alphabet(const Chemistry& chemistry, const Warn& warn);
+
+  [[nodiscard]] Mass mass(Symbol symbol) const { return masses_[symbol]; }
+  [[nodiscard]] const SymbolMasses& masses() const { return masses_; }
+  /// The least and the most that one variable modification changes a mass by, 0 included.
+  [[nodiscard]] MassRange variableShift() const { return variable_shift_; }
+  [[nodiscard]] Mass water() const { return water_; }
+  [[nodiscard]] bool hasMass(char residue) const { return has_mass_[letterIndex(residue)]; }
+
+  [[nodiscard]] const Choices& residue(char letter) const { return residues_[letterIndex(letter)]; }
+  [[nodiscard]] const Choices& nTerminus(char first, bool of_protein) const {
+    return n_termini_[of_protein ? 1 : 0][letterIndex(first)];
+  }
+  [[nodiscard]] const Choices& cTerminus(char last, bool of_protein) const {
+    return c_termini_[of_protein ? 1 : 0][letterIndex(last)];
+  }
+
+  /// Appends the sequence in OpenMS's notation. `letters` are the residues as a protein spells
+  /// them.
+  void spell(std::span<const Symbol> symbols, std::string_view letters, std::string& text) const;
+
+ private:
+  using ChoicesByLetter = std::array<Choices, kLetters>;
+  class Builder;
+
+  Mass water_;
+  std::array<bool, kLetters> has_mass_{};
+  SymbolMasses masses_{};
+  MassRange variable_shift_;
+  std::vector<std::string> labels_;
+  ChoicesByLetter residues_;
+  std::array<ChoicesByLetter, 2> n_termini_;
+  std::array<ChoicesByLetter, 2> c_termini_;
+};
+
+}  // namespace prefilter

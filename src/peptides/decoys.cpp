@@ -1,0 +1,227 @@
+#include "peptides/decoys.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "peptides/protein_database.h"
+
+namespace prefilter {
+namespace {
+
+class CutPreservingReverser {
+ public:
+  /// `chain` must follow a kChainEnd.
+  CutPreservingReverser(std::span<char> chain, const CleavageRule& rule)
+      : chain_(chain), rule_(rule), is_cut_(chain.size() + 1, true) {
+    for (std::size_t i = 1; i < chain.size(); ++i) is_cut_[i] = rule.cutsBefore(&chain[i]);
+  }
+
+  void reverseBetweenCuts() {
+    for (std::size_t begin = 0, end = 1; end <= chain_.size(); ++end) {
+      if (!is_cut_[end]) continue;
+      if (end - begin >= 4) reverse(begin + 1, end - 2);
+      begin = end;
+    }
+  }
+
+ private:
+  void reverse(std::size_t left, std::size_t right) {
+    for (; left < right; ++left, --right) {
+      if (trySwap(left, right)) continue;
+      // One of the two has to stay: give the other the next partner.
+      if (left + 1 < right && trySwap(left, right - 1)) {
+        --right;
+      } else if (left + 1 < right && trySwap(left + 1, right)) {
+        ++left;
+      }
+    }
+  }
+
+  bool trySwap(std::size_t left, std::size_t right) {
+    std::swap(chain_[left], chain_[right]);
+    if (cutsAreIntactAround(left) && cutsAreIntactAround(right)) return true;
+    std::swap(chain_[left], chain_[right]);
+    return false;
+  }
+
+  [[nodiscard]] bool cutsAreIntactAround(std::size_t residue) const {
+    for (std::size_t position = residue; position < std::min(residue + 3, chain_.size());
+         ++position) {
+      if (rule_.cutsBefore(&chain_[position]) != is_cut_[position]) return false;
+    }
+    return true;
+  }
+
+  std::span<char> chain_;
+  const CleavageRule& rule_;
+  std::vector<bool> is_cut_;
+};
+
+}  // namespace
+
+std::string decoySequence(std::string_view target, const CleavageRule& rule,
+                          Specificity specificity) {
+  std::string decoy(1, kChainEnd);
+  decoy += target;
+  forEachChain(decoy, [&](std::string_view view) {
+    const std::span chain(decoy.begin() + (view.data() - decoy.data()), view.size());
+    if (specificity == Specificity::kNone) {
+      std::ranges::reverse(chain);
+    } else {
+      CutPreservingReverser(chain, rule).reverseBetweenCuts();
+    }
+  });
+  return decoy.erase(0, 1);
+}
+
+namespace {
+
+constexpr std::array<std::string_view, 11> kUsualTagWords{
+    "dec",      "decoy", "pseudo",  "random",   "rev", "reverse",
+    "reversed", "rnd",   "shuffle", "shuffled", "xxx"};
+// A usual tag on fewer entries is taken for chance, as with the viral protein REV_HV1H2.
+constexpr double kLeastFractionWithUsualTag = 0.25;
+constexpr double kLeastDecoysPerTarget = 0.8;
+constexpr std::size_t kProteinsPerTask = 256;
+// Only these are in memory twice.
+constexpr std::size_t kProteinsPerBatch = 16'384;
+
+bool isUsualTagWord(std::string_view word) {
+  return std::ranges::any_of(
+      kUsualTagWords, [&](std::string_view usual) { return equalIgnoringCase(word, usual); });
+}
+
+/// A usual word at either end of the accession, with the marks that set it off, or nothing.
+std::string_view usualTagOf(std::string_view accession) {
+  constexpr std::string_view kMarks = "_-#|:.";
+  constexpr std::size_t kNowhere = std::string_view::npos;
+  const std::size_t first_begin = accession.find_first_not_of(kMarks);
+  const std::size_t first_end = accession.find_first_of(kMarks, first_begin);
+  if (first_end == kNowhere) return {};
+  const std::string_view first = accession.substr(first_begin, first_end - first_begin);
+  if (isUsualTagWord(first)) return accession.substr(0, first_end + 1);
+  // Sets such as DECOY0 and DECOY1 share one tag. With a number, the other words may name genes.
+  const std::string_view stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
+  if (equalIgnoringCase(stem, "decoy")) return accession.substr(0, first_begin + stem.size());
+  const std::size_t last_mark = accession.find_last_of(kMarks);
+  return isUsualTagWord(accession.substr(last_mark + 1)) ? accession.substr(last_mark) : "";
+}
+
+std::optional<std::string> findUsualTag(const ProteinDatabase& database) {
+  std::map<std::string_view, std::size_t> entries_with_tag;
+  for (std::size_t i = 0; i < database.size(); ++i) {
+    const std::string_view tag = usualTagOf(database.protein(i).accession);
+    if (!tag.empty()) ++entries_with_tag[tag];
+  }
+  for (const auto& [tag, entries] : entries_with_tag) {
+    if (isOnMany(entries, database.size())) return std::string(tag);
+  }
+  return std::nullopt;
+}
+
+DecoySource markTagged(ProteinDatabase& database, const std::string& tag) {
+  DecoySource source{.generated = false, .tag = tag};
+  for (std::size_t i = 0; i < database.size(); ++i) {
+    const std::string& accession = database.protein(i).accession;
+    if (!accession.starts_with(tag) && !accession.ends_with(tag)) continue;
+    database.markAsDecoy(i);
+    source.tag_is_suffix = !accession.starts_with(tag);
+  }
+  return source;
+}
+
+DecoySource markOwnDecoys(ProteinDatabase& database, const std::string& tag, const Warn& warn) {
+  DecoySource source = markTagged(database, tag);
+  if (database.decoyCount() > 0) return source;
+  const std::optional<std::string> usual = findUsualTag(database);
+  if (!usual) {
+    std::size_t inside = 0;
+    for (std::size_t i = 0; i < database.size(); ++i) {
+      inside += database.protein(i).accession.find(tag) != std::string::npos ? 1 : 0;
+    }
+    if (!isOnMany(inside, database.size())) return source;
+    throw InvalidOption(
+        "many accessions have '" + tag +
+        "' inside, but -decoys:string must start or end them for other tools to know the decoys");
+  }
+  warn("no accession has the decoy tag '" + tag + "', but many have '" + *usual +
+       "', so those count as decoys; confirm it with -decoys:string " + *usual);
+  return markTagged(database, *usual);
+}
+
+ProteinDatabase targetsOf(const ProteinDatabase& database) {
+  ProteinDatabase targets;
+  for (std::size_t i = 0; i < database.size(); ++i) {
+    if (!database.protein(i).is_decoy) targets.add(database.protein(i), database.sequence(i));
+  }
+  return targets;
+}
+
+void appendDecoys(ProteinDatabase& database, const std::string& tag, const CleavageRule& rule,
+                  Specificity specificity, unsigned threads) {
+  const std::size_t targets = database.size();
+  for (std::size_t first = 0; first < targets; first += kProteinsPerBatch) {
+    std::vector<std::string> sequences(std::min(kProteinsPerBatch, targets - first));
+    parallelForBlocks(
+        sequences.size(), kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+          for (std::size_t i = begin; i < end; ++i) {
+            sequences[i] = decoySequence(database.sequence(first + i), rule, specificity);
+          }
+        });
+    for (std::size_t i = 0; i < sequences.size(); ++i) {
+      const Protein& target = database.protein(first + i);
+      database.add({tag + target.accession, target.description, true}, sequences[i]);
+    }
+  }
+}
+
+}  // namespace
+
+bool isOnMany(std::size_t entries, std::size_t proteins) {
+  return static_cast<double>(entries) >= kLeastFractionWithUsualTag * static_cast<double>(proteins);
+}
+
+bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
+  return accession.starts_with(tag) || accession.ends_with(tag) || !usualTagOf(accession).empty();
+}
+
+DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
+                          const CleavageRule& rule, Specificity specificity, unsigned threads,
+                          const Warn& warn) {
+  DecoySource own = markOwnDecoys(database, options.tag, warn);
+  const std::size_t decoys = database.decoyCount();
+  const std::size_t targets = database.size() - decoys;
+  if (targets == 0) {
+    throw InvalidOption("every protein has the decoy tag '" + own.tag +
+                        "'; check -database and -decoys:string");
+  }
+  if (options.mode == DecoyMode::kOff) return own;
+
+  if (options.mode == DecoyMode::kAuto && decoys > 0) {
+    if (static_cast<double>(decoys) < kLeastDecoysPerTarget * static_cast<double>(targets)) {
+      warn("the database has only " + std::to_string(decoys) + " decoys for " +
+           std::to_string(targets) +
+           " targets, so false discoveries will be underestimated; -decoys:mode generate makes "
+           "one for each");
+    }
+    return own;
+  }
+
+  if (decoys > 0) {
+    warn("the database's own " + std::to_string(decoys) +
+         " decoys are left out, since -decoys:mode is generate");
+    database = targetsOf(database);
+  }
+  appendDecoys(database, options.tag, rule, specificity, threads);
+  return {.generated = true, .tag = options.tag};
+}
+
+}  // namespace prefilter

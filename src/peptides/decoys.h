@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/errors.h"
+#include "peptides/chemistry.h"
+#include "peptides/digester.h"
+#include "peptides/protein_database.h"
+
+namespace prefilter {
+
+/// The sequence of a target protein's decoy.
+///
+/// With an enzyme, the residues between two cuts are reversed, except the first, the last and
+/// those whose move would add or remove a cut. The enzyme then cuts the decoy at the same
+/// positions, in this tool or any other, into peptides of the same masses and termini. Without an
+/// enzyme each chain is reversed whole, so that every decoy peptide is the mirror image of a
+/// target.
+std::string decoySequence(std::string_view target, const CleavageRule& rule,
+                          Specificity specificity);
+
+enum class DecoyMode {
+  /// Use the database's decoys, or generate them if it has none.
+  kAuto,
+  /// Generate decoys, in place of any that the database has.
+  kGenerate,
+  /// Generate none. Those of the database are still known as decoys.
+  kOff,
+};
+
+struct DecoyOptions {
+  DecoyMode mode = DecoyMode::kAuto;
+  std::string tag = "DECOY_";
+};
+
+/// Where a search's decoys came from, and how their accessions are marked.
+struct DecoySource {
+  bool generated = false;
+  std::string tag;
+  bool tag_is_suffix = false;
+};
+
+/// Marks the database's own decoys, or appends one decoy per target, in the targets' order.
+DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
+                          const CleavageRule& rule, Specificity specificity, unsigned threads,
+                          const Warn& warn);
+
+/// Whether a tag on so many of a database's entries is more than chance.
+bool isOnMany(std::size_t entries, std::size_t proteins);
+
+/// Whether the accession has `tag`, or a usual one, at either end.
+bool looksLikeDecoy(std::string_view accession, std::string_view tag);
+
+}  // namespace prefilter

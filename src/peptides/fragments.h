@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "engine/peptide_matrix.h"
+#include "kernels/shared/row_rule.h"
+#include "peptides/alphabet.h"
+#include "peptides/chemistry.h"
+#include "peptides/peptide_table.h"
+
+namespace prefilter {
+
+/// Computes the fragment ions of peptides.
+class FragmentIons {
+ public:
+  FragmentIons(const Chemistry& chemistry, const Alphabet& alphabet)
+      : chemistry_(chemistry), alphabet_(alphabet) {}
+
+  [[nodiscard]] const SymbolMasses& masses() const { return alphabet_.masses(); }
+
+  [[nodiscard]] IonSeries series(IonType type) const {
+    return {chemistry_.ion_offsets[static_cast<std::size_t>(type)], holdsNTerminus(type)};
+  }
+
+  /// Calls `visit(mz)` for the singly charged ions of one type, lightest first: one per bond.
+  template <typename Visit>
+  void forEach(std::span<const Symbol> symbols, IonType type, Visit visit) const {
+    const SymbolMasses& table = masses();
+    for (IonLadder ladder(symbols, series(type), table); !ladder.atEnd();) {
+      visit(ladder.nextMz(table));
+    }
+  }
+
+ private:
+  const Chemistry& chemistry_;
+  const Alphabet& alphabet_;
+};
+
+RowRule rowRule(const FragmentIons& ions, Tolerance tolerance, std::span<const IonType> ion_types);
+
+/// A view of `peptides` as the rows of a fragment matrix.
+/// Throws InvalidOption if the tolerance is too fine for the heaviest ion.
+PeptideMatrix peptideMatrix(const PeptideTable& peptides, const RowRule& rule);
+
+}  // namespace prefilter

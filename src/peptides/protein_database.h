@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "peptides/chemistry.h"
+
+namespace prefilter {
+
+struct Protein {
+  std::string accession;
+  std::string description;
+  bool is_decoy = false;
+};
+
+/// What decides the memory of a database.
+struct DatabaseSize {
+  std::uint64_t proteins = 0;
+  std::uint64_t residues = 0;
+  std::uint64_t header_bytes = 0;
+
+  void addHeader(std::size_t accession_bytes, std::size_t description_bytes) {
+    ++proteins;
+    header_bytes += 2 * accession_bytes + description_bytes;
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const {
+    // The tables of ProteinDatabase, and the notes that the outputs keep.
+    constexpr std::uint64_t kBytesPerProtein = 300;
+    return residues + header_bytes + proteins * kBytesPerProtein;
+  }
+};
+
+/// A position in the database's one string of residues.
+using Position = std::uint64_t;
+
+/// Proteins and their sequences. The sequences lie in one string, each between two kChainEnd, so
+/// that a peptide is a Position and a length, and its neighbours can be read without a bounds
+/// check.
+class ProteinDatabase {
+ public:
+  /// `sequence` holds only the letters A to Z and kChainEnd.
+  void add(Protein protein, std::string_view sequence);
+  /// Appends to the last protein's sequence.
+  void extendLast(std::string_view sequence);
+  void reserveResidues(std::size_t count) { residues_.reserve(count); }
+  [[nodiscard]] DatabaseSize measure() const;
+
+  [[nodiscard]] std::size_t size() const { return proteins_.size(); }
+  [[nodiscard]] const Protein& protein(std::size_t index) const { return proteins_[index]; }
+  void markAsDecoy(std::size_t index) { proteins_[index].is_decoy = true; }
+  [[nodiscard]] std::size_t decoyCount() const;
+  /// `index` itself, unless an earlier protein has the same accession.
+  [[nodiscard]] std::size_t firstWithAccessionOf(std::size_t index) const { return firsts_[index]; }
+
+  [[nodiscard]] std::string_view residues() const { return residues_; }
+  [[nodiscard]] Position startOf(std::size_t index) const { return starts_[index]; }
+  [[nodiscard]] std::string_view sequence(std::size_t index) const {
+    return residues().substr(starts_[index], starts_[index + 1] - starts_[index] - 1);
+  }
+  [[nodiscard]] std::size_t proteinAt(Position position) const;
+
+ private:
+  std::vector<Protein> proteins_;
+  std::unordered_map<std::string, std::size_t> first_by_accession_;
+  std::vector<std::size_t> firsts_;
+  std::vector<Position> starts_{1};
+  std::string residues_{kChainEnd};
+};
+
+/// Calls `visit(chain)` for each stretch of `sequence` between chain ends.
+template <typename Visit>
+void forEachChain(std::string_view sequence, Visit visit) {
+  for (std::size_t begin = 0; begin < sequence.size();) {
+    const std::string_view chain = sequence.substr(begin, sequence.find(kChainEnd, begin) - begin);
+    if (!chain.empty()) visit(chain);
+    begin += chain.size() + 1;
+  }
+}
+
+}  // namespace prefilter

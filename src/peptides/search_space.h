@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+
+#include "peptides/alphabet.h"
+#include "peptides/chemistry.h"
+#include "peptides/decoys.h"
+#include "peptides/digester.h"
+#include "peptides/peptide_modifier.h"
+#include "peptides/protein_database.h"
+
+namespace prefilter {
+
+/// Everything that decides which peptides are candidates.
+struct SearchSpace {
+  Chemistry chemistry;
+  Alphabet alphabet;
+  DigestionOptions digestion;
+  ModificationLimits modification_limits;
+  ProteinDatabase database{};
+  DecoySource decoys{};
+};
+
+/// Whether the second half of the proteins has exactly the peptides of the first, with the residues
+/// of each reversed. Generated decoys do where there is no enzyme, unless a modification tells one
+/// terminus from another of its kind, or the limit may leave modified peptides out.
+bool decoysMirrorTargets(const SearchSpace& space);
+
+/// How many proteins, from the first on, need to be walked: all, or the targets if mirrored.
+std::size_t proteinsToWalk(const SearchSpace& space);
+
+}  // namespace prefilter

@@ -1,0 +1,3 @@
+prefilter_add_layer(spectra
+  USES peptides
+  SOURCES peak_selection.cpp precursor_windows.cpp scoring.cpp)

@@ -1,0 +1,283 @@
+// Names, defaults, ranges and help texts. INI files and workflows depend on the names.
+// The INI editors show nothing else, so each text names its unit: tests/tool/test_options.py.
+#include <OpenMS/DATASTRUCTURES/Param.h>
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "io/chemistry_loader.h"
+#include "io/openms_versions.h"
+#include "tool/parameters.h"
+
+namespace prefilter {
+
+/// Builds an OpenMS::Param with one statement per option: add() it, then restrict it.
+class ParameterList {
+ public:
+  using Value = ParameterValue;
+
+  void section(const std::string& name, const std::string& description) {
+    parameters_.setSectionDescription(name, description);
+  }
+
+  ParameterList& add(const std::string& name, const Value& value, const std::string& description) {
+    parameters_.setValue(last_ = name, value, description);
+    return *this;
+  }
+
+  ParameterList& addFlag(const std::string& name, const std::string& description) {
+    return add(name, "false", description).oneOf(std::vector<std::string>{"true", "false"});
+  }
+
+  ParameterList& between(int least, int most) {
+    parameters_.setMinInt(last_, least);
+    parameters_.setMaxInt(last_, most);
+    return *this;
+  }
+
+  ParameterList& atLeast(int least) {
+    parameters_.setMinInt(last_, least);
+    return *this;
+  }
+
+  ParameterList& between(double least, double most) {
+    parameters_.setMinFloat(last_, least);
+    parameters_.setMaxFloat(last_, most);
+    return *this;
+  }
+
+  template <typename Names>
+  ParameterList& oneOf(const Names& names) {
+    ParameterStrings choices;
+    for (const auto& name : names) choices.emplace_back(std::string(name));
+    parameters_.setValidStrings(last_, choices);
+    return *this;
+  }
+
+  ParameterList& advanced() {
+    parameters_.addTag(last_, "advanced");
+    return *this;
+  }
+
+  [[nodiscard]] const OpenMS::Param& parameters() const { return parameters_; }
+
+ private:
+  OpenMS::Param parameters_;
+  std::string last_;
+};
+
+namespace {
+
+using StringList = ParameterStrings;
+
+constexpr std::array kToleranceUnits{"ppm", "Da"};
+constexpr int kLongestPeptide = 255;
+constexpr int kHighestCharge = 50;
+constexpr double kLargestMassShift = 100'000;
+
+void addEngine(ParameterList& list) {
+  std::vector<std::string> engines = engineNames();
+  engines.insert(engines.begin(), "auto");
+  list.add("engine", "auto",
+           "What computes the scores. All engines give the same hits. 'auto' takes 'gpu' if a GPU "
+           "can be used, and else 'cpu'.")
+      .oneOf(engines);
+}
+
+void addMachine(ParameterList& list) {
+  list.add("gpu:device", 0, "Number of the GPU to use, as CUDA counts them from 0.").atLeast(0);
+  list.add("gpu:peptide_sort", "cpu",
+           "What brings equal peptides together when a GPU is in use: its string merge sort, "
+           "Thrust's sort, or the CPU. All give the same peptides.")
+      .oneOf(kPeptideSorts.names)
+      .advanced();
+  list.section("gpu", "The GPU");
+  list.add("memory:host_mb", 0,
+           "Most memory for the whole run, in MiB. 0 means most of what is free, within a "
+           "container's or a cluster job's limit. Less changes the speed, never the hits.")
+      .atLeast(0);
+  list.add("memory:gpu_mb", 0,
+           "Most GPU memory for the search's arrays, in MiB. 0 means most of what is free. Less "
+           "changes the speed, never the hits.")
+      .atLeast(0);
+  list.section("memory", "Memory budgets");
+}
+
+void addPrecursor(ParameterList& list) {
+  list.add("precursor:mode", "closed",
+           "Which peptides compete for a spectrum. 'closed': those within the tolerance of the "
+           "precursor's mass. 'open': those within the open window. 'off': all. "
+           "'isolation': those within the spectrum's isolation window, for DIA and chimeric "
+           "spectra.")
+      .oneOf(kPrecursorModes.names);
+  list.add("precursor:mass_tolerance", 20.0,
+           "Tolerance of the precursor's neutral mass to either side, in ppm or Da as "
+           "mass_tolerance_unit says. In 'closed' mode it must be above 0.")
+      .between(0.0, kLargestMassShift);
+  list.add("precursor:mass_tolerance_unit", "ppm", "Unit of the precursor tolerance.")
+      .oneOf(kToleranceUnits);
+  list.add("precursor:isotopes", std::vector{0, 1},
+           "Isotope errors to allow, each a number of carbon-13 steps of 1.003 Da. 1 means that "
+           "the second isotope peak was taken for the monoisotopic one.")
+      .between(-10, 10);
+  list.add("precursor:open_min", -150.0,
+           "Lowest observed minus peptide mass in 'open' mode, in Da.")
+      .between(-kLargestMassShift, kLargestMassShift);
+  list.add("precursor:open_max", 500.0,
+           "Highest observed minus peptide mass in 'open' mode, in Da.")
+      .between(-kLargestMassShift, kLargestMassShift);
+  list.add("precursor:mass_offsets", std::vector<double>{},
+           "Further closed windows, at these values of observed minus peptide mass, in Da. For "
+           "example, 79.96633 also finds peptides with a phosphate.")
+      .between(-kLargestMassShift, kLargestMassShift)
+      .advanced();
+  list.add("precursor:min_charge", 2,
+           "Lowest precursor charge to try where the file states none, and in an isolation window.")
+      .between(1, kHighestCharge);
+  list.add(
+          "precursor:max_charge", 4,
+          "Highest precursor charge to try where the file states none, and in an isolation window.")
+      .between(1, kHighestCharge);
+  list.add("precursor:isolation_width", 2.0,
+           "Width of the window around the precursor in 'isolation' mode where the file states "
+           "none, in m/z.")
+      .between(0.0, kLargestMassShift)
+      .advanced();
+  list.section("precursor", "Precursors");
+}
+
+void addFragment(ParameterList& list) {
+  list.add("fragment:mass_tolerance", 20.0,
+           "Tolerance of a fragment's m/z to either side, in ppm or Da as mass_tolerance_unit "
+           "says: 1 to 10000 ppm, or 0.001 to 5 Da. Ion traps need about 0.5 Da.")
+      .between(0.001, 10'000.0);
+  list.add("fragment:mass_tolerance_unit", "ppm", "Unit of the fragment tolerance.")
+      .oneOf(kToleranceUnits);
+  list.add("fragment:ion_types", StringList{"b", "y"},
+           "Ion series to match: b y for CID and HCD, c z for ETD. z is the radical z+1 ion.")
+      .oneOf(kIonTypes.names);
+  list.addFlag("fragment:ion_types_by_activation",
+               "Choose each spectrum's ion series from its activation: b y for CID and HCD, c z "
+               "for ETD and ECD, b c y z for EThcD. ion_types then holds where none is stated.");
+  list.section("fragment", "Fragment ions");
+}
+
+void addPeptide(ParameterList& list) {
+  list.add("peptide:specificity", "full",
+           "Ends of a peptide that must be cuts of the enzyme: both ('full'), at least one "
+           "('semi'), or 'none'.")
+      .oneOf(kSpecificities.names);
+  list.add("peptide:missed_cleavages", 2,
+           "Highest number of the enzyme's cuts within a peptide. No limit applies with "
+           "specificity 'none'.")
+      .between(0, kLongestPeptide);
+  list.add("peptide:min_size", 7, "Length of the shortest peptide, in residues.")
+      .between(1, kLongestPeptide);
+  list.add("peptide:max_size", 40, "Length of the longest peptide, in residues.")
+      .between(1, kLongestPeptide);
+  list.addFlag("peptide:clip_methionine",
+               "Also search each protein without its initial methionine.");
+  list.add("peptide:shortlist", "auto",
+           "Score peptides on the CPU as they are digested, and index only the best. 'auto' does "
+           "so for few spectra against many peptides. It changes the speed, never the hits.")
+      .oneOf(kShortlistUses.names)
+      .advanced();
+  list.section("peptide", "Peptides");
+}
+
+void addModifications(ParameterList& list) {
+  const std::vector<std::string> names = modificationNames();
+  list.add("modifications:fixed", StringList{"Carbamidomethyl (C)"},
+           "Modifications that are always there, by UniMod name, such as 'TMT6plex (N-term)'.")
+      .oneOf(names);
+  list.add("modifications:variable", StringList{"Oxidation (M)"},
+           "Modifications that may be there, by UniMod name, such as 'Acetyl (Protein N-term)'.")
+      .oneOf(names);
+  list.add("modifications:variable_max_per_peptide", 2,
+           "Highest number of variable modifications on one peptide.")
+      .between(0, kLongestPeptide);
+  list.add("modifications:max_forms_per_peptide", 4096,
+           "Highest number of modified forms of one peptide. Those with the fewest modifications "
+           "are kept, and "
+           "the summary counts the peptides that had more.")
+      .between(1, 1'000'000)
+      .advanced();
+  list.section("modifications", "Modifications");
+}
+
+void addDecoys(ParameterList& list) {
+  list.add("decoys:mode", "auto",
+           "'auto': use the database's decoys, or generate them if it has none. 'generate': "
+           "generate them, in place of any that it has. 'off': generate none.")
+      .oneOf(kDecoyModes.names);
+  list.add("decoys:string", "DECOY_",
+           "Prefix or suffix of the database's decoy accessions, and prefix of generated ones. Any "
+           "one word.");
+  list.section("decoys", "Decoys");
+}
+
+void addScore(ParameterList& list) {
+  list.add("score:type", "weighted",
+           "'weighted': deisotoped peaks, weighted by intensity rank and mass error. 'count' and "
+           "'gaussian': the scores of CandidateVectorSearch, on all peaks.")
+      .oneOf(kScoreTypes.names)
+      .advanced();
+  list.addFlag("score:normalize",
+               "Divide the 'count' or 'gaussian' score by the number of the peptide's ions.")
+      .advanced();
+  list.add("score:max_peaks", 150, "Number of the strongest peaks that the 'weighted' score uses.")
+      .between(1, 100'000)
+      .advanced();
+  list.section("score", "The score");
+}
+
+void addReport(ParameterList& list) {
+  list.add("report:top_hits", 10, "Number of candidates to keep for each spectrum, best first.")
+      .between(1, static_cast<int>(kMaxTopHits));
+  list.add("report:max_total_hits", 2'000'000'000,
+           "Highest number of hits to write in all, as a guard against a full disk. The run stops "
+           "with an error before it passes it. 0 means no limit.")
+      .atLeast(0)
+      .advanced();
+  list.section("report", "What is reported");
+}
+
+}  // namespace
+
+OpenMS::Param searchParameters() {
+  ParameterList list;
+  list.add("enzyme", "Trypsin",
+           "The enzyme that digested the sample. 'unspecific cleavage' cuts everywhere, and 'no "
+           "cleavage' takes each entry of the database for one peptide.")
+      .oneOf(enzymeNames());
+  addEngine(list);
+  addReport(list);
+  addPrecursor(list);
+  addFragment(list);
+  addPeptide(list);
+  addModifications(list);
+  addDecoys(list);
+  addScore(list);
+  addMachine(list);
+  return list.parameters();
+}
+
+OpenMS::Param reductionParameters() {
+  ParameterList list;
+  list.add("out_fasta_level", "protein",
+           "The entries of -out_fasta: whole proteins, or peptides for a search without cleavage.")
+      .oneOf(kEntryLevels.names);
+  list.add("selection:chance_share", ReductionOptions{}.chance_fraction,
+           "The share of the database, as a fraction of 1, that may be kept for candidates that "
+           "are only chance. The "
+           "more spectra, the more a candidate must then stand out. 1 keeps every candidate.")
+      .between(1e-6, 1.0);
+  list.addFlag("selection:keep_all",
+               "Write every protein and its decoy, for a search to compare with.")
+      .advanced();
+  list.section("selection", "What -out_fasta holds");
+  return list.parameters();
+}
+
+}  // namespace prefilter
