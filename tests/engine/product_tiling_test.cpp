@@ -6,7 +6,6 @@
 #include "engine/gpu/memory_budget.h"
 #include "engine/gpu/products/product_tiling.h"
 #include "engine/random_problem.h"
-#include "kernels/operands.h"
 
 namespace prefilter::test {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 #include "base/host_device.h"
 #include "engine/gpu/products/product_tiling.h"
@@ -12,18 +11,6 @@
 #include "kernels/select_hits.h"
 
 namespace prefilter::gpu {
-
-/// The whole numbers that a product's types hold exactly.
-struct ExactRange {
-  /// At least 7.
-  std::uint32_t weight_bits;
-  /// At least 2^24.
-  std::uint32_t largest_sum;
-};
-
-inline constexpr ExactRange kIntegerRange{16, std::numeric_limits<std::uint32_t>::max()};
-inline constexpr ExactRange kInt8Range{7, std::numeric_limits<std::int32_t>::max()};
-inline constexpr ExactRange kFloatRange{16, 1U << std::numeric_limits<float>::digits};
 
 /// One way to multiply a tile with a block of queries, and nothing else: the ProductEngine does
 /// the tiling, keeps to the ranges and selects the hits.

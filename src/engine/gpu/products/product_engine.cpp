@@ -17,23 +17,6 @@
 namespace prefilter::gpu {
 namespace {
 
-constexpr std::uint32_t kWidestSafeDigit = 8;
-static_assert(((1U << kWidestSafeDigit) - 1) * kMaxRowLength <= kFloatRange.largest_sum);
-
-/// One digit if the batch keeps to `range` as it is, and otherwise digits that do.
-Digits chooseDigits(const QueryBatch& batch, ExactRange range) {
-  std::uint32_t used_bits = 0;
-  for (const Term& term : batch.allTerms()) used_bits |= term.weight;
-  const auto weight_bits = static_cast<std::uint32_t>(std::bit_width(used_bits));
-  const bool sums_fit = std::ranges::all_of(batch.allEntries(), [&](const auto& entry) {
-    return entry.largest_sum <= range.largest_sum;
-  });
-  if (sums_fit && weight_bits <= range.weight_bits) return {};
-
-  const std::uint32_t bits = std::min(range.weight_bits, kWidestSafeDigit);
-  return {.count = divideRoundingUp(weight_bits, bits), .bits = bits};
-}
-
 // One step fills the GPU, so workers take turns at it: one prepares queries while the other
 // searches. A tile that is not resident crosses the bus once per batch.
 constexpr Engine::Schedule kWantedSchedule{.workers = 2, .max_batch_size = 1024};

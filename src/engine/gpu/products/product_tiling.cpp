@@ -1,7 +1,9 @@
 #include "engine/gpu/products/product_tiling.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "base/arithmetic.h"
 #include "engine/gpu/memory_budget.h"
 
 namespace prefilter {
@@ -78,6 +80,22 @@ ProductTiling planTiling(const CheckedMatrix& matrix, const ProductCosts& costs,
     ++tiling.resident_tiles;
   }
   return tiling;
+}
+
+gpu::Digits chooseDigits(const QueryBatch& batch, ExactRange range) {
+  constexpr std::uint32_t kWidestSafeDigit = 8;
+  static_assert(((1U << kWidestSafeDigit) - 1) * kMaxRowLength <= kFloatRange.largest_sum);
+
+  std::uint32_t used_bits = 0;
+  for (const Term& term : batch.allTerms()) used_bits |= term.weight;
+  const auto weight_bits = static_cast<std::uint32_t>(std::bit_width(used_bits));
+  const bool sums_fit = std::ranges::all_of(batch.allEntries(), [&](const auto& entry) {
+    return entry.largest_sum <= range.largest_sum;
+  });
+  if (sums_fit && weight_bits <= range.weight_bits) return {};
+
+  const std::uint32_t bits = std::min(range.weight_bits, kWidestSafeDigit);
+  return {.count = divideRoundingUp(weight_bits, bits), .bits = bits};
 }
 
 }  // namespace prefilter

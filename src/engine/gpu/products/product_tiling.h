@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "engine/matrix.h"
+#include "engine/query_batch.h"
 #include "kernels/operands.h"
 
 namespace prefilter {
@@ -44,5 +46,20 @@ struct ProductTiling {
 /// Throws EngineError if even the smallest step does not fit `budget`.
 ProductTiling planTiling(const CheckedMatrix& matrix, const ProductCosts& costs, std::size_t budget,
                          std::uint32_t max_tile_rows);
+
+/// The whole numbers that a product's types hold exactly.
+struct ExactRange {
+  /// At least 7.
+  std::uint32_t weight_bits;
+  /// At least 2^24.
+  std::uint32_t largest_sum;
+};
+
+inline constexpr ExactRange kIntegerRange{16, std::numeric_limits<std::uint32_t>::max()};
+inline constexpr ExactRange kInt8Range{7, std::numeric_limits<std::int32_t>::max()};
+inline constexpr ExactRange kFloatRange{16, 1U << std::numeric_limits<float>::digits};
+
+/// One digit if the batch keeps to `range` as it is, and otherwise digits that do.
+gpu::Digits chooseDigits(const QueryBatch& batch, ExactRange range);
 
 }  // namespace prefilter
