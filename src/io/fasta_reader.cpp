@@ -21,9 +21,9 @@ constexpr std::uint64_t kLeastBytesToCheck = 48 * kMebibyte;
 std::string inUtf8(std::string_view header) {
   if (std::ranges::all_of(header, [](char c) { return (c & 0x80) == 0; }))
     return std::string(header);
-  const QByteArray bytes(header.data(), static_cast<int>(header.size()));
-  return (QString::fromUtf8(bytes).toUtf8() == bytes ? bytes : QString::fromLatin1(bytes).toUtf8())
-      .toStdString();
+  const auto size = static_cast<int>(header.size());
+  const std::string text = QString::fromUtf8(header.data(), size).toStdString();
+  return text == header ? text : QString::fromLatin1(header.data(), size).toStdString();
 }
 
 class FastaReader {
