@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 import entrapment
+import fit
 import peers
+import q_values
 import recall
 import reduction
 import rescoring
+import sets
 import shifts
 import speed
 from programs import ProgramError
@@ -27,7 +30,18 @@ def main() -> int:
         help="the folder with the programs (default: build/bin)",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (speed, peers, recall, reduction, rescoring, entrapment, shifts):
+    for module in (
+        speed,
+        peers,
+        recall,
+        sets,
+        shifts,
+        q_values,
+        reduction,
+        rescoring,
+        entrapment,
+        fit,
+    ):
         module.add_commands(commands)
 
     words = sys.argv[1:]

@@ -42,6 +42,16 @@ def margin(values: Sequence[float]) -> float:
     return t * statistics.stdev(values) / math.sqrt(len(values))
 
 
+def interval_cells(lists: Sequence[Sequence[Psm]]) -> list[object]:
+    """The mean number of PSMs, their mean false share and its interval."""
+    if len(lists) < 2:
+        raise ValueError("a confidence interval needs --seeds 2 or more")
+    shares = [false_share(psms) for psms in lists]
+    mean, reach = statistics.fmean(shares), margin(shares)
+    interval = f"{max(mean - reach, 0):.2%} to {mean + reach:.2%}"
+    return [round(statistics.fmean(map(len, lists))), f"{mean:.2%}", interval]
+
+
 def run_roads(trial: experiment.Experiment, database: Path, seed: int) -> dict[str, list[Psm]]:
     idxml, pin, proteins, peptides, targets = (
         trial.folder / name
@@ -61,8 +71,6 @@ def run_roads(trial: experiment.Experiment, database: Path, seed: int) -> dict[s
 
 
 def measure(arguments: argparse.Namespace) -> None:
-    if arguments.seeds < 2:
-        raise ValueError("a confidence interval needs --seeds 2 or more")
     proteins = [e for e in read_fasta(arguments.database) if not e[0].startswith(DECOY_TAG)]
     runs = defaultdict(list)
     with experiment.start(arguments) as trial:
@@ -75,8 +83,4 @@ def measure(arguments: argparse.Namespace) -> None:
 
     print_header(["road", "nominal FDR", "PSMs", "false share", "95% interval"])
     for (road, fdr), lists in runs.items():
-        shares = [false_share(psms) for psms in lists]
-        mean, reach = statistics.fmean(shares), margin(shares)
-        interval = f"{max(mean - reach, 0):.2%} to {mean + reach:.2%}"
-        psm_count = round(statistics.fmean(map(len, lists)))
-        print_row([road, f"{fdr:.0%}", psm_count, f"{mean:.2%}", interval])
+        print_row([road, f"{fdr:.0%}", *interval_cells(lists)])

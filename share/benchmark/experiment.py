@@ -28,7 +28,7 @@ class Settings:
         return Settings({**self.tool, **other.tool}, {**self.comet, **other.comet})
 
 
-_USUAL = Settings(
+USUAL = Settings(
     {"-decoys:string": DECOY_TAG},
     {
         "peptide_mass_tolerance": 20,
@@ -48,7 +48,7 @@ _USUAL = Settings(
         "num_output_lines": 1,
     },
 )
-_ION_TRAP = Settings(
+ION_TRAP = Settings(
     {"-fragment:mass_tolerance": "0.5", "-fragment:mass_tolerance_unit": "Da"},
     {"fragment_bin_tol": 1.0005, "fragment_bin_offset": 0.4, "theoretical_fragment_ions": 1},
 )
@@ -92,13 +92,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def whole_database_options(path: Path) -> dict[str, str | Words]:
+    """They make the tool write every protein with its decoy."""
+    # The decoys do not depend on the peptides' length, and this one leaves little to digest.
+    length = {"-peptide:min_size": "1", "-peptide:max_size": "1"}
+    return {"-out_fasta": [path], "-selection:keep_all": [], **length}
+
+
+def run_comet(
+    settings: Mapping[str, object], database: Path, spectra: Path, folder: Path
+) -> tuple[list[dict[str, str]], Finished]:
+    """The row of each spectrum's best hit, by e-value."""
+    run(["comet-ms", "-p"], folder)
+    text = (folder / "comet.params.new").read_text()
+    for name, value in settings.items():
+        line = re.search(rf"(?m)^{re.escape(name)} =.*", text)
+        if not line:
+            raise ValueError(f"Comet has no setting '{name}'")
+        text = f"{text[: line.start()]}{name} = {value}{text[line.end() :]}"
+    (folder / "comet.params").write_text(f"{text.rstrip()}\n{_NO_CUT_ENZYME}\n")
+
+    finished = run(["comet-ms", f"-D{database.resolve()}", "-Ncomet", spectra.resolve()], folder)
+    table = folder / "comet.txt"
+    table.write_text(table.read_text().partition("\n")[2])  # A title comes before the header.
+    rows = sorted(read_table(table), key=lambda row: -float(row["e-value"]))
+    return list({row["scan"]: row for row in rows}.values()), finished
+
+
 class Experiment:
     def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
         self.folder = folder
         self._arguments = arguments
-        self._settings = _USUAL | SEARCHES[arguments.search]
+        self._settings = USUAL | SEARCHES[arguments.search]
         if arguments.ion_trap:
-            self._settings |= _ION_TRAP
+            self._settings |= ION_TRAP
         if not all("=" in setting for setting in arguments.comet):
             raise ValueError("--comet takes NAME=VALUE")
         self._settings |= Settings({}, dict(setting.split("=", 1) for setting in arguments.comet))
@@ -123,9 +150,7 @@ class Experiment:
     def whole_database(self, database: Path) -> Path:
         """The database with the decoys that the tool gives it."""
         path = self.folder / "whole.fasta"
-        # The decoys do not depend on the peptides' length, and this one leaves little to digest.
-        length = {"-peptide:min_size": "1", "-peptide:max_size": "1"}
-        self.prefilter(database, {"-out_fasta": [path], "-selection:keep_all": [], **length})
+        self.prefilter(database, whole_database_options(path))
         return path
 
     def comet(
@@ -137,24 +162,9 @@ class Experiment:
             settings["search_enzyme_number"] = 99
         if own_decoys:
             settings["decoy_search"] = 1
-        run(["comet-ms", "-p"], self.folder)
-        text = (self.folder / "comet.params.new").read_text()
-        for name, value in settings.items():
-            line = re.search(rf"(?m)^{re.escape(name)} =.*", text)
-            if not line:
-                raise ValueError(f"Comet has no setting '{name}'")
-            text = f"{text[: line.start()]}{name} = {value}{text[line.end() :]}"
-        (self.folder / "comet.params").write_text(f"{text.rstrip()}\n{_NO_CUT_ENZYME}\n")
-
-        finished = run(["comet-ms", f"-D{database.resolve()}", self._spectra.name], self.folder)
-        table = self._spectra.with_suffix(".txt")
-        table.write_text(table.read_text().partition("\n")[2])  # A title comes before the header.
-        rows = sorted(read_table(table), key=lambda row: -float(row["e-value"]))
-        best = {row["scan"]: row for row in rows}
-        return [
-            _psm(row["plain_peptide"], row["protein"].split(","), row["e-value"])
-            for row in best.values()
-        ], finished
+        rows, finished = run_comet(settings, database, self._spectra, self.folder)
+        psms = [_psm(r["plain_peptide"], r["protein"].split(","), r["e-value"]) for r in rows]
+        return psms, finished
 
     def false_discovery_rate(self, idxml: Path) -> list[Psm]:
         """The target PSMs with the q-values of OpenMS's FalseDiscoveryRate."""

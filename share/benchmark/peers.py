@@ -94,7 +94,7 @@ class Race:
     def _sage(self) -> Measurement:
         script, table = Path(__file__).with_name("sage_search.py"), self._folder / "sage.tsv"
         spectra = self._spectra(self._sage_count)
-        result = run([sys.executable, script, self._mode, self._arguments.database, spectra, table])
+        result = run([sys.executable, script, self._mode, self._arguments.database, table, spectra])
         index, search = (float(result.line(f"{stage} seconds")) for stage in ("index", "search"))
         stages = f"index {index:.2f}, search {search:.2f}"
         psms = best_hits(table, self.comet_count)

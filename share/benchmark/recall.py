@@ -3,7 +3,7 @@
 import argparse
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from common import (
@@ -15,9 +15,10 @@ from common import (
     read_table,
     without_isoleucine,
 )
-from programs import run, with_defaults
+from programs import Words, run, with_defaults
 
 DEPTHS = (1, 10, 100)
+DEPTH_NAMES = [f"top {depth}" for depth in DEPTHS]
 
 # A spectra file's path and a native ID.
 SpectrumKey = tuple[str, str]
@@ -64,31 +65,39 @@ def rank_of(peptide: str, hits: Sequence[tuple[str, float]]) -> float:
     )
 
 
+def search(
+    arguments: argparse.Namespace, options: Mapping[str, str | Words]
+) -> list[dict[str, str]]:
+    """The rows of the tool's table."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "hits.tsv")
+        # One more than the deepest list shows whether its last place is a tie.
+        usual = {"-report:top_hits": str(max(DEPTHS) + 1), "-threads": "0"}
+        words = with_defaults({**usual, **options, "-out_tsv": [table]}, arguments.tool_options)
+        run([arguments.bin / "PeptidePrefilter", *words])
+        return list(read_table(table))
+
+
+def ranks_of(
+    reference: Iterable[tuple[SpectrumKey, str]], rows: Iterable[Mapping[str, str]]
+) -> list[float]:
+    hits = defaultdict(list)
+    for row in rows:
+        peptide = without_isoleucine(row["unmodified_peptide"])
+        hits[row["file"], row["native_id"]].append((peptide, float(row["score"])))
+    return [rank_of(peptide, hits[key]) for key, peptide in reference]
+
+
+def recall_cells(ranks: Sequence[float]) -> list[str]:
+    """The number of references, and the part of them within each depth."""
+    found = (sum(rank <= depth for rank in ranks) / max(len(ranks), 1) for depth in DEPTHS)
+    return [str(len(ranks)), *(f"{part:.1%}" for part in found)]
+
+
 def measure_recall(arguments: argparse.Namespace) -> None:
     reference = read_reference(arguments.spectra, arguments.reference)
-    print_header(["mode", "identifications", *(f"top {depth}" for depth in DEPTHS)])
+    print_header(["mode", "identifications", *DEPTH_NAMES])
     for mode in arguments.modes or PRECURSOR_MODES:
-        hits = defaultdict(list)
-        with tempfile.TemporaryDirectory() as folder:
-            table = Path(folder, "hits.tsv")
-            options = {
-                "-in": arguments.spectra,
-                "-database": [arguments.database],
-                "-out_tsv": [table],
-                "-precursor:mode": mode,
-                # One more than the deepest list shows whether its last place is a tie.
-                "-report:top_hits": str(max(DEPTHS) + 1),
-                "-threads": "0",
-            }
-            run(
-                [
-                    arguments.bin / "PeptidePrefilter",
-                    *with_defaults(options, arguments.tool_options),
-                ]
-            )
-            for row in read_table(table):
-                peptide = without_isoleucine(row["unmodified_peptide"])
-                hits[row["file"], row["native_id"]].append((peptide, float(row["score"])))
-        ranks = [rank_of(peptide, hits[key]) for key, peptide in reference]
-        shares = [sum(rank <= depth for rank in ranks) / len(ranks) for depth in DEPTHS]
-        print_row([mode, len(ranks), *(f"{share:.1%}" for share in shares)])
+        inputs = {"-in": arguments.spectra, "-database": [arguments.database]}
+        rows = search(arguments, {**inputs, "-precursor:mode": mode})
+        print_row([mode, *recall_cells(ranks_of(reference, rows))])

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -13,8 +14,6 @@
 
 namespace prefilter {
 namespace {
-
-constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
 
 FileStream namelessFileBeside(const std::string& path) {
   std::error_code error;
@@ -47,12 +46,13 @@ void FileStream::require(bool succeeded) const {
 
 Spool::Spool(const std::string& output_path) : stream_(namelessFileBeside(output_path)) {}
 
-void Spool::forEachBlock(std::size_t unit_bytes,
+void Spool::forEachBlock(std::uint64_t begin, std::uint64_t end,
                          const std::function<void(std::string_view)>& visit) const {
-  stream_.require(std::fseek(stream_.get(), 0, SEEK_SET) == 0);
-  std::vector<char> block(kBlockBytes / unit_bytes * unit_bytes);
-  while (std::feof(stream_.get()) == 0) {
-    const std::size_t size = std::fread(block.data(), 1, block.size(), stream_.get());
+  stream_.require(fseeko(stream_.get(), static_cast<off_t>(begin), SEEK_SET) == 0);
+  std::vector<char> block(kBlockBytes);
+  for (; begin < end && std::feof(stream_.get()) == 0; begin += kBlockBytes) {
+    const std::size_t size =
+        std::fread(block.data(), 1, std::min(kBlockBytes, end - begin), stream_.get());
     stream_.require(std::ferror(stream_.get()) == 0);
     visit({block.data(), size});
   }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -36,8 +38,8 @@ class Spool {
   explicit Spool(const std::string& output_path);
 
   void write(std::string_view text) const { stream_.write(text); }
-  /// Reads all back, in blocks that are multiples of `unit_bytes`.
-  void forEachBlock(std::size_t unit_bytes,
+  /// Reads back the bytes from `begin` up to `end`, in blocks of a mebibyte.
+  void forEachBlock(std::uint64_t begin, std::uint64_t end,
                     const std::function<void(std::string_view)>& visit) const;
 
   template <typename Record>
@@ -48,7 +50,8 @@ class Spool {
   /// For a spool of nothing but such records.
   template <typename Record, typename Visit>
   void forEachRecord(Visit visit) const {
-    forEachBlock(sizeof(Record), [&](std::string_view block) {
+    static_assert(kBlockBytes % sizeof(Record) == 0);
+    forEachBlock(0, std::numeric_limits<std::uint64_t>::max(), [&](std::string_view block) {
       for (Record record{}; !block.empty(); block.remove_prefix(sizeof record)) {
         block.copy(reinterpret_cast<char*>(&record), sizeof record);
         visit(record);
@@ -57,6 +60,8 @@ class Spool {
   }
 
  private:
+  static constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
+
   FileStream stream_;
 };
 

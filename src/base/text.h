@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,7 +65,7 @@ void appendJoined(std::string& out, const Items& items, std::string_view separat
                   Project project) {
   std::string_view next_separator;
   for (const auto& item : items) {
-    append(out, next_separator, project(item));
+    append(out, next_separator, std::invoke(project, item));
     next_separator = separator;
   }
 }

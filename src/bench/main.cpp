@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "bench/cue_table.h"
 #include "bench/peptide_sorts.h"
 #include "bench/uniform_bins.h"
 #include "identify/select/peptide_index.h"
@@ -72,6 +73,8 @@ class Benchmark final : public SearchTool {
     registerInputs(/*required=*/false);
     registerFlag_("uniform", "Search random rows and peaks in place of -in and -database");
     registerFlag_("sorts", "Time the ways to sort the peptides of -database in place of a search");
+    registerOutputFile_("cues", "<file>", "",
+                        "Write the cues of each match here in place of timing a search", false);
     registerIntOption_("spectra", "<number>", 100'000, "Repeat the spectra up to this number",
                        false);
     setMinInt_("spectra", 1);
@@ -92,6 +95,10 @@ class Benchmark final : public SearchTool {
       if (databasePath().empty()) throw InvalidOption("-sorts needs -database");
       timePeptideSorts(loadSearchSpace(databasePath(), method, console.warner()), method.threads(),
                        engine, getIntOption_("repeats"), console);
+    } else if (const std::string path = getStringOption_("cues"); !path.empty()) {
+      SpectrumFiles spectra(spectraPaths(), method);
+      writeCueTable(path, spectra, loadSearchSpace(databasePath(), method, console.warner()),
+                    method, console);
     } else {
       runOnFiles(method, engine, console);
     }
@@ -130,7 +137,7 @@ class Benchmark final : public SearchTool {
     const double first = secondsOfWarmUp();
     const double index_seconds =
         clock.seconds(Stage::kIndex) + std::max(0.0, first - secondsOfWarmUp());
-    const PeptideCount rows{index.peptides().size(), index.peptides().symbols.size()};
+    const PeptideCount rows{index.peptides()->size(), index.peptides()->symbols.size()};
     console.note(concat("rows: ", rows.peptides, "\nions: ", rows.bonds() * ion_types.size(),
                         "\nindex seconds: ", withDecimals(index_seconds, 3)));
 

@@ -1,7 +1,8 @@
 prefilter_add_layer(identify
   USES spectra
-  SOURCES batch.cpp console.cpp findings.cpp host_budget.cpp rank/fragment_matcher.cpp
-          rank/ranker.cpp reduction.cpp run.cpp select/candidates.cpp select/partition_planner.cpp
-          select/peptide_index.cpp select/precursor_coverage.cpp select/selector.cpp
-          select/shortlist.cpp select/shortlist_scanner.cpp select/sum_bound.cpp statistics.cpp
-          summary.cpp)
+  SOURCES batch.cpp console.cpp discovery.cpp error_rates.cpp findings.cpp host_budget.cpp
+          rank/fragment_matcher.cpp rank/match_scorer.cpp rank/matches.cpp rank/peak_table.cpp
+          rank/rescoring.cpp reduction.cpp run.cpp select/candidates.cpp
+          select/partition_planner.cpp select/peptide_index.cpp select/precursor_coverage.cpp
+          select/selector.cpp select/shortlist.cpp select/shortlist_scanner.cpp
+          select/sum_bound.cpp shift_naming.cpp summary.cpp)

@@ -12,38 +12,21 @@ namespace {
 constexpr std::size_t kFewestToJudge = 50;
 constexpr double kLeastIdentifiedFraction = 0.05;
 constexpr double kLargestFractionOfOneShift = 0.1;
-constexpr float kShiftWidthDaltons = 0.02F;
-constexpr std::size_t kShiftsListed = 10;
 // Fragment tolerances at m/z 1000 that suit only one kind of analyser.
 constexpr double kNarrowDaltons = 0.1;
 constexpr double kWideDaltons = 0.2;
 
+// The commonest step in a ladder of fragment ions.
+constexpr double kLeucineDaltons = 113.08406;
+constexpr double kRoughDaltons = 0.3;
+constexpr double kExactDaltons = 0.01;
+constexpr std::uint64_t kFewestSpacings = 100;
+// Spacings that scatter over the rough window would put a thirtieth into the exact one.
+constexpr double kMostExactAtLowResolution = 0.15;
+constexpr double kLeastExactAtHighResolution = 0.3;
+
 double fractionOf(std::size_t part, std::size_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-/// Takes the fullest narrow window of shifts, again and again.
-std::vector<CommonShift> commonShifts(std::span<const FirstHit> identified) {
-  std::vector<float> shifts;
-  for (const FirstHit& hit : identified) {
-    if (hit.shift != 0) shifts.push_back(hit.shift);
-  }
-  std::ranges::sort(shifts);
-  std::vector<CommonShift> common;
-  while (common.size() < kShiftsListed) {
-    auto fullest = shifts.begin();
-    std::ptrdiff_t count = 0;
-    for (auto first = shifts.begin(); first != shifts.end(); ++first) {
-      const auto last = std::upper_bound(first, shifts.end(), *first + kShiftWidthDaltons);
-      if (last - first <= count) continue;
-      fullest = first;
-      count = last - first;
-    }
-    if (count < 2) break;
-    common.push_back({fullest[count / 2], static_cast<std::size_t>(count)});
-    shifts.erase(fullest, fullest + count);
-  }
-  return common;
 }
 
 void checkFragmentTolerance(Resolution resolution, Tolerance tolerance, const Warn& warn) {
@@ -58,11 +41,10 @@ void checkFragmentTolerance(Resolution resolution, Tolerance tolerance, const Wa
   }
 }
 
-void checkPrecursorErrors(std::span<const FirstHit> identified, Tolerance tolerance,
-                          const Warn& warn) {
+void checkPrecursorErrors(const FirstHits& hits, Tolerance tolerance, const Warn& warn) {
   std::vector<float> errors;
-  for (const FirstHit& hit : identified) {
-    if (hit.error_ppm) errors.push_back(*hit.error_ppm);
+  for (const FirstHit& hit : hits) {
+    if (hit.isIdentified() && hit.error_ppm) errors.push_back(*hit.error_ppm);
   }
   if (!tolerance.in_ppm || errors.size() < kFewestToJudge) return;
   std::ranges::sort(errors);
@@ -74,38 +56,59 @@ void checkPrecursorErrors(std::span<const FirstHit> identified, Tolerance tolera
   }
 }
 
-void checkIdentifications(const Findings& findings, std::size_t searched, const Warn& warn) {
-  const std::size_t identified = findings.identified.size();
-  if (searched >= kFewestToJudge && fractionOf(identified, searched) < kLeastIdentifiedFraction) {
+void checkIdentifications(const RunEvidence& run, const Warn& warn) {
+  const std::size_t searched = run.spectra_searched;
+  const auto identified =
+      static_cast<std::size_t>(std::ranges::count_if(run.first_hits, &FirstHit::isIdentified));
+  // A hundred hits are the fewest that can show an FDR of 1%.
+  constexpr std::size_t kFewestToPass = 100;
+  if (searched >= kFewestToPass && fractionOf(identified, searched) < kLeastIdentifiedFraction) {
     warn(concat("only ", identified, " of ", searched,
                 " spectra are identified; check -database, -enzyme, the fixed modifications, the "
                 "ion types and both tolerances"));
   }
-  if (identified < kFewestToJudge || findings.shifts.empty()) return;
-  const CommonShift shift = findings.shifts.front();
-  if (fractionOf(shift.count, identified) > kLargestFractionOfOneShift) {
-    warn(concat(shift.count, " of ", identified, " identifications are shifted by ",
-                withDecimals(shift.daltons, 3), " Da; check the -modifications options"));
+  if (identified < kFewestToJudge || run.shifts.empty()) return;
+  const FrequentShift& shift = run.shifts.front();
+  if (fractionOf(shift.spectra, identified) > kLargestFractionOfOneShift) {
+    warn(concat(shift.spectra, " spectra are shifted by ", withDecimals(shift.daltons, 3), " Da",
+                shift.name.empty() ? "" : concat(" (", shift.name, ")"),
+                "; check the -modifications options, or set -modifications:discover"));
   }
 }
 
 }  // namespace
 
-Findings examine(const RunStatistics& statistics, const Settings& settings,
-                 std::size_t spectra_searched, bool has_decoys) {
-  Findings findings;
-  findings.first_hits = statistics.firstHits();
-  findings.stride = statistics.stride();
-  findings.has_decoys = has_decoys;
-  findings.identified = identifiedAt(kUsualFdr, findings.first_hits);
-  findings.shifts = commonShifts(findings.identified);
+void ResolutionGauge::add(const PreparedSpectrum& spectrum) {
+  const std::vector<WeightedPeak>& peaks = spectrum.peaks;
+  std::uint64_t rough = 0;
+  std::uint64_t exact = 0;
+  for (const WeightedPeak& peak : peaks) {
+    const double step = peak.mz + kLeucineDaltons;
+    for (auto other = std::ranges::lower_bound(peaks, step - kRoughDaltons, {}, &WeightedPeak::mz);
+         other != peaks.end() && other->mz <= step + kRoughDaltons; ++other) {
+      ++rough;
+      exact += std::abs(other->mz - step) <= kExactDaltons ? 1 : 0;
+    }
+  }
+  rough_spacings_ += rough;
+  exact_spacings_ += exact;
+}
 
-  const Warn warn = [&](const std::string& message) { findings.warnings.push_back(message); };
-  if (!has_decoys) warn("the search had no decoys, so the report has no q-values");
-  checkFragmentTolerance(statistics.fragmentResolution(), settings.fragment.tolerance, warn);
-  checkPrecursorErrors(findings.identified, settings.precursor.tolerance, warn);
-  checkIdentifications(findings, spectra_searched / findings.stride, warn);
-  return findings;
+Resolution ResolutionGauge::resolution() const {
+  if (rough_spacings_ < kFewestSpacings) return Resolution::kUnknown;
+  const double exact = fractionOf(exact_spacings_, rough_spacings_);
+  if (exact <= kMostExactAtLowResolution) return Resolution::kLow;
+  return exact >= kLeastExactAtHighResolution ? Resolution::kHigh : Resolution::kUnknown;
+}
+
+std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& settings) {
+  std::vector<std::string> warnings;
+  const Warn warn = [&](const std::string& message) { warnings.push_back(message); };
+  if (!run.has_decoys) warn("the search had no decoys, so it has no q-values");
+  checkFragmentTolerance(run.resolution, settings.fragment.tolerance, warn);
+  checkPrecursorErrors(run.first_hits, settings.precursor.tolerance, warn);
+  if (run.has_decoys) checkIdentifications(run, warn);
+  return warnings;
 }
 
 }  // namespace prefilter

@@ -1,36 +1,44 @@
+// Signs that a run's settings do not suit its spectra.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "identify/discovery.h"
+#include "identify/error_rates.h"
 #include "identify/settings.h"
-#include "identify/statistics.h"
 
 namespace prefilter {
 
-/// A mass shift that several identifications share.
-struct CommonShift {
-  double daltons = 0;
-  std::size_t count = 0;
+enum class Resolution { kUnknown, kLow, kHigh };
+
+/// Judges the fragments' resolution from the peaks alone, so that it holds when wrong settings
+/// identify nothing.
+class ResolutionGauge {
+ public:
+  /// Any thread may call it.
+  void add(const PreparedSpectrum& spectrum);
+  [[nodiscard]] Resolution resolution() const;
+
+ private:
+  /// Pairs of peaks that lie roughly one leucine apart, and those of them that do so exactly.
+  std::atomic<std::uint64_t> rough_spacings_ = 0;
+  std::atomic<std::uint64_t> exact_spacings_ = 0;
 };
 
-/// What a run's first hits and peaks say about it.
-struct Findings {
-  /// All of these are of one in so many spectra.
-  std::size_t stride = 1;
-  /// Best first.
-  std::vector<FirstHit> first_hits;
-  /// Without decoys there are no q-values, and every first hit counts as identified.
+struct RunEvidence {
+  const FirstHits& first_hits;
+  std::span<const FrequentShift> shifts;
+  std::size_t spectra_searched = 0;
   bool has_decoys = false;
-  std::vector<FirstHit> identified;
-  /// The commonest first.
-  std::vector<CommonShift> shifts;
-  /// Signs of wrong settings, each with what to change.
-  std::vector<std::string> warnings;
+  Resolution resolution = Resolution::kUnknown;
 };
 
-Findings examine(const RunStatistics& statistics, const Settings& settings,
-                 std::size_t spectra_searched, bool has_decoys);
+/// Each says what to change.
+std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& settings);
 
 }  // namespace prefilter

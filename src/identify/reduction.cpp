@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_map>
 #include <vector>
 
 #include "peptides/decoy_pairs.h"
@@ -29,7 +30,7 @@ void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& pe
     std::uint32_t hits = 0;
     float lead = std::numeric_limits<float>::lowest();
   };
-  std::vector<Standing> standings(peptides.size());
+  std::unordered_map<std::uint32_t, Standing> standings;
   for (const HitList& hits : lists) {
     chance_.add(hits);
     for (std::size_t i = 0; i < std::min(hits.size(), top_hits_); ++i) {
@@ -39,9 +40,8 @@ void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& pe
       ++hits_;
     }
   }
-  for (std::size_t row = 0; row < standings.size(); ++row) {
-    const auto [hits, lead] = standings[row];
-    if (hits == 0) continue;
+  for (const auto& [row, standing] : standings) {
+    const auto [hits, lead] = standing;
     const Peptide peptide = peptides[row];
     for (const Position position : peptide.positions) {
       const Entry entry = options_.level == EntryLevel::kProtein

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "base/text.h"
+#include "identify/rank/rescoring.h"
 #include "identify/select/selector.h"
 
 namespace prefilter {
@@ -12,7 +14,7 @@ namespace {
 
 // While the peptides stay in memory, short batches let reading, searching and writing overlap.
 constexpr std::size_t kMostSpectraPerShortBatch = 16'384;
-constexpr std::size_t kMostHitsPerShortBatch = 2'000'000;
+constexpr std::size_t kMostHitsPerShortBatch = 4'000'000;
 // A match takes far more memory than a hit, so a batch is ranked and written a part at a time.
 constexpr std::size_t kMatchesPerThread = 16'384;
 
@@ -52,7 +54,7 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
       selector.plannedPartitions() > 1 ? method_.budget.largestBatch() : shortBatch();
   Batch batch = readAhead(limit, first_batch_.get()).get();
 
-  // While one batch is searched, the next is read and the last is written.
+  // While one batch is searched and ranked, the next is read and the last is written.
   Progress progress(console_);
   std::future<void> writing;
   for (double done = 0; !batch.parts.empty();) {
@@ -62,12 +64,7 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
           progress.setFractionDone(std::lerp(done, batch.fraction_read, fraction));
         });
     done = batch.fraction_read;
-    if (writing.valid()) writing.get();
-    writing = alongside([&, batch = std::move(batch), candidates = std::move(candidates)] {
-      rankAndWrite(batch, candidates, space, summarizer, write);
-    });
-    // Work that is only deferred would be lost if the next file is bad.
-    if (method_.threads() == 1) writing.get();
+    rankAndWrite(std::move(batch), std::move(candidates), space, summarizer, write, writing);
     batch = next_batch.get();
   }
   if (writing.valid()) writing.get();
@@ -75,22 +72,36 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
   summarizer.addSelection(selector.report());
 }
 
-void Run::rankAndWrite(const Batch& batch, const Candidates& candidates, const SearchSpace& space,
-                       Summarizer& summarizer, const Write& write) {
-  summarizer.addCandidates(candidates);
+/// The last part is still being written when it returns.
+void Run::rankAndWrite(Batch batch, Candidates candidates, const SearchSpace& space,
+                       Summarizer& summarizer, const Write& write, std::future<void>& writing) {
+  const auto spectra = std::make_shared<std::vector<PreparedSpectrum>>(std::move(batch.spectra));
+  clock_.time(Stage::kRanking, [&] {
+    if (method_.settings.score.isCalibrated()) rescore(*spectra, candidates, space, method_);
+    summarizer.addCandidates(candidates);
+  });
   const std::size_t most_spectra =
       std::max<std::size_t>(1, method_.threads() * kMatchesPerThread / method_.settings.top_hits);
   std::size_t first = 0;
   for (const FilePart& part : cutToSize(batch.parts, most_spectra)) {
-    Results results{part, spectra_written_, std::span(batch.spectra).subspan(first, part.size)};
+    Results results{part, spectra_ranked_, std::span(*spectra).subspan(first, part.size)};
     clock_.time(Stage::kRanking, [&] {
-      results.matches = rank(results.spectra, std::span(candidates.lists).subspan(first, part.size),
-                             candidates.peptides, space, method_);
+      results.matches =
+          describeMatches(results.spectra, std::span(candidates.lists).subspan(first, part.size),
+                          *candidates.peptides, space, method_);
       summarizer.addResults(results);
     });
-    clock_.time(Stage::kWriting, [&] { write(results); });
     first += part.size;
-    spectra_written_ += part.size;
+    spectra_ranked_ += part.size;
+
+    if (writing.valid()) writing.get();
+    // The results point into the spectra and the peptides, so the task keeps those alive.
+    writing = alongside([this, &write, results = std::move(results),
+                         owners = std::pair(spectra, candidates.peptides)] {
+      clock_.time(Stage::kWriting, [&] { write(results); });
+    });
+    // Work that is only deferred would be lost if the next file is bad.
+    if (method_.threads() == 1) writing.get();
   }
 }
 

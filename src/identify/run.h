@@ -9,7 +9,7 @@
 #include "identify/batch.h"
 #include "identify/console.h"
 #include "identify/method.h"
-#include "identify/rank/ranker.h"
+#include "identify/rank/matches.h"
 #include "identify/stage_clock.h"
 #include "identify/summary.h"
 
@@ -39,8 +39,8 @@ class Run {
   [[nodiscard]] BatchLimit shortBatch() const;
   std::future<Batch> readAhead(BatchLimit limit, Batch batch = {});
   void announcePlan(const Selector& selector);
-  void rankAndWrite(const Batch& batch, const Candidates& candidates, const SearchSpace& space,
-                    Summarizer& summarizer, const Write& write);
+  void rankAndWrite(Batch batch, Candidates candidates, const SearchSpace& space,
+                    Summarizer& summarizer, const Write& write, std::future<void>& writing);
 
   const SearchMethod& method_;
   SpectrumSource& source_;
@@ -48,7 +48,7 @@ class Run {
   StageClock& clock_;
   std::future<ChosenEngine> engine_;
   std::future<Batch> first_batch_;
-  std::size_t spectra_written_ = 0;
+  std::size_t spectra_ranked_ = 0;
 };
 
 }  // namespace prefilter

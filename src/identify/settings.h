@@ -58,6 +58,8 @@ struct Settings {
   ChemistryOptions chemistry;
   DigestionOptions digestion;
   ModificationLimits modification_limits;
+  /// Whether a first search looks for further modifications.
+  bool discovers = false;
   DecoyOptions decoys;
   PrecursorOptions precursor;
   FragmentOptions fragment;
@@ -73,17 +75,26 @@ struct Settings {
   std::size_t host_memory_bytes = 0;
 
   [[nodiscard]] unsigned threads() const { return searcher.threads; }
-  /// The hits to search for: those reported, one for the last one's gap, and the chance model's.
-  [[nodiscard]] std::size_t depth() const {
+  /// The hits to rank: those reported, one for the last one's gap, and the chance model's.
+  [[nodiscard]] std::size_t rankedHits() const {
     return std::clamp<std::size_t>(top_hits + 1, kChanceDepth, kMaxTopHits);
   }
+  /// The hits that the second stage may reorder. It must not depend on `top_hits`, so that a short
+  /// list is the start of a longer one.
+  [[nodiscard]] std::size_t rescoredHits() const {
+    if (!score.isCalibrated()) return 0;
+    return precursor.allowsShifts() ? 128 : 64;
+  }
+  /// The hits to search for.
+  [[nodiscard]] std::size_t depth() const { return std::max(rankedHits(), rescoredHits()); }
 };
 
 inline constexpr EnumNames<Specificity, 3> kSpecificities{{"none", "semi", "full"}};
 inline constexpr EnumNames<DecoyMode, 3> kDecoyModes{{"auto", "generate", "off"}};
 inline constexpr EnumNames<PrecursorMode, 4> kPrecursorModes{
     {"closed", "open", "off", "isolation"}};
-inline constexpr EnumNames<ScoreType, 3> kScoreTypes{{"weighted", "count", "gaussian"}};
+inline constexpr EnumNames<ScoreType, 4> kScoreTypes{
+    {"calibrated", "weighted", "count", "gaussian"}};
 inline constexpr EnumNames<PeptideSort, 3> kPeptideSorts{{"merge", "thrust", "cpu"}};
 inline constexpr EnumNames<ShortlistUse, 3> kShortlistUses{{"auto", "always", "never"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};

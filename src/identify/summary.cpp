@@ -1,17 +1,37 @@
 #include "identify/summary.h"
 
 #include <algorithm>
+#include <functional>
+#include <string_view>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/text.h"
 
 namespace prefilter {
+namespace {
+
+FirstHit firstHitOf(const Match& match) {
+  const std::span<const Symbol> symbols = match.peptide.symbols;
+  FirstHit hit{.peptide = std::hash<std::string_view>{}(
+                   {reinterpret_cast<const char*>(symbols.data()), symbols.size()}),
+               .score = static_cast<float>(match.score),
+               .shift = static_cast<float>(match.shift),
+               .is_decoy = match.spelling.is_decoy,
+               .is_shifted = match.isShifted()};
+  if (match.precursor.within_tolerance)
+    hit.error_ppm = static_cast<float>(match.precursor.error_ppm);
+  return hit;
+}
+
+}  // namespace
 
 Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Extras extras)
     : settings_(method.settings), extras_(extras) {
   summary_.decoy_proteins = space.database.decoyCount();
   summary_.target_proteins = space.database.size() - summary_.decoy_proteins;
   summary_.decoys_generated = space.decoys.generated;
+  if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);
 }
 
 void Summarizer::addCandidates(const Candidates& candidates) {
@@ -23,24 +43,31 @@ void Summarizer::addCandidates(const Candidates& candidates) {
     throw InvalidOption(concat("the outputs would hold more than the limit of ", most,
                                " hits; lower -report:top_hits, or raise -report:max_total_hits"));
   }
-  if (extras_.reducer != nullptr) extras_.reducer->add(candidates.lists, candidates.peptides);
+  if (extras_.reducer != nullptr) extras_.reducer->add(candidates.lists, *candidates.peptides);
 }
 
 void Summarizer::addResults(const Results& results) {
   summary_.spectra += results.part.counts;
-  if (!extras_.findings) return;
-  parallelFor(results.spectra.size(), settings_.threads(), [&](std::size_t i, unsigned) {
-    statistics_.add(results.first_number + i, results.spectra[i], results.matches[i]);
-  });
+  if (discovery_) discovery_->add(results, summary_.first_hits.size());
+  for (const MatchList& matches : results.matches) {
+    if (!matches.empty()) summary_.first_hits.push_back(firstHitOf(matches.front()));
+  }
+  if (!extras_.warnings) return;
+  parallelFor(results.spectra.size(), settings_.threads(),
+              [&](std::size_t i, unsigned) { resolution_.add(results.spectra[i]); });
 }
 
-Summary Summarizer::summary() const {
-  Summary summary = summary_;
-  if (extras_.findings) {
-    summary.findings =
-        examine(statistics_, settings_, summary.spectra.searched, summary.decoy_proteins > 0);
+Summary Summarizer::finish() {
+  const bool has_decoys = summary_.decoy_proteins > 0;
+  if (has_decoys) summary_.identified = estimateErrorRates(summary_.first_hits);
+  if (discovery_) summary_.shifts = discovery_->frequentShifts(summary_.first_hits);
+  if (extras_.warnings) {
+    summary_.warnings =
+        warningsAbout({summary_.first_hits, summary_.shifts, summary_.spectra.searched, has_decoys,
+                       resolution_.resolution()},
+                      settings_);
   }
-  return summary;
+  return std::move(summary_);
 }
 
 }  // namespace prefilter

@@ -3,14 +3,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "identify/batch.h"
+#include "identify/discovery.h"
+#include "identify/error_rates.h"
 #include "identify/findings.h"
 #include "identify/method.h"
-#include "identify/rank/ranker.h"
+#include "identify/rank/matches.h"
 #include "identify/reduction.h"
 #include "identify/select/selector.h"
-#include "identify/statistics.h"
 
 namespace prefilter {
 
@@ -22,8 +26,12 @@ struct Summary {
   std::size_t decoy_proteins = 0;
   bool decoys_generated = false;
   SelectionReport selection;
-  /// Only if they were asked for.
-  std::optional<Findings> findings;
+  FirstHits first_hits;
+  /// None without decoys. The first hits then have no error rates.
+  std::optional<IdentifiedCounts> identified;
+  /// Both only if they were asked for.
+  std::vector<FrequentShift> shifts;
+  std::vector<std::string> warnings;
 };
 
 /// The stage that gathers what holds for a whole run.
@@ -31,7 +39,9 @@ class Summarizer {
  public:
   /// What is wanted beyond the counts.
   struct Extras {
-    bool findings = false;
+    bool warnings = false;
+    /// To look for frequent shifts, and to name them by these modifications.
+    std::optional<std::span<const Modification>> catalogue{};
     /// Is given every candidate, if there is one.
     DatabaseReducer* reducer = nullptr;
   };
@@ -43,13 +53,15 @@ class Summarizer {
   void addResults(const Results& results);
   void addSelection(const SelectionReport& report) { summary_.selection = report; }
 
-  [[nodiscard]] Summary summary() const;
+  /// Of the results so far. To be called once.
+  [[nodiscard]] Summary finish();
 
  private:
   const Settings& settings_;
   Extras extras_;
   Summary summary_;
-  RunStatistics statistics_;
+  ResolutionGauge resolution_;
+  std::optional<ShiftDiscovery> discovery_;
 };
 
 }  // namespace prefilter

@@ -3,5 +3,6 @@ prefilter_add_layer(io
   SOURCES chart.cpp chemistry_loader.cpp escaping.cpp fasta_reader.cpp file_warnings.cpp
           idxml_writer.cpp input_file.cpp job.cpp line_reader.cpp mgf.cpp mzml_arrays.cpp
           mzml_parser.cpp mzml_slicer.cpp openms_internals.cpp output_file.cpp outputs.cpp
-          reduced_fasta.cpp report_page.cpp spectrum_files.cpp summary_text.cpp table_writers.cpp)
+          reduced_fasta.cpp report_page.cpp shift_table.cpp spectrum_files.cpp summary_text.cpp
+          table_writers.cpp)
 target_link_libraries(prefilter_io_layer PUBLIC OpenMS::OpenMS)

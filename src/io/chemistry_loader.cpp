@@ -36,16 +36,18 @@ std::vector<std::string> sortedNames(const std::vector<OpenMS::String>& found) {
   return names;
 }
 
-Modification loadModification(const std::string& name, bool fixed) {
-  const ResidueModification& source =
-      *OpenMS::ModificationsDB::getInstance()->getModification(name);
+const ResidueModification& modificationNamed(const std::string& name) {
+  return *OpenMS::ModificationsDB::getInstance()->getModification(name);
+}
+
+Modification convert(const ResidueModification& source, bool fixed) {
   const auto term = source.getTermSpecificity();
   const bool at_n =
       term == ResidueModification::N_TERM || term == ResidueModification::PROTEIN_N_TERM;
   const bool at_c =
       term == ResidueModification::C_TERM || term == ResidueModification::PROTEIN_C_TERM;
 
-  Modification modification{.name = name,
+  Modification modification{.name = source.getFullId(),
                             .label = (at_n || at_c ? ".(" : "(") + source.getId() + ")",
                             .residue = source.getOrigin(),
                             .fixed = fixed,
@@ -94,6 +96,24 @@ std::vector<std::string> modificationNames() {
   return sortedNames(names);
 }
 
+std::vector<Modification> loadCatalogue() {
+  const OpenMS::ModificationsDB& database = *OpenMS::ModificationsDB::getInstance();
+  std::vector<const ResidueModification*> entries;
+  for (OpenMS::Size i = 0; i < database.getNumberOfModifications(); ++i) {
+    const ResidueModification* const entry = database.getModification(i);
+    if (entry->getUniModRecordId() > 0 && !entry->getFullName().hasSubstring("substitution")) {
+      entries.push_back(entry);
+    }
+  }
+  std::ranges::stable_sort(entries, {}, &ResidueModification::getUniModRecordId);
+  std::vector<Modification> catalogue;
+  catalogue.reserve(entries.size());
+  for (const ResidueModification* const entry : entries) {
+    catalogue.push_back(convert(*entry, /*fixed=*/false));
+  }
+  return catalogue;
+}
+
 Chemistry loadChemistry(const ChemistryOptions& options) {
   Chemistry chemistry;
   for (char letter = 'A'; letter <= 'Z'; ++letter) {
@@ -112,10 +132,10 @@ Chemistry loadChemistry(const ChemistryOptions& options) {
       massOf(Residue::getInternalToZIon() + OpenMS::EmpiricalFormula("H")),
   };
   for (const std::string& name : options.fixed_modifications) {
-    chemistry.modifications.push_back(loadModification(name, /*fixed=*/true));
+    chemistry.modifications.push_back(convert(modificationNamed(name), /*fixed=*/true));
   }
   for (const std::string& name : options.variable_modifications) {
-    chemistry.modifications.push_back(loadModification(name, /*fixed=*/false));
+    chemistry.modifications.push_back(convert(modificationNamed(name), /*fixed=*/false));
   }
   chemistry.cleavage = loadCleavageRule(options.enzyme);
   return chemistry;

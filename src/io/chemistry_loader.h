@@ -14,6 +14,9 @@ inline constexpr std::string_view kUnspecificEnzyme = "unspecific cleavage";
 std::vector<std::string> enzymeNames();
 std::vector<std::string> modificationNames();
 
+/// UniMod's modifications, without substitutions of residues, in the order of its accessions.
+std::vector<Modification> loadCatalogue();
+
 /// Resolves names from the two lists above in OpenMS's databases.
 Chemistry loadChemistry(const ChemistryOptions& options);
 

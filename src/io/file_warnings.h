@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/errors.h"
-#include "identify/rank/ranker.h"
+#include "identify/rank/matches.h"
 #include "io/job.h"
 
 namespace prefilter {

@@ -20,6 +20,17 @@ namespace {
 
 constexpr std::string_view kScoreName = "PeptidePrefilter:score";
 
+/// What an idXML says about the run that made it.
+struct RunDescription {
+  const Settings& settings;
+  const SearchSpace& space;
+  std::string database_path;
+  std::string date;
+  /// The charges that were searched: those to try, and any others that spectra state.
+  int min_charge = settings.precursor.min_charge;
+  int max_charge = settings.precursor.max_charge;
+};
+
 std::string_view truth(bool value) { return value ? "true" : "false"; }
 
 void addParameter(std::string& xml, std::string_view type, std::string_view name,
@@ -116,27 +127,37 @@ std::string idXmlHeader(const RunDescription& run) {
 
 class IdXmlWriter final : public MatchWriter {
  public:
-  IdXmlWriter(const std::string& path, RunDescription run)
-      : run_(std::move(run)), is_referenced_(database_.size()), file_(path), hits_(path) {}
+  IdXmlWriter(const Job& job, const Settings& settings, const SearchSpace& space);
 
   void format(const SpectrumMatches& result, std::string& text) override;
   void write(std::string_view text) override { hits_.write(text); }
-  void commit() override;
+  void endInput() override;
+  void commit(const Summary& summary) override;
 
  private:
-  void formatMatch(const Match& match, const PeptideDescription& peptide, std::string& text);
-  void noteCharges(const SpectrumHeader& spectrum);
-  void writeProteins();
+  /// What stands before a file's hits, but is known only after the last of them.
+  struct FinishedInput {
+    RunDescription run;
+    std::vector<bool> is_referenced;
+    std::uint64_t end_of_hits;
+  };
 
+  void formatMatch(const Match& match, const PeptideDescription& peptide, bool is_first,
+                   std::string& text);
+  void noteCharges(const SpectrumHeader& spectrum);
+  void writeProteins(const std::vector<bool>& is_referenced, OutputFile& file) const;
+
+  const Job& job_;
   RunDescription run_;
   std::mutex charges_mutex_;
   FeatureSet features_{run_.settings};
   const ProteinDatabase& database_ = run_.space.database;
+  bool has_decoys_ = database_.decoyCount() > 0;
   /// By the first protein of each accession, since an idXML may list an accession only once.
   std::vector<std::atomic<bool>> is_referenced_;
-  OutputFile file_;
-  /// The proteins come first in the file, but are known only after the last hit.
-  Spool hits_;
+  /// Those of all inputs, so that any number of them needs one open file.
+  PendingText hits_;
+  std::vector<FinishedInput> finished_;
 };
 
 std::string_view targetDecoy(bool in_target, bool in_decoy) {
@@ -158,6 +179,18 @@ std::string asListItem(std::string_view text) {
   return item;
 }
 
+void formatRates(const FirstHit& hit, std::string& text) {
+  appendParameter(text, "float", "q_value", hit.q_value);
+  appendParameter(text, "float", "pep", hit.pep);
+  appendParameter(text, "float", "peptide_q_value", hit.peptide_q_value);
+}
+
+IdXmlWriter::IdXmlWriter(const Job& job, const Settings& settings, const SearchSpace& space)
+    : job_(job),
+      run_{settings, space, job.shownPath(job.database_path), job.shownDate()},
+      is_referenced_(database_.size()),
+      hits_(job.idxml_paths.front(), formatRates) {}
+
 void IdXmlWriter::format(const SpectrumMatches& result, std::string& text) {
   const SpectrumHeader& spectrum = result.spectrum;
   noteCharges(spectrum);
@@ -167,12 +200,12 @@ void IdXmlWriter::format(const SpectrumMatches& result, std::string& text) {
   if (spectrum.retention_time >= 0) append(text, " RT=\"", spectrum.retention_time, '"');
   append(text, " spectrum_reference=\"", Markup{spectrum.native_id}, "\">\n");
   for (std::size_t i = 0; i < result.matches.size(); ++i) {
-    formatMatch(result.matches[i], result.peptides[i], text);
+    formatMatch(result.matches[i], result.peptides[i], i == 0, text);
   }
   text += "\t\t</PeptideIdentification>\n";
 }
 
-void IdXmlWriter::formatMatch(const Match& match, const PeptideDescription& peptide,
+void IdXmlWriter::formatMatch(const Match& match, const PeptideDescription& peptide, bool is_first,
                               std::string& text) {
   append(text, "\t\t\t<PeptideHit score=\"", static_cast<float>(match.score), "\" sequence=\"",
          Markup{peptide.sequence}, "\" charge=\"", match.precursor.charge, "\" aa_before=\"");
@@ -203,6 +236,12 @@ void IdXmlWriter::formatMatch(const Match& match, const PeptideDescription& pept
   appendParameter(text, "string", "target_decoy",
                   targetDecoy(!match.spelling.is_decoy, peptide.in_decoy));
   appendParameter(text, "string", "protein_references", is_unique ? "unique" : "non-unique");
+  if (is_first && has_decoys_) text += PendingText::kRatesMark;
+  appendParameter(text, "string", "proforma", Markup{proForma(match, peptide)});
+  if (match.shift_site) appendParameter(text, "int", "shift_site", *match.shift_site + 1);
+  if (match.site_probability) {
+    appendParameter(text, "float", "shift_site_probability", *match.site_probability);
+  }
   // Features are half of the file, so they share one line.
   text += "\t\t\t\t";
   features_.forEach(match, [&]<typename Value>(std::string_view name, Value value) {
@@ -221,10 +260,10 @@ void IdXmlWriter::noteCharges(const SpectrumHeader& spectrum) {
   run_.max_charge = std::max(run_.max_charge, spectrum.charges.back());
 }
 
-void IdXmlWriter::writeProteins() {
+void IdXmlWriter::writeProteins(const std::vector<bool>& is_referenced, OutputFile& file) const {
   std::string text;
   for (std::size_t index = 0; index < database_.size(); ++index) {
-    if (!is_referenced_[index]) continue;
+    if (!is_referenced[index]) continue;
     const Protein& protein = database_.protein(index);
     text.clear();
     append(text, "\t\t\t<ProteinHit id=\"PH_", index, "\" accession=\"", Markup{protein.accession},
@@ -232,25 +271,36 @@ void IdXmlWriter::writeProteins() {
     appendParameter(text, "string", "target_decoy",
                     targetDecoy(!protein.is_decoy, protein.is_decoy));
     text += "\t\t\t</ProteinHit>\n";
-    file_.write(text);
+    file.write(text);
   }
 }
 
-void IdXmlWriter::commit() {
-  file_.write(idXmlHeader(run_));
-  writeProteins();
-  file_.write(concat("\t\t\t<UserParam type=\"stringList\" name=\"spectra_data\" value=\"[",
-                     Markup{asListItem(run_.spectra_path)},
-                     "]\"/>\n\t\t</ProteinIdentification>\n"));
-  hits_.forEachBlock(1, [&](std::string_view block) { file_.write(block); });
-  file_.write("\t</IdentificationRun>\n</IdXML>\n");
-  file_.commit();
+void IdXmlWriter::endInput() {
+  finished_.push_back({run_, {is_referenced_.begin(), is_referenced_.end()}, hits_.size()});
+  std::ranges::fill(is_referenced_, false);
+  run_.min_charge = run_.settings.precursor.min_charge;
+  run_.max_charge = run_.settings.precursor.max_charge;
+}
+
+void IdXmlWriter::commit(const Summary& summary) {
+  for (std::size_t i = 0; i < finished_.size(); ++i) {
+    OutputFile file(job_.idxml_paths[i]);
+    file.write(idXmlHeader(finished_[i].run));
+    writeProteins(finished_[i].is_referenced, file);
+    file.write(concat("\t\t\t<UserParam type=\"stringList\" name=\"spectra_data\" value=\"[",
+                      Markup{asListItem(job_.shownPath(job_.spectra_paths[i]))},
+                      "]\"/>\n\t\t</ProteinIdentification>\n"));
+    hits_.copyTo(file, finished_[i].end_of_hits, summary.first_hits);
+    file.write("\t</IdentificationRun>\n</IdXML>\n");
+    file.commit();
+  }
 }
 
 }  // namespace
 
-std::unique_ptr<MatchWriter> makeIdXmlWriter(const std::string& path, RunDescription run) {
-  return std::make_unique<IdXmlWriter>(path, std::move(run));
+std::unique_ptr<MatchWriter> makeIdXmlWriter(const Job& job, const Settings& settings,
+                                             const SearchSpace& space) {
+  return std::make_unique<IdXmlWriter>(job, settings, space);
 }
 
 }  // namespace prefilter

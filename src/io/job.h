@@ -21,6 +21,7 @@ struct Job {
   std::string pin_path;
   std::string fasta_path;
   std::string report_path;
+  std::string modifications_path;
   Settings settings;
   ReductionOptions reduction;
   /// Each option's name and value, for the report.
@@ -28,11 +29,15 @@ struct Job {
   /// Leaves the date and folders out of the outputs, so that they can be compared between runs.
   bool test_mode = false;
 
+  /// As the outputs name a file, and the time, as in 1999-12-31T23:59:59.
+  [[nodiscard]] std::string shownPath(const std::string& path) const;
+  [[nodiscard]] std::string shownDate() const;
   [[nodiscard]] bool listsHits() const {
     return !(idxml_paths.empty() && tsv_path.empty() && pin_path.empty());
   }
   [[nodiscard]] bool hasOutputs() const {
-    return listsHits() || !(fasta_path.empty() && report_path.empty());
+    return listsHits() ||
+           !(fasta_path.empty() && report_path.empty() && modifications_path.empty());
   }
 };
 

@@ -6,9 +6,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
-#include "identify/rank/ranker.h"
+#include "base/spool.h"
+#include "identify/rank/matches.h"
 #include "identify/settings.h"
+#include "identify/summary.h"
+#include "io/job.h"
+#include "io/output_file.h"
 #include "peptides/decoys.h"
 #include "spectra/spectrum.h"
 
@@ -34,26 +39,57 @@ class MatchWriter {
   /// Appends the spectrum's text. Called from several threads at once.
   virtual void format(const SpectrumMatches& result, std::string& text) = 0;
   virtual void write(std::string_view text) = 0;
-  /// Makes the file appear. Without this call nothing does.
-  virtual void commit() = 0;
+  /// Follows the last text of each input file.
+  virtual void endInput() {}
+  /// Makes the files appear. Without this call nothing does.
+  virtual void commit(const Summary& summary) = 0;
 };
 
-/// What an idXML says about the run that made it.
-struct RunDescription {
-  const Settings& settings;
-  const SearchSpace& space;
-  std::string database_path;
-  std::string spectra_path;
-  /// As 1999-12-31T23:59:59.
-  std::string date;
-  /// The charges that were searched: those to try, and any others that spectra state.
-  int min_charge = settings.precursor.min_charge;
-  int max_charge = settings.precursor.max_charge;
+/// Text that waits on disk for the error rates, which are known only when the run ends.
+class PendingText {
+ public:
+  /// Stands where a first hit's rates go. No other text has it, since escaping replaces controls.
+  static constexpr char kRatesMark = '\1';
+  using FormatRates = void (*)(const FirstHit& hit, std::string& text);
+
+  PendingText(const std::string& output_path, FormatRates format)
+      : spool_(output_path), format_(format) {}
+
+  void write(std::string_view text) {
+    spool_.write(text);
+    size_ += text.size();
+  }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// Copies on, up to byte `end`, with the rates in place of the marks.
+  void copyTo(OutputFile& file, std::uint64_t end, const FirstHits& hits) {
+    std::string text;
+    spool_.forEachBlock(std::exchange(copied_, end), end, [&](std::string_view block) {
+      text.clear();
+      for (std::size_t mark = 0; (mark = block.find(kRatesMark)) != std::string_view::npos;) {
+        text += block.substr(0, mark);
+        format_(hits[marks_++], text);
+        block.remove_prefix(mark + 1);
+      }
+      file.write(text += block);
+    });
+  }
+
+ private:
+  Spool spool_;
+  FormatRates format_;
+  std::uint64_t size_ = 0;
+  std::uint64_t copied_ = 0;
+  std::size_t marks_ = 0;
 };
 
-/// The idXML of one input file. OpenMS's own writer needs every hit in memory as an object, and
+/// A modified peptide with its shift, as in "[Acetyl]-PEM[Oxidation]C[+57.0215]K".
+std::string proForma(const Match& match, const PeptideDescription& peptide);
+
+/// One idXML for each input file. OpenMS's own writer needs every hit in memory as an object, and
 /// is several times slower than the search.
-std::unique_ptr<MatchWriter> makeIdXmlWriter(const std::string& path, RunDescription run);
+std::unique_ptr<MatchWriter> makeIdXmlWriter(const Job& job, const Settings& settings,
+                                             const SearchSpace& space);
 /// One table of the hits of all input files.
 std::unique_ptr<MatchWriter> makeTsvWriter(const std::string& path,
                                            const ProteinDatabase& database);

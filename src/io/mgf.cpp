@@ -117,6 +117,10 @@ class MgfParser {
       draft_.charges = readCharges(*charges);
     } else if (const auto time = valueOf("RTINSECONDS", line_)) {
       readTime(*time);
+    } else if (const auto title = valueOf("TITLE", line_)) {
+      draft_.spectrum.title = *title;
+    } else if (const auto scans = valueOf("SCANS", line_)) {
+      draft_.spectrum.scan = *scans;
     }
   }
 

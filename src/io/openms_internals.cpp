@@ -161,6 +161,19 @@ constexpr std::array<NeededTerm, 8> kNeededTerms{{
     {"MS:1000633", "selectedIon", Value::kWhole},  // possible charge state
 }};
 
+constexpr std::string_view kSpectrumTitle = "MS:1000796";
+
+/// The number in a native ID such as "controllerType=0 controllerNumber=1 scan=7", or nothing.
+std::string scanOf(const std::string& native_id) {
+  for (const std::string_view key : {" scan=", " scanId="}) {
+    const std::size_t found = (' ' + native_id).find(key);
+    if (found == std::string::npos) continue;
+    const std::size_t begin = found + key.size() - 1;
+    return native_id.substr(begin, native_id.find(' ', begin) - begin);
+  }
+  return {};
+}
+
 /// An empty value counts as none. OpenMS would also drop one that it cannot read.
 template <typename Number>
 Number numberOf(std::string_view accession, std::string_view value) {
@@ -237,6 +250,7 @@ class NarrowHandler final : public MzMLHandler, HandlerArguments, Base {
   std::string group_id_;
   PrecursorTerms precursor_terms_;
   std::string last_native_id_;
+  std::string title_;
   std::size_t other_ms_levels_ = 0;
 };
 
@@ -296,6 +310,7 @@ void NarrowHandler::startElement(const XMLCh* const uri, const XMLCh* const loca
   if (tag == u"spectrum") {
     last_native_id_ = spec_.getNativeID();
     precursor_terms_ = {};
+    title_.clear();
   } else if (tag == u"precursor") {
     precursor_terms_.beginPrecursor();
   } else if (tag == u"referenceableParamGroup") {
@@ -332,6 +347,8 @@ void NarrowHandler::apply(const Term& term) {
     }
   } else if (holder.name == "activation") {
     precursor_terms_.readOfActivation(term.accession);
+  } else if (term.accession == kSpectrumTitle) {
+    title_ = term.value;
   } else if (holder.name == "binaryDataArray") {
     if (!cv_.exists(term.accession)) return;
     OpenMS::Internal::MzMLHandlerHelper::handleBinaryDataArrayCVParam(
@@ -381,6 +398,8 @@ void NarrowHandler::finishSpectrum() {
   }
   Spectrum spectrum;
   spectrum.native_id = last_native_id_;
+  spectrum.scan = scanOf(last_native_id_);
+  spectrum.title = std::move(title_);
   const double time = rt_set_
                           ? spec_.getRT()
                           : static_cast<double>(spec_.getMetaValue("elution time (seconds)", -1.0));

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include <QDateTime>
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -12,6 +11,7 @@
 #include "base/text.h"
 #include "io/output_file.h"
 #include "io/report_page.h"
+#include "io/shift_table.h"
 
 namespace prefilter {
 namespace {
@@ -35,9 +35,10 @@ std::vector<std::size_t> blockStarts(std::span<const MatchList> lists) {
   return starts;
 }
 
-std::string dateOf(const Job& job) {
-  if (job.test_mode) return "1999-12-31T23:59:59";
-  return QDateTime::currentDateTime().toString(Qt::ISODate).toStdString();
+void writeFile(const std::string& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
 }
 
 using Inode = std::pair<dev_t, ino_t>;
@@ -85,19 +86,17 @@ void checkOutputs(const Job& job) {
   check(job.pin_path, "-out_pin");
   check(job.fasta_path, "-out_fasta");
   check(job.report_path, "-out_report");
+  check(job.modifications_path, "-out_modifications");
 }
 
 Outputs::Outputs(const Job& job, const SearchMethod& method, const SearchSpace& space, Warn warn)
-    : job_(job),
-      settings_(method.settings),
-      space_(space),
-      warn_(std::move(warn)),
-      date_(dateOf(job)) {
+    : job_(job), settings_(method.settings), space_(space), warn_(std::move(warn)) {
+  if (!job.idxml_paths.empty()) writers_.push_back(makeIdXmlWriter(job, settings_, space));
   if (!job.tsv_path.empty()) {
-    whole_job_writers_.push_back(makeTsvWriter(job.tsv_path, space.database));
+    writers_.push_back(makeTsvWriter(job.tsv_path, space.database));
   }
   if (!job.pin_path.empty()) {
-    whole_job_writers_.push_back(makePinWriter(job.pin_path, settings_, space.database));
+    writers_.push_back(makePinWriter(job.pin_path, settings_, space.database));
   }
   if (job.fasta_path.empty()) return;
   reducer_.emplace(space, job.reduction, settings_.top_hits, job.fasta_path);
@@ -108,31 +107,19 @@ Outputs::Outputs(const Job& job, const SearchMethod& method, const SearchSpace& 
   }
 }
 
-std::string Outputs::shownPath(const std::string& path) const {
-  return job_.test_mode ? std::filesystem::path(path).filename().string() : path;
-}
-
 void Outputs::add(const Results& results) {
-  const FilePart& part = results.part;
-  if (part.is_first && !job_.idxml_paths.empty()) {
-    current_idxml_ = makeIdXmlWriter(job_.idxml_paths[part.file],
-                                     {settings_, space_, shownPath(job_.database_path),
-                                      shownPath(job_.spectra_paths[part.file]), date_});
-  }
-  std::vector<MatchWriter*> writers;
-  if (current_idxml_) writers.push_back(current_idxml_.get());
-  for (const auto& writer : whole_job_writers_) writers.push_back(writer.get());
-  if (!writers.empty()) writeMatches(results, writers);
-  if (part.is_last && current_idxml_) std::exchange(current_idxml_, nullptr)->commit();
+  if (!writers_.empty()) writeMatches(results);
+  if (!results.part.is_last) return;
+  for (const auto& writer : writers_) writer->endInput();
 }
 
-void Outputs::writeMatches(const Results& results, std::span<MatchWriter* const> writers) const {
+void Outputs::writeMatches(const Results& results) const {
   struct Scratch {
     std::vector<std::string> texts;
     std::vector<PeptideDescription> peptides{};
   };
-  std::vector<Scratch> scratch(settings_.threads(), {std::vector<std::string>(writers.size())});
-  const std::string file = shownPath(job_.spectra_paths[results.part.file]);
+  std::vector<Scratch> scratch(settings_.threads(), {std::vector<std::string>(writers_.size())});
+  const std::string file = job_.shownPath(job_.spectra_paths[results.part.file]);
   const std::vector<std::size_t> starts = blockStarts(results.matches);
 
   const auto format = [&](std::size_t block, unsigned worker) {
@@ -147,17 +134,23 @@ void Outputs::writeMatches(const Results& results, std::span<MatchWriter* const>
       }
       const SpectrumMatches result{file, results.first_number + i, results.spectra[i], matches,
                                    std::span(peptides).first(matches.size())};
-      for (std::size_t w = 0; w < writers.size(); ++w) writers[w]->format(result, texts[w]);
+      for (std::size_t w = 0; w < writers_.size(); ++w) writers_[w]->format(result, texts[w]);
     }
   };
   const auto write = [&](std::size_t, unsigned worker) {
-    for (std::size_t w = 0; w < writers.size(); ++w) writers[w]->write(scratch[worker].texts[w]);
+    for (std::size_t w = 0; w < writers_.size(); ++w) writers_[w]->write(scratch[worker].texts[w]);
   };
   parallelThenInOrder(starts.size() - 1, settings_.threads(), format, write);
 }
 
-std::optional<Reduction> Outputs::commit() {
-  for (const auto& writer : whole_job_writers_) writer->commit();
+void Outputs::commitFinishedInputs(const Summary& summary) {
+  if (!job_.idxml_paths.empty()) writers_.front()->commit(summary);
+}
+
+std::optional<Reduction> Outputs::commit(const Summary& summary) {
+  for (const auto& writer : writers_) writer->commit(summary);
+  if (!job_.modifications_path.empty())
+    writeFile(job_.modifications_path, shiftTable(summary.shifts));
   if (!reducer_) return std::nullopt;
   const Reduction reduction =
       writeReducedFasta(job_.fasta_path, *reducer_, space_, settings_.decoys.tag);
@@ -165,19 +158,18 @@ std::optional<Reduction> Outputs::commit() {
   return reduction;
 }
 
-void Outputs::writeReport(const Findings& findings, const LabelledTexts& summary,
+void Outputs::writeReport(const Summary& summary, const LabelledTexts& lines,
                           const LabelledSeconds& seconds) const {
-  for (const std::string& warning : findings.warnings) warn_(warning);
-  ReportContent content{findings, settings_.precursor, date_, summary, seconds};
+  for (const std::string& warning : summary.warnings) warn_(warning);
+  ReportContent content{summary, settings_.precursor, job_.shownDate(), lines, seconds};
+  content.declaring_options = declaringOptions(withShifts(settings_.chemistry, summary.shifts));
   for (const std::string& path : job_.spectra_paths) {
-    content.settings.emplace_back("-in", shownPath(path));
+    content.settings.emplace_back("-in", job_.shownPath(path));
   }
-  content.settings.emplace_back("-database", shownPath(job_.database_path));
+  content.settings.emplace_back("-database", job_.shownPath(job_.database_path));
   content.settings.insert(content.settings.end(), job_.options.begin(), job_.options.end());
 
-  OutputFile file(job_.report_path);
-  file.write(reportPage(content));
-  file.commit();
+  writeFile(job_.report_path, reportPage(content));
 }
 
 }  // namespace prefilter

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "identify/findings.h"
 #include "identify/reduction.h"
 #include "io/job.h"
 #include "io/match_writer.h"
@@ -17,7 +16,7 @@ namespace prefilter {
 /// the job. Throws InvalidOption or CannotWrite.
 void checkOutputs(const Job& job);
 
-/// All the files that a job writes. An idXML appears when its input is done, the others at the end.
+/// All the files that a job writes. They appear at the end, when the q-values are known.
 class Outputs {
  public:
   Outputs(const Job& job, const SearchMethod& method, const SearchSpace& space, Warn warn);
@@ -28,22 +27,22 @@ class Outputs {
   /// Takes the results in order.
   void add(const Results& results);
   /// Completes all files but the report. Returns what the reduced database holds.
-  std::optional<Reduction> commit();
+  std::optional<Reduction> commit(const Summary& summary);
+  /// For a run that a bad input has ended: completes the idXML files of the inputs before it.
+  void commitFinishedInputs(const Summary& summary);
   /// Comes last, since the report shows the time of all else.
-  void writeReport(const Findings& findings, const LabelledTexts& summary,
+  void writeReport(const Summary& summary, const LabelledTexts& lines,
                    const LabelledSeconds& seconds) const;
 
  private:
-  void writeMatches(const Results& results, std::span<MatchWriter* const> writers) const;
-  [[nodiscard]] std::string shownPath(const std::string& path) const;
+  void writeMatches(const Results& results) const;
 
   const Job& job_;
   const Settings& settings_;
   const SearchSpace& space_;
   Warn warn_;
-  std::string date_;
-  std::unique_ptr<MatchWriter> current_idxml_;
-  std::vector<std::unique_ptr<MatchWriter>> whole_job_writers_;
+  /// That of the idXML files comes first, if there is one.
+  std::vector<std::unique_ptr<MatchWriter>> writers_;
   std::optional<DatabaseReducer> reducer_;
 };
 

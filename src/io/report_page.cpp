@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <string_view>
 
 #include "base/text.h"
 #include "base/version.h"
 #include "io/chart.h"
 #include "io/escaping.h"
+#include "io/shift_table.h"
 
 namespace prefilter {
 namespace {
@@ -30,7 +32,7 @@ h1 { margin-bottom: 0; }
 h2 { font-size: 1.1rem; margin: 1.5rem 0 .5rem; }
 main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr));
        column-gap: 2.5rem; }
-#summary, #settings { grid-column: 1 / -1; }
+#summary, #modifications, #settings { grid-column: 1 / -1; }
 table { border-collapse: collapse; width: 100%; }
 th, td { border-top: 1px solid #8884; padding: .2rem 1rem .2rem 0; text-align: left;
          vertical-align: top; }
@@ -60,48 +62,41 @@ std::string table(const LabelledTexts& rows) {
   return html + "</table>\n";
 }
 
-/// `member` of the targets or of the decoys.
-std::vector<double> valuesOf(std::span<const FirstHit> hits, float FirstHit::*member,
-                             bool of_decoys = false) {
+/// `member` of the hits that are `wanted`.
+template <typename Wanted>
+std::vector<double> valuesOf(const FirstHits& hits, float FirstHit::*member, Wanted wanted) {
   std::vector<double> values;
   for (const FirstHit& hit : hits) {
-    if (hit.is_decoy == of_decoys) values.push_back(hit.*member);
+    if (std::invoke(wanted, hit)) values.push_back(hit.*member);
   }
   return values;
 }
 
-std::string summarySection(const ReportContent& content) {
-  LabelledTexts rows = content.counts;
-  if (content.findings.stride > 1) {
-    rows.emplace_back("Sample", concat("the identifications and the charts are of one in ",
-                                       content.findings.stride, " spectra"));
+std::string scoreSection(const FirstHits& hits) {
+  float lowest = 0;
+  float highest = 1;
+  for (const FirstHit& hit : hits) {
+    lowest = std::min(lowest, hit.score);
+    highest = std::max(highest, hit.score);
   }
-  if (content.findings.has_decoys) {
-    rows.emplace_back("Identified",
-                      concat(content.findings.identified.size(), " spectra at 1% FDR"));
-  }
-  return section("summary", "Summary", table(rows));
-}
-
-std::string scoreSection(std::span<const FirstHit> hits) {
-  const double lowest = hits.empty() ? 0 : std::min<double>(0, hits.back().score);
-  Chart chart("score", "spectra", lowest, hits.empty() ? 1 : hits.front().score, kHistogramSteps);
-  chart.addHistogram("target", valuesOf(hits, &FirstHit::score));
-  chart.addHistogram("decoy", valuesOf(hits, &FirstHit::score, /*of_decoys=*/true));
+  Chart chart("score", "spectra", lowest, highest, kHistogramSteps);
+  chart.addHistogram("target", valuesOf(hits, &FirstHit::score, std::not_fn(&FirstHit::is_decoy)));
+  chart.addHistogram("decoy", valuesOf(hits, &FirstHit::score, &FirstHit::is_decoy));
   return section("scores", "Scores of the first hits", chart.svg());
 }
 
-std::string qValueSection(std::span<const FirstHit> hits) {
+std::string qValueSection(const FirstHits& hits) {
   Chart chart("q-value", "identified spectra", 0, kHighestQValueShown, kFineSteps);
-  chart.addCumulative("target", valuesOf(hits, &FirstHit::q_value));
+  chart.addCumulative("target",
+                      valuesOf(hits, &FirstHit::q_value, std::not_fn(&FirstHit::is_decoy)));
   return section("q-values", "Identifications against q-value", chart.svg());
 }
 
-std::string precursorSection(std::span<const FirstHit> identified, Tolerance tolerance) {
+std::string precursorSection(const FirstHits& hits, Tolerance tolerance) {
   std::vector<double> errors;
   double half_width = tolerance.in_ppm ? tolerance.value : 0;
-  for (const FirstHit& hit : identified) {
-    if (!hit.error_ppm) continue;
+  for (const FirstHit& hit : hits) {
+    if (!hit.isIdentified() || !hit.error_ppm) continue;
     errors.push_back(*hit.error_ppm);
     half_width = std::max(half_width, std::abs(errors.back()));
   }
@@ -111,10 +106,10 @@ std::string precursorSection(std::span<const FirstHit> identified, Tolerance tol
   return section("precursor-errors", "Precursor errors", chart.svg());
 }
 
-std::string shiftSections(const Findings& findings, const PrecursorOptions& precursor) {
+std::string shiftSection(const FirstHits& hits, const PrecursorOptions& precursor) {
   // The unshifted peptides would dwarf all others.
-  std::vector<double> shifts = valuesOf(findings.identified, &FirstHit::shift);
-  const std::size_t unshifted = std::erase(shifts, 0.0);
+  std::vector<double> shifts = valuesOf(hits, &FirstHit::shift, &FirstHit::isIdentified);
+  std::erase(shifts, 0.0);
   double lowest = precursor.open_min;
   double highest = precursor.open_max;
   for (const double shift : shifts) {
@@ -124,14 +119,29 @@ std::string shiftSections(const Findings& findings, const PrecursorOptions& prec
   Chart chart("observed minus peptide mass (Da)", "identified spectra with a shift", lowest,
               highest, kFineSteps);
   chart.addHistogram("target", shifts);
+  return section("mass-shifts", "Mass shifts", chart.svg());
+}
 
-  LabelledTexts rows{{"none", concat(unshifted, " spectra")}};
-  for (const auto& [daltons, count] : findings.shifts) {
-    rows.emplace_back(concat(daltons > 0 ? "+" : "", withDecimals(daltons, 3), " Da"),
-                      concat(count, " spectra"));
+/// `label` is text, and `fraction` the length of the bar.
+std::string barRow(std::string_view label, double fraction, std::string_view text) {
+  return concat("<tr><th>", Markup{label}, R"(</th><td><span class="bar" style="width: )",
+                withDecimals(70 * fraction, 1), "%\"></span>", text, "</td></tr>\n");
+}
+
+std::string modificationSection(const ReportContent& content) {
+  const std::vector<FrequentShift>& shifts = content.summary.shifts;
+  std::string html = "<table>\n";
+  for (const FrequentShift& shift : shifts) {
+    std::string label = concat(signedDaltons(shift.daltons), " Da ", shift.name, " (");
+    appendJoined(label, shift.sites, ", ", &ShiftSite::place);
+    html += barRow(label + ")",
+                   static_cast<double>(shift.spectra) / static_cast<double>(shifts.front().spectra),
+                   concat(shift.spectra, " spectra"));
   }
-  return section("mass-shifts", "Mass shifts", chart.svg()) +
-         section("common-shifts", "The commonest shifts", table(rows));
+  append(html,
+         "</table>\n<p>To declare them, give the next search these modifications:</p>\n<code>",
+         Markup{content.declaring_options}, "</code>\n");
+  return section("modifications", "Frequent shifts", html);
 }
 
 std::string timeSection(const ReportContent& content) {
@@ -139,9 +149,7 @@ std::string timeSection(const ReportContent& content) {
   for (const auto& [stage, seconds] : content.stage_seconds) longest = std::max(longest, seconds);
   std::string html = "<table>\n";
   for (const auto& [stage, seconds] : content.stage_seconds) {
-    append(html, "<tr><th>", Markup{stage}, R"(</th><td><span class="bar" style="width: )",
-           withDecimals(70 * seconds / longest, 1), "%\"></span>", withDecimals(seconds, 2),
-           " s</td></tr>\n");
+    html += barRow(stage, seconds / longest, withDecimals(seconds, 2) + " s");
   }
   return section("time", "Time per stage", html + "</table>\n");
 }
@@ -149,17 +157,19 @@ std::string timeSection(const ReportContent& content) {
 }  // namespace
 
 std::string reportPage(const ReportContent& content) {
-  const Findings& findings = content.findings;
+  const Summary& summary = content.summary;
   std::string html = concat(kHead, "<p>Version ", kVersion, ", ", Markup{content.date}, "</p>\n");
-  for (const std::string& warning : findings.warnings) {
+  for (const std::string& warning : summary.warnings) {
     append(html, R"(<p class="warning"><strong>Warning:</strong> )", Markup{warning}, ".</p>\n");
   }
-  append(html, "<main>\n", summarySection(content), scoreSection(findings.first_hits));
-  if (findings.has_decoys) html += qValueSection(findings.first_hits);
+  append(html, "<main>\n", section("summary", "Summary", table(content.counts)),
+         scoreSection(summary.first_hits));
+  if (summary.identified) html += qValueSection(summary.first_hits);
   if (content.precursor.allowsAnyShift()) {
-    html += shiftSections(findings, content.precursor);
+    html += shiftSection(summary.first_hits, content.precursor);
   }
-  append(html, precursorSection(findings.identified, content.precursor.tolerance),
+  if (!summary.shifts.empty()) html += modificationSection(content);
+  append(html, precursorSection(summary.first_hits, content.precursor.tolerance),
          timeSection(content), section("settings", "Settings", table(content.settings)),
          "</main>\n</body>\n</html>\n");
   return html;

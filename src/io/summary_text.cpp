@@ -56,6 +56,11 @@ LabelledTexts summaryLines(const Summary& summary, const std::optional<Reduction
       {"Peptides", peptidesLine(summary.selection)},
       {"Hits", concat(summary.hits, " for ", summary.spectra_with_hits, " spectra")},
   };
+  if (const std::optional<IdentifiedCounts>& passed = summary.identified) {
+    std::string text = concat(passed->spectra, " spectra and ", passed->peptides, " peptides");
+    appendIfAny(text, passed->shifted_spectra, "of the spectra have a mass shift");
+    lines.emplace_back("1% FDR", text);
+  }
   if (reduction) lines.emplace_back("Reduced", reductionLine(*reduction));
   lines.emplace_back(
       "Engine", concat(summary.selection.engine.name, " (", summary.selection.engine.reason, ")"));

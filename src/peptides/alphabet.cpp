@@ -50,6 +50,7 @@ class Alphabet::Builder {
       const Symbol symbol = symbolOf(site, letter, &variable);
       if (symbol != choices.standard && std::ranges::count(choices.variable, symbol) == 0) {
         choices.variable.push_back(symbol);
+        alphabet_.is_variable_[symbol] = true;
         const Mass shift = alphabet_.mass(symbol) - alphabet_.mass(choices.standard);
         MassRange& shifts = alphabet_.variable_shift_;
         shifts = {std::min(shifts.low, shift), std::max(shifts.high, shift)};
@@ -97,6 +98,7 @@ class Alphabet::Builder {
       throw InvalidOption("the modification '" + modification->name + "' leaves no residue");
     }
     alphabet_.masses_[entry->second] = mass;
+    alphabet_.letters_[entry->second] = entry->first.first;
     alphabet_.labels_.push_back(label);
     return entry->second;
   }

@@ -33,6 +33,11 @@ class Alphabet {
 
   [[nodiscard]] Mass mass(Symbol symbol) const { return masses_[symbol]; }
   [[nodiscard]] const SymbolMasses& masses() const { return masses_; }
+  /// The residue, with L for I and J too, or kChainEnd for a terminus.
+  [[nodiscard]] char letter(Symbol symbol) const { return letters_[symbol]; }
+  [[nodiscard]] bool isModified(Symbol symbol) const { return !labels_[symbol].empty(); }
+  /// Whether a variable modification put it there.
+  [[nodiscard]] bool isVariable(Symbol symbol) const { return is_variable_[symbol]; }
   /// The least and the most that one variable modification changes a mass by, 0 included.
   [[nodiscard]] MassRange variableShift() const { return variable_shift_; }
   [[nodiscard]] Mass water() const { return water_; }
@@ -57,6 +62,8 @@ class Alphabet {
   Mass water_;
   std::array<bool, kLetters> has_mass_{};
   SymbolMasses masses_{};
+  std::array<char, std::tuple_size_v<SymbolMasses>> letters_{};
+  std::array<bool, std::tuple_size_v<SymbolMasses>> is_variable_{};
   MassRange variable_shift_;
   std::vector<std::string> labels_;
   ChoicesByLetter residues_;

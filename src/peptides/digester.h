@@ -13,6 +13,8 @@
 namespace prefilter {
 
 /// How many of a peptide's ends must be cuts of the enzyme or ends of the chain.
+inline constexpr int kLongestPeptide = 255;
+
 enum class Specificity { kNone, kSemi, kFull };
 
 struct DigestionOptions {

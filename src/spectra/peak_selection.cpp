@@ -21,8 +21,6 @@ constexpr double kRatioSlack = 3;
 // Any sum of a spectrum's intensities stays finite.
 constexpr float kHighestIntensity = 1e30F;
 
-// Beyond this tolerance at m/z 1000, chance neighbours would pass for isotopes.
-constexpr double kWidestDeisotopingDaltons = 0.1;
 // The work grows with the square of the peaks in a dalton.
 constexpr std::size_t kMostPeaksToDeisotope = 20'000;
 constexpr int kHighestFragmentCharge = 4;
@@ -92,7 +90,9 @@ void deisotope(std::vector<Peak>& peaks, Tolerance tolerance, int max_charge, do
       if (charge > 1 && daltons > max_daltons) continue;
       const float isotopes = finder.takeIsotopes(i, charge);
       if (isotopes == 0) continue;
-      peak = {.mz = daltons + kProtonDaltons, .intensity = peak.intensity + isotopes};
+      peak = {.mz = daltons + kProtonDaltons,
+              .intensity = peak.intensity + isotopes,
+              .has_isotopes = true};
       break;
     }
     singles.push_back(peak);
@@ -148,6 +148,7 @@ std::vector<WeightedPeak> weighByRank(std::vector<Peak>& ranked, std::size_t cou
   for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
     weighted[rank] = {ranked[rank].mz, ranked[rank].intensity,
                       1 - (1 - weakest) * static_cast<float>(rank) / last_rank};
+    weighted[rank].has_isotopes = ranked[rank].has_isotopes;
   }
   return weighted;
 }
@@ -180,7 +181,7 @@ std::vector<WeightedPeak> selectPeaks(const SpectrumHeader& spectrum, std::vecto
                                        ? spectrum.precursor_mz * charge
                                        : std::numeric_limits<double>::infinity();
   std::vector<WeightedPeak> weighted;
-  if (tolerance.daltonsAt(1000) <= kWidestDeisotopingDaltons) {
+  if (resolvesIsotopes(tolerance)) {
     keepStrongest(peaks, std::max(max_peaks, kMostPeaksToDeisotope));
     deisotope(peaks, tolerance, std::min(charge, kHighestFragmentCharge), precursor_daltons);
     std::ranges::sort(peaks, kStrongerFirst);

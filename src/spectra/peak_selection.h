@@ -8,6 +8,9 @@
 
 namespace prefilter {
 
+/// At a wider tolerance, as of an ion trap, chance neighbours would pass for isotopes.
+constexpr bool resolvesIsotopes(Tolerance tolerance) { return tolerance.daltonsAt(1000) <= 0.1; }
+
 /// Drops the peaks without a plausible m/z or a positive, finite intensity, and sorts the rest.
 void cleanPeaks(std::vector<Peak>& peaks);
 

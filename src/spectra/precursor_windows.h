@@ -30,6 +30,7 @@ struct PrecursorOptions {
   [[nodiscard]] bool allowsAnyShift() const {
     return mode == PrecursorMode::kOpen || mode == PrecursorMode::kOff;
   }
+  [[nodiscard]] bool allowsShifts() const { return allowsAnyShift() || !mass_offsets.empty(); }
 };
 
 /// How a peptide explains a precursor.

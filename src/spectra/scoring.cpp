@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,6 +26,12 @@ constexpr double kFalloffPerSquaredBin = 0.4;
 // Fragments of all peptides crowd into the same narrow mass bands, so at high resolution a wrong
 // ion collects about this fraction of a full match, far more than the mean over all bins.
 constexpr double kLeastChanceWeight = 0.03;
+
+constexpr float kComplementWeight = 0.8F;
+constexpr double kLightestIonMz = 50;
+// In a wide window, thousands of peptides share each ion of up to three residues.
+constexpr double kHeaviestShortIonMz = 400;
+constexpr double kLeastShortIonWeight = 0.5;
 
 /// Adds the bins around `centre`, which is at least that of every peak before. Returns the new end.
 template <std::size_t kWidth>
@@ -87,8 +94,14 @@ double meanWeight(const std::vector<Term>& terms) {
 
 }  // namespace
 
-Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance)
-    : options_(options), tolerance_(tolerance), binning_(tolerance) {
+Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance,
+                 const PrecursorOptions& precursor)
+    : options_(options),
+      adds_complements_(options.isCalibrated() && precursor.allowsShifts()),
+      assumed_charges_{precursor.min_charge,
+                       std::min(precursor.min_charge + 1, precursor.max_charge)},
+      tolerance_(tolerance),
+      binning_(tolerance) {
   constexpr double kSigma = Binning::kToleranceBins / 3.0;
   const auto setBellCurve = [&](double falloff, double height) {
     for (std::size_t half_bins = 0; half_bins < doubled_profile_.size(); ++half_bins) {
@@ -99,6 +112,7 @@ Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance)
     unit_ = height / kFullWeight;
   };
   switch (options.type) {
+    case ScoreType::kCalibrated:
     case ScoreType::kWeighted:
       setBellCurve(kFalloffPerSquaredBin, 1);
       break;
@@ -110,13 +124,14 @@ Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance)
       break;
   }
   if (options.normalized) unit_ /= kNormalizer;
+  if (options.isCalibrated()) unit_ = kCalibratedUnit;
 }
 
 PreparedSpectrum Scoring::prepare(Spectrum spectrum) const {
   std::vector<Peak> peaks = std::move(spectrum.peaks);
   cleanPeaks(peaks);
   PreparedSpectrum prepared{std::move(spectrum), {}};
-  if (options_.type == ScoreType::kWeighted) {
+  if (options_.selectsPeaks()) {
     prepared.peaks = selectPeaks(prepared, std::move(peaks), tolerance_, options_.max_peaks);
   } else {
     prepared.peaks.reserve(peaks.size());
@@ -125,14 +140,44 @@ PreparedSpectrum Scoring::prepare(Spectrum spectrum) const {
   return prepared;
 }
 
+/// A shift moves one of a bond's two ions. The precursor less that ion is the other, unmoved one.
+std::vector<WeightedPeak> Scoring::withComplements(const PreparedSpectrum& spectrum) const {
+  std::vector<WeightedPeak> peaks = spectrum.peaks;
+  for (const int charge : spectrum.charges.empty() ? assumed_charges_ : spectrum.charges) {
+    const double pair_mz = (spectrum.precursor_mz - kProtonDaltons) * charge + 2 * kProtonDaltons;
+    const auto old_size = std::ssize(peaks);
+    for (WeightedPeak peak : std::views::reverse(spectrum.peaks)) {
+      peak.mz = pair_mz - peak.mz;
+      peak.weight *= kComplementWeight;
+      // It has the error of the heavier ion that it was made from.
+      peak.is_doubled = peak.is_doubled || (tolerance_.in_ppm && peak.mz < pair_mz / 2);
+      if (peak.mz > kLightestIonMz) peaks.push_back(peak);
+    }
+    std::ranges::inplace_merge(peaks, peaks.begin() + old_size, {}, &WeightedPeak::mz);
+  }
+  for (WeightedPeak& peak : peaks) {
+    const double heaviness = std::min(1.0, peak.mz / kHeaviestShortIonMz);
+    peak.weight *= static_cast<float>(std::lerp(kLeastShortIonWeight, 1.0, heaviness));
+  }
+  return peaks;
+}
+
 void Scoring::setWeights(const PreparedSpectrum& spectrum, Query& query) const {
-  spread(spectrum.peaks, /*doubled=*/false, binning_, profile_, query.terms);
-  if (std::ranges::any_of(spectrum.peaks, &WeightedPeak::is_doubled)) {
+  if (adds_complements_ && spectrum.hasPrecursor()) {
+    setTerms(withComplements(spectrum), query);
+  } else {
+    setTerms(spectrum.peaks, query);
+  }
+}
+
+void Scoring::setTerms(std::span<const WeightedPeak> peaks, Query& query) const {
+  spread(peaks, /*doubled=*/false, binning_, profile_, query.terms);
+  if (std::ranges::any_of(peaks, &WeightedPeak::is_doubled)) {
     std::vector<Term> doubled;
-    spread(spectrum.peaks, /*doubled=*/true, binning_, doubled_profile_, doubled);
+    spread(peaks, /*doubled=*/true, binning_, doubled_profile_, doubled);
     mergeKeepingLarger(query.terms, doubled);
   }
-  if (options_.type == ScoreType::kWeighted && !query.terms.empty()) {
+  if (options_.selectsPeaks() && !query.terms.empty()) {
     const double chance = std::max(kLeastChanceWeight * kFullWeight, meanWeight(query.terms));
     query.cost_per_bin = static_cast<std::uint32_t>(std::lround(chance));
   }

@@ -8,6 +8,8 @@ namespace prefilter {
 struct Peak {
   double mz = 0;
   float intensity = 0;
+  /// Set by deisotoping, which has then found its charge.
+  bool has_isotopes = false;
 };
 
 /// A peak that the score uses, as a singly charged ion.
@@ -18,6 +20,7 @@ struct WeightedPeak {
   float weight = 1;
   /// Another peak, read as a 2+ ion. Moving it to 1+ has doubled its error.
   bool is_doubled = false;
+  bool has_isotopes = false;
 };
 
 /// False for NaN too.
@@ -53,6 +56,9 @@ struct SpectrumHeader {
   Activation activation = Activation::kUnknown;
   /// What the instrument let through: more than one range if it multiplexed, none if not stated.
   std::vector<MzRange> isolation_windows{};
+  /// As the file states them, or empty.
+  std::string scan{};
+  std::string title{};
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
 };

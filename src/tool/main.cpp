@@ -74,6 +74,9 @@ class PeptidePrefilter final : public SearchTool {
     registerOutput("out_tsv", "tsv", "One table of the candidates of all inputs");
     registerOutput("out_pin", "pin", "The candidates of all inputs, for Percolator or mokapot");
     registerOutput("out_report", "html", "A page that sums up the run and checks its settings");
+    registerOutput(
+        "out_modifications", "tsv",
+        "A table of the frequent mass shifts, from an open search or from -modifications:discover");
     registerOutput("out_fasta", "fasta",
                    "The reduced database for all inputs. The next engine must use the decoys in "
                    "it, and make none of its own");
@@ -89,12 +92,18 @@ class PeptidePrefilter final : public SearchTool {
                   .pin_path = getStringOption_("out_pin"),
                   .fasta_path = getStringOption_("out_fasta"),
                   .report_path = getStringOption_("out_report"),
+                  .modifications_path = getStringOption_("out_modifications"),
                   .settings = settings,
                   .reduction = readReductionOptions(getParam_()),
                   .options = optionTexts(),
                   .test_mode = test_mode_};
     if (!job.hasOutputs()) {
       throw OpenMS::Exception::RequiredParameterNotGiven(__FILE__, __LINE__, __func__, "out");
+    }
+    if (!job.modifications_path.empty() && !settings.discovers &&
+        !settings.precursor.allowsAnyShift()) {
+      throw InvalidOption(
+          "-out_modifications needs -modifications:discover or -precursor:mode open");
     }
     for (const auto& [label, text] : runJob(job, console)) {
       console.note(concat(OpenMS::String(label + ":").fillRight(' ', 10), text));

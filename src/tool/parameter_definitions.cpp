@@ -72,7 +72,6 @@ namespace {
 using StringList = ParameterStrings;
 
 constexpr std::array kToleranceUnits{"ppm", "Da"};
-constexpr int kLongestPeptide = 255;
 constexpr int kHighestCharge = 50;
 constexpr double kLargestMassShift = 100'000;
 
@@ -203,6 +202,9 @@ void addModifications(ParameterList& list) {
            "the summary counts the peptides that had more.")
       .between(1, 1'000'000)
       .advanced();
+  list.addFlag("modifications:discover",
+               "Find the run's frequent mass shifts in an open search, name them from UniMod, and "
+               "search again with them as modifications.");
   list.section("modifications", "Modifications");
 }
 
@@ -218,7 +220,9 @@ void addDecoys(ParameterList& list) {
 }
 
 void addScore(ParameterList& list) {
-  list.add("score:type", "weighted",
+  list.add("score:type", "calibrated",
+           "'calibrated': the best candidates are rescored, with any mass shift in its place, and "
+           "get the negative log10 of an e-value. "
            "'weighted': deisotoped peaks, weighted by intensity rank and mass error. 'count' and "
            "'gaussian': the scores of CandidateVectorSearch, on all peaks.")
       .oneOf(kScoreTypes.names)
@@ -226,7 +230,8 @@ void addScore(ParameterList& list) {
   list.addFlag("score:normalize",
                "Divide the 'count' or 'gaussian' score by the number of the peptide's ions.")
       .advanced();
-  list.add("score:max_peaks", 150, "Number of the strongest peaks that the 'weighted' score uses.")
+  list.add("score:max_peaks", 150,
+           "Number of the strongest peaks that the 'calibrated' and 'weighted' scores use.")
       .between(1, 100'000)
       .advanced();
   list.section("score", "The score");

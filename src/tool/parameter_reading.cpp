@@ -124,7 +124,7 @@ ScoreOptions readScore(const Reader& read) {
   const ScoreOptions options{.type = kScoreTypes.valueOf(read.text("score:type")),
                              .normalized = read.flag("score:normalize"),
                              .max_peaks = read.count("score:max_peaks")};
-  require(!options.normalized || options.type != ScoreType::kWeighted,
+  require(!options.normalized || !options.selectsPeaks(),
           "-score:normalize needs -score:type count or gaussian");
   return options;
 }
@@ -148,6 +148,7 @@ Settings readSettings(const OpenMS::Param& parameters) {
           .digestion = readDigestion(read),
           .modification_limits = {read.count("modifications:variable_max_per_peptide"),
                                   read.count("modifications:max_forms_per_peptide")},
+          .discovers = read.flag("modifications:discover"),
           .decoys = readDecoys(read),
           .precursor = readPrecursor(read),
           .fragment = readFragment(read),

@@ -24,8 +24,8 @@ TEST(Candidates, KeepEachPeptideOnceAndPreferTheEarlierPartitionOnTies) {
              tableOfMasses(0, 50'000), 2, 2);
   best.merge(std::vector<HitList>{{{7, 5}}, {{3, 8}}, {{3, 2}}}, tableOfMasses(50'000, 10), 2, 2);
 
-  EXPECT_EQ(best.peptides.masses, (BigVector<Mass>{31, 40'000, 50'003}));
-  EXPECT_EQ(best.peptides.positions, (BigVector<Position>{31, 40'000, 50'003}));
+  EXPECT_EQ(best.peptides->masses, (BigVector<Mass>{31, 40'000, 50'003}));
+  EXPECT_EQ(best.peptides->positions, (BigVector<Position>{31, 40'000, 50'003}));
   EXPECT_EQ(best.lists, (std::vector<HitList>{{{1, 9}, {0, 5}}, {{2, 8}, {1, 7}}, {{2, 2}}}));
 }
 

@@ -2,11 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <numeric>
 #include <random>
 
 #include "identify/reduction.h"
-#include "identify/statistics.h"
 #include "library/small_search.h"
 
 namespace prefilter::test {
@@ -36,20 +34,6 @@ TEST(DatabaseReducer, ListsTheSameEntriesHoweverFewItHolds) {
     EXPECT_GT(at_once.size(), 40);
     EXPECT_EQ(std::ranges::adjacent_find(at_once, std::greater_equal{}), at_once.end());
     for (const std::size_t most : {2, 7, 40}) EXPECT_EQ(entries(most), at_once);
-  }
-}
-
-TEST(RunStatistics, SamplesTheSameSpectraInAnyOrder) {
-  std::vector<std::size_t> numbers(100);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  for (const unsigned seed : {1, 2}) {
-    std::ranges::shuffle(numbers, std::mt19937(seed));
-    RunStatistics statistics(20);
-    for (const std::size_t number : numbers) statistics.add(number, {}, std::vector<Match>(1));
-    EXPECT_EQ(statistics.stride(), 8);
-    const std::vector<FirstHit> hits = statistics.firstHits();
-    EXPECT_EQ(hits.size(), 13);
-    for (const FirstHit& hit : hits) EXPECT_EQ(hit.spectrum_number % 8, 0);
   }
 }
 

@@ -63,7 +63,7 @@ class WholeRun : public testing::Test {
     SpectraInMemory source(spectra_, method, step);
     SilentConsole console;
     StageClock clock;
-    Summarizer summarizer(search_.space, method, {.findings = true});
+    Summarizer summarizer(search_.space, method, {});
     Outcome outcome;
     prefilter::Run(method, source, console, clock)
         .identify(search_.space, summarizer, [&](const Results& results) {
@@ -75,7 +75,7 @@ class WholeRun : public testing::Test {
             }
           }
         });
-    outcome.summary = summarizer.summary();
+    outcome.summary = summarizer.finish();
     return outcome;
   }
 
@@ -91,7 +91,7 @@ TEST_F(WholeRun, PutsEachSpectrumsPeptideFirstAndCountsWhatItSkips) {
   EXPECT_EQ(outcome.summary.spectra.searched, 60);
   EXPECT_EQ(outcome.summary.spectra.without_peaks, 1);
   EXPECT_EQ(outcome.summary.hits, outcome.matches.size());
-  EXPECT_EQ(outcome.summary.findings.value_or(Findings{}).first_hits.size(), 60);
+  EXPECT_EQ(outcome.summary.first_hits.size(), 60);
 }
 
 TEST_F(WholeRun, GivesTheSameMatchesForAnyBatchesThreadsAndShortlist) {

@@ -99,6 +99,20 @@ TEST(Weights, OfOverlappingPeaksKeepTheLarger) {
             (Weights{{0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}}));
 }
 
+TEST(Weights, CoverComplementsOnlyWhereAPeptideMayBeShifted) {
+  const PreparedSpectrum spectrum = prepared({{700, 1}}, 2);
+  const auto bins = [&](PrecursorMode mode, ScoreType type) {
+    Query query;
+    Scoring({.type = type}, kOrbitrap, {.mode = mode, .tolerance = {}, .mass_offsets = {}})
+        .setWeights(spectrum, query);
+    return std::pair(query.terms.front().bin + 2, query.terms.back().bin - 2);
+  };
+  // The two ions of a bond add up to twice the m/z of a doubly charged precursor.
+  EXPECT_EQ(bins(PrecursorMode::kOpen, ScoreType::kCalibrated), std::pair(70'000U, 110'000U));
+  EXPECT_EQ(bins(PrecursorMode::kClosed, ScoreType::kCalibrated), std::pair(70'000U, 70'000U));
+  EXPECT_EQ(bins(PrecursorMode::kOpen, ScoreType::kWeighted), std::pair(70'000U, 70'000U));
+}
+
 TEST(Scores, AreReportedInCandidateVectorSearchsUnits) {
   EXPECT_DOUBLE_EQ(Scoring({.type = ScoreType::kCount}, kOrbitrap).reported(7), 7);
   // The normal density at its mean, for a standard deviation of two thirds of a bin.

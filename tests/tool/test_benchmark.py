@@ -19,6 +19,15 @@ def test_recall_on_orbitrap_spectra(data, mode, top_10, top_100):
     assert percent(row["top 100"]) >= top_100
 
 
+def test_modified_peptides_are_found_with_and_without_discovery(data):
+    rows = benchmark("shifts", "--folder", data)
+    assert [row["references"] for row in rows] == ["136", "428"] * 2
+    least_first = (80, 99, 93, 99)
+    assert all(percent(row["top 1"]) >= least for row, least in zip(rows, least_first, strict=True))
+    for found in ("Carbamidomethyl (C)", "Oxidation (M)", "Deamidated (N)"):
+        assert found in rows[2]["shifts"]
+
+
 def test_recall_on_ion_trap_spectra(data, ecoli):
     spectra, database, options = ecoli
     (row,) = benchmark(

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from samples import PEPTIDES, noise_scans, scan_of
+from samples import PEPTIDES, PROTON, mass, noise_scans, scan_of
 
 
 class Page(HTMLParser):
@@ -53,7 +53,13 @@ def test_the_page_stands_alone_and_names_stay_text(work):
     }
     assert not {"img", "script", "link"} & set(page.tags)
     assert not {"src", "href"} & {attribute for attribute, _ in page.attributes}
-    for text in (name, "<script>", "200 spectra at 1% FDR", "-enzymeTrypsin", "digestion"):
+    for text in (
+        name,
+        "<script>",
+        "1% FDR200 spectra and 200 peptides",
+        "-enzymeTrypsin",
+        "digestion",
+    ):
         assert text in page.text
     assert "Warning" not in page.text
 
@@ -65,18 +71,23 @@ def test_identifications_follow_from_the_decoys(work):
 
     def identified(least):
         labels = [row["decoy"] for row in best if float(row["score"]) >= least]
-        return labels.count("0") if labels.count("1") <= 0.01 * labels.count("0") else 0
+        return labels.count("0") if labels.count("1") + 1 <= 0.01 * labels.count("0") else 0
 
     expected = max(identified(float(row["score"])) for row in best)
-    assert f"Identified{expected} spectra" in page.text
+    assert f"1% FDR{expected} spectra" in page.text
 
 
 def test_an_open_search_shows_its_shifts(work):
-    work.set_scans([*sound_scans(), *sound_scans(shift=42.0106)[:50]])
+    acetylated = [scan_of(peptide, shift=42.0106) for peptide in PEPTIDES if peptide[-1] == "K"]
+    for scan, peptide in zip(acetylated, (p for p in PEPTIDES if p[-1] == "K"), strict=True):
+        b_ions = {mass(peptide[:size]) + PROTON for size in range(1, len(peptide))}
+        scan.peaks = [(mz + 42.0106 * (mz not in b_ions), height) for mz, height in scan.peaks]
+    work.set_scans([*sound_scans(), *acetylated])
     page = report(work, "-precursor:mode", "open")
     assert "mass-shifts" in page.sections
-    assert "+42.011 Da50 spectra" in page.text
-    assert "50 of 250 identifications are shifted by 42.011 Da" in page.text
+    assert f"+42.0106 Da Acetyl (K){len(acetylated)} spectra" in page.text
+    assert '-modifications:variable "Acetyl (K)" "Oxidation (M)"' in page.text
+    assert f"{len(acetylated)} spectra are shifted by 42.011 Da (Acetyl)" in page.text
 
 
 def test_wrong_settings_are_named(work):
@@ -111,5 +122,5 @@ def test_real_ion_trap_spectra_are_recognised(work, ecoli, with_right_tolerance)
 def test_a_run_without_spectra_has_a_report(work):
     work.set_scans([])
     page = report(work, "-precursor:mode", "open")
-    assert "0 spectra at 1% FDR" in page.text
+    assert "1% FDR0 spectra" in page.text
     assert not any("nan" in (value or "") for _, value in page.attributes)

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "identify/rank/ranker.h"
+#include "identify/rank/matches.h"
 #include "identify/settings.h"
 
 namespace prefilter {
@@ -19,8 +19,7 @@ class FeatureSet {
  public:
   explicit FeatureSet(const Settings& settings)
       : ion_types_(settings.fragment.everyIonType()),
-        has_shifts_(settings.precursor.allowsAnyShift() ||
-                    !settings.precursor.mass_offsets.empty()),
+        has_shifts_(settings.precursor.allowsShifts()),
         has_coisolation_(settings.precursor.mode == PrecursorMode::kIsolation) {}
 
   /// Calls `visit(name, value)` for each feature, with an int or a finite float.

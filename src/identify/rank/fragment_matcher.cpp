@@ -103,7 +103,7 @@ std::size_t FragmentMatcher::bestSite(std::size_t bonds) const {
 }
 
 FragmentMatches FragmentMatcher::summarize(std::size_t bonds, std::size_t site) {
-  FragmentMatches result;
+  FragmentMatches result{.site = site};
   ++peptide_number_;
   int matched = 0;
   double intensity = 0;

@@ -17,6 +17,8 @@ struct FragmentMatches {
   std::array<int, kIonTypeCount> longest_run{};
   /// How many of the matched ions match only with the shift.
   int shifted = 0;
+  /// The residue that the shift was put on.
+  std::size_t site = 0;
   double hyperscore = 0;
   /// From 0 to 1.
   double explained_intensity = 0;

@@ -116,12 +116,12 @@ void Candidates::merge(std::span<const HitList> partition_lists, const PeptideTa
     for (std::size_t left = std::min(depth, old.size() + fresh.size()); left > 0; --left) {
       const bool is_fresh = old.empty() || (!fresh.empty() && fresh[0].score > old[0].score);
       std::span<const Hit>& from = is_fresh ? fresh : old;
-      visit(from[0].score, from[0].row + (is_fresh ? peptides.size() : 0));
+      visit(from[0].score, from[0].row + (is_fresh ? peptides->size() : 0));
       from = from.subspan(1);
     }
   };
 
-  RowSubset kept(peptides.size() + partition.size());
+  RowSubset kept(peptides->size() + partition.size());
   parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       forEachKept(i, [&](auto, std::size_t row) { kept.insert(row); });
@@ -139,7 +139,7 @@ void Candidates::merge(std::span<const HitList> partition_lists, const PeptideTa
       lists[i] = merged;
     }
   });
-  peptides = copyRows(kept, peptides, partition, threads);
+  peptides = std::make_shared<PeptideTable>(copyRows(kept, *peptides, partition, threads));
 }
 
 }  // namespace prefilter

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,13 +10,12 @@
 
 namespace prefilter {
 
-/// Each spectrum's best hits so far, with copies of their peptides, so that they outlast the
-/// partition that they were found in.
+/// Each spectrum's best hits, with their peptides.
 struct Candidates {
   /// Their rows are those of `peptides`.
   std::vector<HitList> lists;
-  /// Each once, since a peptide may be a hit for many spectra and lie in thousands of proteins.
-  PeptideTable peptides{};
+  /// A partition that stays in memory, or else copies that outlast the partitions they came from.
+  std::shared_ptr<const PeptideTable> peptides = std::make_shared<PeptideTable>();
 
   /// Keeps the `depth` best of these and the hits of a partition, which must be heavier than all
   /// before it, since the lighter peptide wins a tie.

@@ -29,8 +29,9 @@ PeptideIndex::PeptideIndex(OccurrenceList occurrences, const SearchSpace& space,
       searcher_options_(method.settings.searcher),
       most_indexes_(most_indexes),
       peptides_(clock.time(Stage::kDigestion, [&] {
-        return buildPeptideTable(std::move(occurrences), method.threads(),
-                                 makePeptideSorter(method.settings.peptide_sort, engine).get());
+        return std::make_shared<PeptideTable>(
+            buildPeptideTable(std::move(occurrences), method.threads(),
+                              makePeptideSorter(method.settings.peptide_sort, engine).get()));
       })) {
   // Falling back is the caller's job, since the CPU needs other partitions.
   searcher_options_.engine = engine.choice().name;
@@ -45,7 +46,7 @@ Searcher& PeptideIndex::searcherFor(std::span<const IonType> ion_types) {
   const Settings& settings = method_.settings;
   const FragmentIons ions(space_.chemistry, space_.alphabet);
   PeptideMatrix matrix =
-      peptideMatrix(peptides_, rowRule(ions, settings.fragment.tolerance, ion_types));
+      peptideMatrix(*peptides_, rowRule(ions, settings.fragment.tolerance, ion_types));
   if (settings.score.normalized) matrix.normalizer = Scoring::kNormalizer;
   Searcher searcher =
       clock_.time(Stage::kIndex, [&] { return searcherOf(matrix, searcher_options_); });
@@ -55,7 +56,7 @@ Searcher& PeptideIndex::searcherFor(std::span<const IonType> ion_types) {
 void PeptideIndex::makeQuery(const PreparedSpectrum& spectrum, Query& query) const {
   query.ranges.clear();
   method_.windows.forEachRange(spectrum, [&](MassRange masses) {
-    const RowRange rows = peptides_.rowsWithin(masses);
+    const RowRange rows = peptides_->rowsWithin(masses);
     if (rows.begin < rows.end) query.ranges.push_back(rows);
   });
   if (!query.ranges.empty()) method_.scoring.setWeights(spectrum, query);
@@ -63,13 +64,13 @@ void PeptideIndex::makeQuery(const PreparedSpectrum& spectrum, Query& query) con
 
 std::vector<std::size_t> PeptideIndex::coveredSpectra(
     std::span<const PreparedSpectrum> spectra) const {
-  if (peptides_.size() == 0) return {};
+  if (peptides_->size() == 0) return {};
   std::vector<std::pair<Mass, std::size_t>> by_mass;
   for (std::size_t i = 0; i < spectra.size(); ++i) {
     std::optional<Mass> first;
     method_.windows.forEachRange(spectra[i], [&](MassRange range) {
-      if (!first && range.low <= peptides_.masses.back() &&
-          range.high >= peptides_.masses.front()) {
+      if (!first && range.low <= peptides_->masses.back() &&
+          range.high >= peptides_->masses.front()) {
         first = range.low;
       }
     });

@@ -28,7 +28,7 @@ class PeptideIndex {
   PeptideIndex(OccurrenceList occurrences, const SearchSpace& space, const SearchMethod& method,
                const ChosenEngine& engine, StageClock& clock, std::size_t most_indexes = 1);
 
-  [[nodiscard]] const PeptideTable& peptides() const { return peptides_; }
+  [[nodiscard]] const std::shared_ptr<const PeptideTable>& peptides() const { return peptides_; }
 
   /// Makes the index, unless it is in memory.
   Searcher& searcherFor(std::span<const IonType> ion_types);
@@ -50,7 +50,7 @@ class PeptideIndex {
   StageClock& clock_;
   SearcherOptions searcher_options_;
   std::size_t most_indexes_;
-  PeptideTable peptides_;
+  std::shared_ptr<const PeptideTable> peptides_;
   std::map<std::vector<IonType>, Searcher> searchers_;
 };
 

@@ -74,7 +74,7 @@ PeptideIndex& Selector::load(Partition partition) {
   PeptideIndex& index =
       loaded_.emplace(std::move(occurrences), space_, method_, engine_, clock_, indexes);
 
-  const PeptideTable& table = index.peptides();
+  const PeptideTable& table = *index.peptides();
   std::size_t begin = 0;
   for (std::size_t bucket = partition.begin; bucket < partition.end; ++bucket) {
     const auto end = static_cast<std::size_t>(
@@ -120,10 +120,8 @@ std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpec
   });
   if (!occurrences) return std::nullopt;
   PeptideIndex index(std::move(*occurrences), space_, method_, engine_, clock_);
-  Candidates best{std::vector<HitList>(spectra.size())};
-  best.merge(index.search(spectra, [](double) {}), index.peptides(), method_.settings.depth(),
-             method_.threads());
-  countAsBuilt(index.peptides(), 0, index.peptides().size());
+  Candidates best{index.search(spectra, [](double) {}), index.peptides()};
+  countAsBuilt(*best.peptides, 0, best.peptides->size());
   has_shortlisted_ = true;
   return best;
 }
@@ -131,9 +129,12 @@ std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpec
 Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
                                       const PrecursorCoverage& coverage,
                                       const ReportProgress& report) {
+  if (plannedPartitions() == 1) {
+    PeptideIndex& index = load(whole_plan_.front());
+    return {index.search(spectra, report), index.peptides()};
+  }
   const auto partitionFrom = [&](std::size_t bucket) {
-    if (plannedPartitions() != 1) return planner_->next(bucket, coverage.buckets());
-    return bucket == 0 ? whole_plan_.front() : Partition{bucket, bucket};
+    return planner_->next(bucket, coverage.buckets());
   };
   Candidates best{std::vector<HitList>(spectra.size())};
   for (Partition next = partitionFrom(0); !next.empty(); next = partitionFrom(next.end)) {
@@ -143,10 +144,10 @@ Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
                        fraction));
     });
     clock_.time(Stage::kSearch, [&] {
-      best.merge(lists, index.peptides(), method_.settings.depth(), method_.threads());
+      best.merge(lists, *index.peptides(), method_.settings.depth(), method_.threads());
     });
     // The next partition is planned by the GPU memory that is free without this one.
-    if (plannedPartitions() != 1) loaded_.reset();
+    loaded_.reset();
   }
   return best;
 }

@@ -71,11 +71,11 @@ std::uint64_t fixedBytes(std::span<const PreparedSpectrum> spectra, const Settin
       128 + 6 * settings.digestion.max_length * settings.fragment.everyIonType().size();
   const std::uint64_t bytes_per_queue =
       PeptideQueues::bytesEach(spectra.size(), settings.digestion.max_length);
-  // Up to nine bins, and three slots for each.
-  constexpr std::uint64_t kTermsPerPeak = 36;
+  // Up to nine bins, and three slots for each. As many again for a complement.
+  const std::uint64_t terms_per_peak = settings.precursor.allowsShifts() ? 2 * 36 : 36;
   std::uint64_t bytes = 0;
   for (const PreparedSpectrum& spectrum : spectra) {
-    bytes += sizeof(ShortlistSpectrum) + spectrum.peaks.size() * kTermsPerPeak * sizeof(Term) +
+    bytes += sizeof(ShortlistSpectrum) + spectrum.peaks.size() * terms_per_peak * sizeof(Term) +
              settings.depth() * bytes_per_hit + settings.threads() * bytes_per_queue;
   }
   return bytes;

@@ -1,7 +1,8 @@
-// The rank stage: from a spectrum's candidates to its matches, with their features.
+// From a spectrum's ranked candidates to its matches, with their features.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,9 +25,16 @@ struct Match {
   /// The daltons that the precursor has beyond the peptide and its isotope error, as an unknown
   /// modification would add them. 0 within the plain closed window.
   double shift = 0;
+  /// The residue that most probably has the shift, counted from 0. None if no ion has it.
+  std::optional<std::uint8_t> shift_site;
+  /// Only the calibrated score knows it.
+  std::optional<float> site_probability;
   FragmentMatches fragments;
   /// Never negative. The next hit need not be a reported one.
   double gap_to_next = 0;
+
+  /// Whether it needs more than the precursor's own mass. Such hits are more often false.
+  [[nodiscard]] bool isShifted() const { return shift != 0 || precursor.is_coisolated; }
 };
 
 /// Best first.
@@ -42,8 +50,9 @@ struct Results {
 };
 
 /// The matches to report for each spectrum. They point into `peptides` and `space`.
-std::vector<MatchList> rank(std::span<const PreparedSpectrum> spectra,
-                            std::span<const HitList> candidates, const PeptideTable& peptides,
-                            const SearchSpace& space, const SearchMethod& method);
+std::vector<MatchList> describeMatches(std::span<const PreparedSpectrum> spectra,
+                                       std::span<const HitList> candidates,
+                                       const PeptideTable& peptides, const SearchSpace& space,
+                                       const SearchMethod& method);
 
 }  // namespace prefilter

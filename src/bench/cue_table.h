@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "identify/batch.h"
+#include "identify/console.h"
+#include "peptides/search_space.h"
+
+namespace prefilter {
+
+/// Searches, and writes what `share/benchmark fit` fits the second stage's weights to: a line for
+/// each match with the native ID, the residues, the decoy flag, the prior and every cue.
+void writeCueTable(const std::string& path, SpectrumSource& spectra, const SearchSpace& space,
+                   const SearchMethod& method, Console& console);
+
+}  // namespace prefilter

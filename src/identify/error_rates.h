@@ -1,0 +1,48 @@
+// Target-decoy competition among the first hits of a run.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+namespace prefilter {
+
+inline constexpr float kUsualFdr = 0.01F;
+
+/// What a run keeps of a spectrum's first hit until it ends.
+struct FirstHit {
+  /// A hash of the modified sequence.
+  std::uint64_t peptide = 0;
+  float score = 0;
+  /// As in Match.
+  float shift = 0;
+  /// Only within a closed window.
+  std::optional<float> error_ppm{};
+  bool is_decoy = false;
+  bool is_shifted = false;
+
+  /// The least FDR of any score threshold that accepts the hit.
+  float q_value = 1;
+  /// The posterior error probability: the FDR among the hits of about this score.
+  float pep = 1;
+  /// The q-value of the peptide, where each competes with its best hit.
+  float peptide_q_value = 1;
+
+  [[nodiscard]] bool isIdentified() const { return !is_decoy && q_value <= kUsualFdr; }
+};
+
+/// In the order of the spectra that have a hit. Unlike a vector, it never stands twice to grow.
+using FirstHits = std::deque<FirstHit>;
+
+/// The targets at 1% FDR.
+struct IdentifiedCounts {
+  std::size_t spectra = 0;
+  std::size_t shifted_spectra = 0;
+  std::size_t peptides = 0;
+};
+
+/// Sets each hit's three error rates, with the FDR as (decoys + 1) / targets. Shifted hits compete
+/// only with each other: in one pool, the false hits would gather among them.
+IdentifiedCounts estimateErrorRates(FirstHits& hits);
+
+}  // namespace prefilter

@@ -1,0 +1,403 @@
+#include "identify/rank/match_scorer.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <ranges>
+
+#include "identify/rank/common_shifts.h"
+#include "identify/rank/fitted_models.h"
+#include "spectra/peak_selection.h"
+
+namespace prefilter {
+namespace {
+
+// What a spectrum is before its ions are seen. They are set by reason, since the references that
+// the weights were fitted to have no unknown shifts.
+constexpr float kUnshiftedFrequency = 0.6F;
+constexpr float kUncommonShiftFrequency = 0.15F;
+constexpr float kUncommonShiftRangeDaltons = 650;
+// A peptide has about so many sites for a common shift.
+constexpr float kUsualSites = 2;
+constexpr float kIsotopeErrorPrior = -1.5F;
+constexpr float kOffsetPrior = -2;
+constexpr float kCoisolatedPrior = -4;
+constexpr float kSemiSpecificPrior = -2.5F;
+constexpr float kImpossible = -1e9F;
+
+// Until the site is chosen, this stands for the runs, pairs and accuracy that an ion adds to.
+constexpr float kWorthOfCompany = 0.5F;
+
+// In squared tolerances: the variance of errors that says nothing, which two ions are taken to
+// have.
+constexpr float kPlainVariance = 0.15F;
+
+/// Most errors lie within a third of a tolerance, but a badly calibrated run must not be lost.
+float precursorErrorPrior(double tolerances) {
+  return -std::log(static_cast<float>(1 + 9 * tolerances * tolerances));
+}
+
+float isotopePrior(int error) { return kIsotopeErrorPrior * static_cast<float>(std::abs(error)); }
+
+/// The cue of a cleavage after a residue. kMatch stands for none.
+constexpr auto kCueAfter = [] {
+  std::array<Cue, 'Z' + 1> cues{};
+  cues['P'] = Cue::kAfterProline;
+  cues['D'] = cues['E'] = Cue::kAfterAcidic;
+  cues['G'] = cues['S'] = Cue::kAfterSmall;
+  cues['I'] = cues['L'] = cues['V'] = Cue::kAfterAliphatic;
+  return cues;
+}();
+
+/// The two ways to add up cues: weighted, for the score, and each for itself, for the fit.
+struct WeightedSum {
+  const CueValues& weights;
+  float total = 0;
+
+  void add(Cue cue, Terminus terminus, float amount) {
+    total += weights.at(cue, terminus) * amount;
+  }
+  void add(const PeakTable::Reading& reading, Terminus terminus) {
+    total += reading.worth[terminus];
+  }
+};
+
+struct CueSum : CueValues {
+  using CueValues::add;
+  void add(const PeakTable::Reading& reading, Terminus terminus) {
+    for (std::size_t cue = 0; cue < reading.cues.size(); ++cue) {
+      add(static_cast<Cue>(cue), terminus, reading.cues[cue]);
+    }
+  }
+};
+
+}  // namespace
+
+const MatchModel& matchModelFor(const Settings& settings) {
+  return resolvesIsotopes(settings.fragment.tolerance) ? kHighResolutionModel : kLowResolutionModel;
+}
+
+MatchScorer::MatchScorer(const SearchSpace& space, const SearchMethod& method)
+    : space_(space),
+      method_(method),
+      weights_(matchModelFor(method.settings).weights),
+      peaks_(method.settings.fragment.tolerance, weights_) {
+  for (std::size_t i = 0; i < traits_.size(); ++i) {
+    const auto symbol = static_cast<Symbol>(i);
+    const char letter = space.alphabet.letter(symbol);
+    traits_[i] = {toDaltons(space.alphabet.mass(symbol)), letter,
+                  letter == 'K' || letter == 'R' || letter == 'H',
+                  space.alphabet.isVariable(symbol)};
+  }
+}
+
+void MatchScorer::setSpectrum(const PreparedSpectrum& spectrum) {
+  spectrum_ = &spectrum;
+  peaks_.assign(spectrum);
+  series_.clear();
+  // A peak that two ions could explain goes to the first, so y comes before b.
+  for (const IonType type :
+       std::views::reverse(method_.settings.fragment.ionTypesFor(spectrum.activation))) {
+    const Mass offset = space_.chemistry.ion_offsets[static_cast<std::size_t>(type)];
+    series_.push_back({toDaltons(offset) + kProtonDaltons,
+                       holdsNTerminus(type) ? kNTerminus : kCTerminus,
+                       type != IonType::kC && type != IonType::kZ});
+  }
+}
+
+void MatchScorer::setPeptide(const Peptide& peptide) {
+  symbols_ = peptide.symbols;
+  length_ = peptide.length();
+  double daltons = 0;
+  int basic = 0;
+  int variable = 0;
+  for (std::size_t i = 0; const Symbol symbol : peptide.symbols) {
+    const SymbolTraits traits = traits_[symbol];
+    letters_[i] = traits.letter;
+    daltons_before_[i] = daltons += traits.daltons;
+    basic_before_[i++] = basic += traits.is_basic;
+    variable += traits.is_variable;
+  }
+  variable_modifications_ = variable;
+
+  const Specificity specificity = space_.digestion.specificity;
+  int missed = 0;
+  for (std::size_t i = 2; i <= length_ && specificity != Specificity::kNone; ++i) {
+    missed += space_.chemistry.cleavage.cutsBefore(&letters_[i]) ? 1 : 0;
+  }
+  missed_cleavages_ = missed;
+  peptide_prior_ =
+      specificity == Specificity::kSemi && !isFullySpecific(peptide) ? kSemiSpecificPrior : 0;
+
+  unshifted_ions_ = 0;
+  matchIons(0);
+  unshifted_ions_ = ions_.size();
+}
+
+bool MatchScorer::isFullySpecific(const Peptide& peptide) const {
+  const auto isCut = [&](Position position) {
+    const char* const residue = &space_.database.residues()[position];
+    return residue[-1] == kChainEnd || residue[0] == kChainEnd ||
+           space_.chemistry.cleavage.cutsBefore(residue);
+  };
+  return std::ranges::any_of(
+      peptide.positions, [&](Position start) { return isCut(start) && isCut(start + length_); });
+}
+
+void MatchScorer::matchIons(double shift) {
+  ions_.resize(unshifted_ions_);
+  for (std::size_t s = 0; s < series_.size(); ++s) {
+    const Terminus terminus = series_[s].terminus;
+    const double sign = terminus == kNTerminus ? 1 : -1;
+    const double start =
+        series_[s].offset + shift + (terminus == kNTerminus ? 0 : daltons_before_[length_ + 1]);
+    // Without a branch, since no processor can predict which ions have a peak.
+    BySymbol<std::uint16_t> bonds;
+    std::size_t count = 0;
+    for (std::size_t bond = 1; bond < length_; ++bond) {
+      bonds[count] = static_cast<std::uint16_t>(bond);
+      count += peaks_.mayHave(start + sign * daltons_before_[bond]) ? 1 : 0;
+    }
+    for (const std::size_t bond : std::span(bonds).first(count)) {
+      const double mz = start + sign * daltons_before_[bond];
+      Ion ion{peaks_.find(mz, terminus), 0, static_cast<std::uint8_t>(s),
+              static_cast<std::uint8_t>(bond), shift != 0};
+      if (ion.found.reading == nullptr) continue;
+      WeightedSum sum{weights_};
+      addIonCues(ion, sum);
+      ion.worth = sum.total;
+      ions_.push_back(ion);
+    }
+  }
+}
+
+template <typename Sum>
+void MatchScorer::addIonCues(const Ion& ion, Sum& sum) const {
+  const auto [offset, terminus, has_preferences] = series_[ion.series];
+  const auto addIf = [&, terminus = terminus](Cue cue, bool holds) {
+    sum.add(cue, terminus, holds ? 1.0F : 0.0F);
+  };
+  const std::size_t residues = terminus == kNTerminus ? ion.bond : length_ - ion.bond;
+  const int basic = basic_before_[ion.bond];
+  const Cue after = kCueAfter[static_cast<std::size_t>(letters_[ion.bond])];
+
+  sum.add(*ion.found.reading, terminus);
+  sum.add(Cue::kSquaredError, kNTerminus, ion.found.error * ion.found.error);
+  addIf(Cue::kOneResidue, residues == 1);
+  addIf(Cue::kTwoResidues, residues == 2);
+  addIf(Cue::kHoldsBasicResidue,
+        terminus == kNTerminus ? basic > 0 : basic < basic_before_[length_]);
+  addIf(Cue::kBeforeProline, has_preferences && letters_[ion.bond + 1] == 'P');
+  addIf(after, has_preferences && after != Cue::kMatch);
+}
+
+/// An ion is shifted if and only if it holds the site.
+bool MatchScorer::isPresent(const Ion& ion, std::size_t site) const {
+  return ion.is_shifted ==
+         (site != kNoSite && (site < ion.bond) == (series_[ion.series].terminus == kNTerminus));
+}
+
+template <typename Sum>
+void MatchScorer::addCues(std::size_t site, int charge, Sum& sum) {
+  const auto add = [&](Cue cue, auto amount) {
+    sum.add(cue, kNTerminus, static_cast<float>(amount));
+  };
+  std::fill_n(series_at_bond_.begin(), length_ + 1, 0);
+  std::bitset<PeakTable::kMostPeaks> is_taken;
+  float count = 0;
+  float errors = 0;
+  float squared_errors = 0;
+  for (const Ion& ion : ions_) {
+    if (!isPresent(ion, site) || is_taken[ion.found.reading->peak]) continue;
+    is_taken[ion.found.reading->peak] = true;
+    if constexpr (std::is_same_v<Sum, WeightedSum>) {
+      sum.total += ion.worth;
+    } else {
+      addIonCues(ion, sum);
+    }
+    const auto bit = static_cast<std::uint16_t>(1U << ion.series);
+    series_at_bond_[ion.bond] |= bit;
+    const int neighbours =
+        ((series_at_bond_[ion.bond - 1] & bit) + (series_at_bond_[ion.bond + 1] & bit)) >>
+        ion.series;
+    sum.add(Cue::kExtendsRun, series_[ion.series].terminus, static_cast<float>(neighbours));
+    ++count;
+    errors += ion.found.error;
+    squared_errors += ion.found.error * ion.found.error;
+  }
+  // Right ions share the instrument's offset, whatever that is.
+  if (count > 1) {
+    const float variance =
+        (squared_errors - errors * errors / count + 2 * kPlainVariance) / (count + 2);
+    add(Cue::kErrorsAgree, (1 - count) / 2 * std::log(variance / kPlainVariance));
+  }
+
+  int bonds_with_several = 0;
+  // The first bond has none before it.
+  int gaps = length_ > 1 && series_at_bond_[1] == 0 ? -1 : 0;
+  for (std::size_t bond = 1; bond < length_; ++bond) {
+    const unsigned here = series_at_bond_[bond];
+    bonds_with_several += (here & (here - 1)) != 0 ? 1 : 0;
+    gaps += (here | series_at_bond_[bond - 1]) == 0 ? 1 : 0;
+  }
+  add(Cue::kBothIons, bonds_with_several);
+  add(Cue::kGap, gaps);
+  add(Cue::kBond, length_ - 1);
+  add(Cue::kBondAtHighCharge, charge >= 3 ? length_ - 1 : 0);
+  add(Cue::kMissedCleavage, missed_cleavages_);
+  add(Cue::kVariableModification, variable_modifications_);
+  // The N-terminus and each basic residue take a proton.
+  add(Cue::kUnexpectedCharge, charge == 0 ? 0 : std::abs(charge - 1 - basic_before_[length_]));
+}
+
+float MatchScorer::place(Hypothesis& hypothesis) {
+  matchIons(hypothesis.shift);
+  // Moving the site past a bond takes the shift from its N-terminal ion to its C-terminal one.
+  std::fill_n(bond_gains_.begin(), length_, 0.0F);
+  for (const Ion& ion : ions_) {
+    const float worth = std::max(0.0F, ion.worth + kWorthOfCompany);
+    const auto at_first_site = static_cast<float>(isPresent(ion, 0));
+    bond_gains_[ion.bond] += (1 - 2 * at_first_site) * worth;
+    bond_gains_[0] += (at_first_site - static_cast<float>(!ion.is_shifted)) * worth;
+  }
+  float gain = 0;
+  float best_gain = 0;
+  std::size_t best = 0;
+  for (std::size_t site = 0; site < length_; ++site) {
+    site_scores_[site] += gain += bond_gains_[site];
+    if (site > 0 && site_scores_[site] <= site_scores_[best]) continue;
+    best = site;
+    best_gain = gain;
+  }
+  hypothesis.site = best;
+  return best_gain;
+}
+
+template <typename Visit>
+void MatchScorer::forEachCommonShift(const PrecursorFit& fit, double tolerance, Visit visit) {
+  const Settings& settings = method_.settings;
+  for (const int isotope_error : settings.precursor.isotope_errors) {
+    const double shift = fit.mass_difference - isotope_error * kIsotopeDaltons;
+    for (const auto* common =
+             std::ranges::lower_bound(kCommonShifts, shift - tolerance, {}, &CommonShift::daltons);
+         common != kCommonShifts.end() && common->daltons <= shift + tolerance; ++common) {
+      // The ions could not tell it from none.
+      if (std::abs(common->daltons) < 2 * settings.fragment.tolerance.daltonsAt(500)) continue;
+      site_scores_.assign(length_, kImpossible);
+      for (std::size_t site = 0; site < length_; ++site) {
+        const bool fits = common->residues.find(letters_[site + 1]) != std::string_view::npos;
+        if (fits && !space_.alphabet.isModified(symbols_[site + 1])) site_scores_[site] = 0;
+      }
+      if ((common->first_residues == "X" || common->first_residues.starts_with(letters_[1])) &&
+          !space_.alphabet.isModified(symbols_.front())) {
+        site_scores_.front() = 0;
+      }
+      if (std::ranges::max(site_scores_) < 0) continue;
+      Hypothesis hypothesis{common->daltons, isotope_error, false,
+                            std::log(common->frequency / kUnshiftedFrequency / kUsualSites) +
+                                isotopePrior(isotope_error) +
+                                precursorErrorPrior((shift - common->daltons) / tolerance)};
+      place(hypothesis);
+      visit(hypothesis);
+    }
+  }
+}
+
+template <typename Visit>
+void MatchScorer::forEachHypothesis(const PrecursorFit& fit, Visit visit) {
+  if (!spectrum_->hasPrecursor()) return visit(Hypothesis{.is_in_window = true});
+  const PrecursorOptions& options = method_.settings.precursor;
+  const double observed = (spectrum_->precursor_mz - kProtonDaltons) * fit.charge;
+  const double tolerance = std::max(1e-6, options.tolerance.daltonsAt(observed));
+  const auto placeAnywhere = [&](Hypothesis hypothesis) {
+    site_scores_.assign(length_, 0);
+    // The ions may also all be without it.
+    if (place(hypothesis) < 0) hypothesis.site = kNoSite;
+    visit(hypothesis);
+  };
+
+  const auto sites = static_cast<float>(length_);
+  if (fit.within_tolerance || fit.is_coisolated) {
+    Hypothesis hypothesis{fit.mass_offset, fit.isotope_error, true,
+                          isotopePrior(fit.isotope_error)};
+    hypothesis.prior += fit.is_coisolated
+                            ? kCoisolatedPrior
+                            : precursorErrorPrior(fit.error_ppm * 1e-6 * observed / tolerance);
+    if (fit.mass_offset == 0) {
+      visit(hypothesis);
+    } else {
+      hypothesis.prior += kOffsetPrior - std::log(sites);
+      placeAnywhere(hypothesis);
+    }
+  } else {
+    // The chance that such a shift falls into as narrow a window as the others do.
+    const auto window = static_cast<float>(std::min(1.0, tolerance)) / kUncommonShiftRangeDaltons;
+    // A file may state any precursor, but arithmetic on the shift must stay finite.
+    placeAnywhere(
+        {.shift = std::clamp(fit.mass_difference, -1e9, 1e9),
+         .prior = std::log(kUncommonShiftFrequency / kUnshiftedFrequency * window / sites)});
+  }
+  if (options.allowsAnyShift()) forEachCommonShift(fit, tolerance, visit);
+}
+
+float MatchScorer::score(const Peptide& peptide) {
+  setPeptide(peptide);
+  const PrecursorFit fit = method_.windows.fit(*spectrum_, peptide.mass);
+  float best = kImpossible;
+  forEachHypothesis(fit, [&](const Hypothesis& hypothesis) {
+    WeightedSum sum{weights_, peptide_prior_ + hypothesis.prior};
+    addCues(hypothesis.site, fit.charge, sum);
+    best = std::max(best, sum.total);
+  });
+  return best;
+}
+
+Explanation MatchScorer::explain(const Peptide& peptide) {
+  setPeptide(peptide);
+  const PrecursorFit fit = method_.windows.fit(*spectrum_, peptide.mass);
+  Explanation best{.score = kImpossible, .precursor = fit};
+  // The odds of each site, and last those of none, against the best score so far.
+  std::vector<float> odds(length_ + 1);
+  forEachHypothesis(fit, [&](const Hypothesis& hypothesis) {
+    WeightedSum sum{weights_, peptide_prior_ + hypothesis.prior};
+    addCues(hypothesis.site, fit.charge, sum);
+    if (sum.total > best.score) {
+      for (float& value : odds) value *= std::exp(best.score - sum.total);
+      CueSum cues;
+      addCues(hypothesis.site, fit.charge, cues);
+      best = {sum.total, peptide_prior_ + hypothesis.prior, cues, fit, hypothesis.shift};
+      if (hypothesis.site != kNoSite) best.site = hypothesis.site;
+      if (!hypothesis.is_in_window) {
+        best.precursor = {.charge = fit.charge,
+                          .mass_difference = fit.mass_difference,
+                          .isotope_error = hypothesis.isotope_error};
+        best.shift =
+            toDaltons(toMass(fit.mass_difference - hypothesis.isotope_error * kIsotopeDaltons));
+      }
+    }
+    if (hypothesis.site == kNoSite) odds.back() += std::exp(sum.total - best.score);
+    for (std::size_t site = 0; hypothesis.site != kNoSite && site < length_; ++site) {
+      odds[site] +=
+          std::exp(sum.total - best.score + site_scores_[site] - site_scores_[hypothesis.site]);
+    }
+  });
+  if (best.site) best.site_probability = odds[*best.site] / std::reduce(odds.begin(), odds.end());
+  return best;
+}
+
+std::vector<float> MatchScorer::siteProbabilities(const Peptide& peptide, double shift) {
+  setPeptide(peptide);
+  site_scores_.assign(length_, 0);
+  Hypothesis hypothesis{.shift = shift};
+  const float best = place(hypothesis);
+  std::vector<float> odds(length_);
+  std::ranges::transform(site_scores_, odds.begin(),
+                         [&](float score) { return std::exp(score - best); });
+  const float total = std::reduce(odds.begin(), odds.end());
+  for (float& value : odds) value /= total;
+  return odds;
+}
+
+}  // namespace prefilter

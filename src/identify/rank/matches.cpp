@@ -1,0 +1,119 @@
+#include "identify/rank/matches.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "identify/rank/match_scorer.h"
+
+namespace prefilter {
+namespace {
+
+double shiftOf(const PrecursorFit& fit) {
+  // A file may state any precursor, but arithmetic on the shift must stay finite.
+  return fit.within_tolerance || fit.is_coisolated ? fit.mass_offset
+                                                   : toDaltons(toMass(fit.mass_difference));
+}
+
+/// No peptide is left to score after a list that ends early. After the deepest, it is unknown.
+std::int32_t scoreAfter(const HitList& hits, std::size_t rank) {
+  if (rank + 1 < hits.size()) return hits[rank + 1].score;
+  return hits.size() == kMaxTopHits ? hits[rank].score : std::min(0, hits[rank].score);
+}
+
+int missedCleavages(std::string_view residues, const CleavageRule& rule) {
+  int count = 0;
+  for (const char& residue : residues.substr(1)) count += rule.cutsBefore(&residue) ? 1 : 0;
+  return count;
+}
+
+/// It holds scratch memory, so each thread needs its own.
+class MatchMaker {
+ public:
+  MatchMaker(const SearchSpace& space, const SearchMethod& method)
+      : space_(space),
+        method_(method),
+        matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment) {
+    if (method.settings.score.isCalibrated() && method.settings.precursor.allowsShifts()) {
+      scorer_.emplace(space, method);
+    }
+  }
+
+  MatchList describe(const PreparedSpectrum& spectrum, const HitList& hits,
+                     const PeptideTable& peptides) {
+    if (hits.empty()) return {};
+    matcher_.setSpectrum(spectrum);
+    if (scorer_) scorer_->setSpectrum(spectrum);
+    MatchList matches(std::min(hits.size(), method_.settings.top_hits));
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      Match& match = matches[i];
+      match.peptide = peptides[hits[i].row];
+      match.spelling = spellingOf(match.peptide, space_.database);
+      match.missed_cleavages = missedCleavages(match.spelling.residues, space_.chemistry.cleavage);
+      match.score = method_.scoring.reported(hits[i].score);
+      match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
+      if (scorer_) {
+        explainByScore(*scorer_, match);
+      } else {
+        explainByPrecursor(spectrum, match);
+      }
+    }
+    return matches;
+  }
+
+ private:
+  void explainByScore(MatchScorer& scorer, Match& match) {
+    const Explanation explanation = scorer.explain(match.peptide);
+    match.precursor = explanation.precursor;
+    match.shift = explanation.shift;
+    match.fragments = matcher_.match(match.peptide.symbols, match.shift);
+    if (!explanation.site) return;
+    match.shift_site = static_cast<std::uint8_t>(*explanation.site);
+    // Further digits would mean nothing.
+    match.site_probability = std::round(1000 * explanation.site_probability) / 1000;
+  }
+
+  void explainByPrecursor(const PreparedSpectrum& spectrum, Match& match) {
+    match.precursor = method_.windows.fit(spectrum, match.peptide.mass);
+    match.shift = shiftOf(match.precursor);
+    match.fragments = matcher_.match(match.peptide.symbols, match.shift);
+    if (method_.settings.precursor.allowsAnyShift() && match.precursor.isotope_error != 0) {
+      preferShiftIfBetter(match);
+    }
+    if (match.shift != 0) match.shift_site = static_cast<std::uint8_t>(match.fragments.site);
+  }
+
+  /// Deamidation, 0.984 Da, lies within the tolerance of an isotope error. The fragments tell
+  /// which.
+  void preferShiftIfBetter(Match& match) {
+    const FragmentMatches shifted =
+        matcher_.match(match.peptide.symbols, match.precursor.mass_difference);
+    // One ion more may be chance.
+    if (shifted.shifted < match.fragments.shifted + 2) return;
+    match.fragments = shifted;
+    match.shift = match.precursor.mass_difference;
+    match.precursor = {.charge = match.precursor.charge, .mass_difference = match.shift};
+  }
+
+  const SearchSpace& space_;
+  const SearchMethod& method_;
+  FragmentMatcher matcher_;
+  std::optional<MatchScorer> scorer_;
+};
+
+}  // namespace
+
+std::vector<MatchList> describeMatches(std::span<const PreparedSpectrum> spectra,
+                                       std::span<const HitList> candidates,
+                                       const PeptideTable& peptides, const SearchSpace& space,
+                                       const SearchMethod& method) {
+  std::vector<MatchList> matches(spectra.size());
+  std::vector<std::optional<MatchMaker>> makers(method.threads());
+  parallelFor(spectra.size(), method.threads(), [&](std::size_t i, unsigned worker) {
+    std::optional<MatchMaker>& maker = makers[worker];
+    matches[i] = (maker ? *maker : maker.emplace(space, method))
+                     .describe(spectra[i], candidates[i], peptides);
+  });
+  return matches;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,151 @@
+#include "identify/shift_naming.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "base/text.h"
+
+namespace prefilter {
+namespace {
+
+using Observation = ShiftDiscovery::Observation;
+using Site = Modification::Site;
+
+// The odds that a site must keep where the ions speak against it, since some hits are wrong.
+constexpr double kLeastOdds = 0.2;
+// The logarithms of the odds that a name needs against none, and a further site against none.
+constexpr double kLeastEvidenceForName = 0;
+constexpr double kLeastEvidenceForSite = 6;
+// A later name of the catalogue is a rarer one, and must fit so much better.
+constexpr double kLeadOfEarlierName = 3;
+constexpr double kMostUnshiftedIfFixed = 0.1;
+constexpr std::size_t kFewestSpectraIfFixed = 10;
+
+bool canLieOn(const Modification& modification, const Observation& seen, std::size_t residue) {
+  if (modification.residue != Modification::kAnyResidue &&
+      modification.residue != seen.residues[residue]) {
+    return false;
+  }
+  const bool anywhere = !modification.needs_protein_terminus;
+  if (modification.site == Site::kNTerminus)
+    return residue == 0 && (anywhere || seen.starts_protein);
+  if (modification.site == Site::kCTerminus) {
+    return residue + 1 == seen.residues.size() && (anywhere || seen.ends_protein);
+  }
+  return true;
+}
+
+std::size_t sitesIn(const Modification& modification, const Observation& seen) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < seen.residues.size(); ++i)
+    count += canLieOn(modification, seen, i) ? 1 : 0;
+  return count;
+}
+
+/// How much better such a site explains the ions than any residue would.
+double oddsOf(const Modification& modification, const Observation& seen) {
+  double probability = 0;
+  for (std::size_t i = 0; i < seen.residues.size(); ++i) {
+    if (canLieOn(modification, seen, i)) probability += seen.site_probabilities[i];
+  }
+  const auto sites = static_cast<double>(std::max<std::size_t>(1, sitesIn(modification, seen)));
+  return kLeastOdds + probability / sites * static_cast<double>(seen.residues.size());
+}
+
+std::string placeOf(const Modification& modification) {
+  if (modification.site == Site::kResidue) return {modification.residue};
+  return concat(
+      modification.needs_protein_terminus ? "Protein " : "",
+      modification.site == Site::kNTerminus ? "N-term" : "C-term",
+      modification.residue == Modification::kAnyResidue ? "" : concat(' ', modification.residue));
+}
+
+struct Placement {
+  std::vector<ShiftSite> sites;
+  double evidence = 0;
+};
+
+/// Takes the choice that explains the most, again and again. Each hit counts for its best site.
+Placement place(std::span<const Modification> choices, const Observations& cluster) {
+  std::vector<std::vector<double>> evidence(choices.size());
+  for (std::size_t choice = 0; choice < choices.size(); ++choice) {
+    for (const Observation* const seen : cluster) {
+      evidence[choice].push_back(std::log(oddsOf(choices[choice], *seen)));
+    }
+  }
+  std::vector<double> best(cluster.size(), std::log(kLeastOdds));
+  Placement placement{{}, std::log(kLeastOdds) * static_cast<double>(cluster.size())};
+  for (;;) {
+    // Some site always fits a hit a little better, so a further one must beat the others clearly.
+    const double margin = placement.sites.empty() ? 0 : 1;
+    std::vector<double> gains(choices.size());
+    for (std::size_t choice = 0; choice < choices.size(); ++choice) {
+      for (std::size_t i = 0; i < best.size(); ++i)
+        gains[choice] += std::max(0.0, evidence[choice][i] - best[i] - margin);
+    }
+    const auto choice = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
+    const double needed =
+        std::max(kLeastEvidenceForSite, 0.2 * static_cast<double>(cluster.size()));
+    if (!placement.sites.empty() && gains[choice] < needed) return placement;
+
+    ShiftSite& site =
+        placement.sites.emplace_back(ShiftSite{placeOf(choices[choice]), choices[choice]});
+    placement.evidence += gains[choice];
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      site.spectra += evidence[choice][i] > best[i] + 1 ? 1 : 0;
+      best[i] = std::max(best[i], evidence[choice][i]);
+    }
+  }
+}
+
+/// Both termini and every residue, without a name.
+std::vector<Modification> everySite() {
+  std::vector<Modification> sites(2);
+  sites[0].site = Site::kNTerminus;
+  sites[1].site = Site::kCTerminus;
+  for (const char residue : std::string_view("ACDEFGHIKLMNPQRSTVWY"))
+    sites.emplace_back().residue = residue;
+  return sites;
+}
+
+bool isNearlyAlwaysShifted(const ShiftSite& site, const Observations& confident) {
+  const auto unshifted = std::ranges::count_if(confident, [&](const Observation* seen) {
+    return seen->shift == 0 && sitesIn(site.modification, *seen) > 0;
+  });
+  return site.spectra >= kFewestSpectraIfFixed &&
+         static_cast<double>(unshifted) <=
+             kMostUnshiftedIfFixed * static_cast<double>(site.spectra);
+}
+
+}  // namespace
+
+FrequentShift nameShift(double daltons, double accuracy, const Observations& cluster,
+                        const Observations& confident, std::span<const Modification> catalogue) {
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<Modification>> sites_by_name;
+  for (const Modification& entry : catalogue) {
+    if (std::abs(toDaltons(entry.delta) - daltons) > accuracy) continue;
+    // A label is the name in parentheses, after a dot at a terminus.
+    const std::size_t begin = entry.label.find('(') + 1;
+    const std::string name = entry.label.substr(begin, entry.label.size() - begin - 1);
+    if (!sites_by_name.contains(name)) names.push_back(name);
+    sites_by_name[name].push_back(entry);
+  }
+
+  FrequentShift shift{daltons, "", place(everySite(), cluster).sites};
+  double to_beat = kLeastEvidenceForName;
+  for (const std::string& name : names) {
+    Placement placement = place(sites_by_name[name], cluster);
+    if (placement.evidence <= to_beat) continue;
+    to_beat = placement.evidence + std::max(kLeadOfEarlierName, 0.1 * placement.evidence);
+    shift.name = name;
+    shift.sites = std::move(placement.sites);
+  }
+  for (ShiftSite& site : shift.sites)
+    site.modification.fixed = isNearlyAlwaysShifted(site, confident);
+  return shift;
+}
+
+}  // namespace prefilter

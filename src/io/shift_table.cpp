@@ -1,0 +1,40 @@
+#include "io/shift_table.h"
+
+#include "base/text.h"
+
+namespace prefilter {
+
+std::string signedDaltons(double daltons) {
+  return concat(daltons > 0 ? "+" : "", withDecimals(daltons, 4));
+}
+
+std::string shiftTable(std::span<const FrequentShift> shifts) {
+  std::string text = "shift\tname\tresidues\tcount\tpeptides\tunimod_mass\tmodifications\n";
+  for (const FrequentShift& shift : shifts) {
+    append(text, withDecimals(shift.daltons, 4), '\t', shift.name, '\t');
+    appendJoined(text, shift.sites, ";", &ShiftSite::place);
+    append(text, '\t', shift.spectra, '\t', shift.peptides, '\t');
+    if (!shift.name.empty()) {
+      append(text, withDecimals(toDaltons(shift.sites.front().modification.delta), 6));
+    }
+    text += '\t';
+    if (!shift.name.empty()) {
+      appendJoined(text, shift.sites, ";",
+                   [](const ShiftSite& site) { return site.modification.name; });
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string declaringOptions(const ChemistryOptions& chemistry) {
+  const auto quoted = [](const std::vector<std::string>& names) {
+    std::string words;
+    for (const std::string& name : names) append(words, " \"", name, '"');
+    return words;
+  };
+  return concat("-modifications:fixed", quoted(chemistry.fixed_modifications),
+                " -modifications:variable", quoted(chemistry.variable_modifications));
+}
+
+}  // namespace prefilter

@@ -1,0 +1,21 @@
+// The frequent shifts of a run, in words.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "identify/discovery.h"
+
+namespace prefilter {
+
+/// As "+57.0215".
+std::string signedDaltons(double daltons);
+
+/// The content of -out_modifications.
+std::string shiftTable(std::span<const FrequentShift> shifts);
+
+/// The options that name these modifications, quoted for a shell. OpenMS's adapters for search
+/// engines take the same names.
+std::string declaringOptions(const ChemistryOptions& chemistry);
+
+}  // namespace prefilter

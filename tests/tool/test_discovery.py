@@ -1,0 +1,95 @@
+"""Frequent shifts: how they are named and placed, and the second search with them."""
+
+import random
+
+import pytest
+
+from harness import read_table
+from samples import ISOTOPE, PEPTIDES, PROTON, WATER, Scan, mass, noise_scans, scan_of
+
+BAD_OPTION = 6
+UNDECLARED = ("-modifications:fixed", "-modifications:variable")
+PHOSPHO, DIMETHYL, UNKNOWN = 79.966331, 28.0313, 333.7777
+
+
+def modified(peptide, shifts, isotopes=0):
+    """A spectrum of the peptide with the daltons of `shifts` on their positions."""
+    masses = [mass(residue) + shifts.get(i, 0) for i, residue in enumerate(peptide)]
+    bonds = range(1, len(peptide))
+    ions = [sum(masses[:bond]) + PROTON for bond in bonds]
+    ions += [sum(masses[bond:]) + WATER + PROTON for bond in bonds]
+    peaks = [(ion, 100 + i % 7) for i, ion in enumerate(sorted(ions))]
+    return Scan(peaks, (sum(masses) + WATER + isotopes * ISOTOPE) / 2 + PROTON)
+
+
+def on_first(residue, daltons, peptides, **more):
+    return [modified(p, {p.index(residue): daltons}, **more) for p in peptides if residue in p]
+
+
+def shifts_of(work, *options):
+    path = work.folder / "shifts.tsv"
+    result = work.search("-out_modifications", path, *UNDECLARED, *options)
+    return [(row["name"], row["residues"], int(row["count"])) for row in read_table(path)], result
+
+
+@pytest.mark.parametrize("mode", ["closed", "open"])
+def test_a_second_search_finds_peptides_with_several(work, mode):
+    single = on_first("S", PHOSPHO, PEPTIDES[:60])
+    peptide = next(p for p in PEPTIDES[60:] if p.count("S") == 3)
+    triple = modified(peptide, {i: PHOSPHO for i, c in enumerate(peptide) if c == "S"})
+    work.set_scans([triple, *single, *map(scan_of, PEPTIDES[100:])])
+    shifts, result = shifts_of(work, "-modifications:discover", "-precursor:mode", mode)
+    assert shifts == [("Phospho", "S", len(single))]
+    assert result.best()[0] == peptide.replace("S", "S(Phospho)")
+    assert result.best("proforma")[0] == peptide.replace("S", "S[Phospho]")
+    assert '-modifications:variable "Phospho (S)"' in result.output
+    assert '<VariableModification name="Phospho (S)"/>' in result.idxml.read_text()
+
+
+def test_a_label_on_every_peptide_becomes_fixed(work):
+    work.set_scans([modified(peptide, {0: DIMETHYL}) for peptide in PEPTIDES[:40]])
+    shifts, result = shifts_of(work, "-modifications:discover")
+    assert shifts == [("Dimethyl", "N-term", 40)]
+    assert '-modifications:fixed "Dimethyl (N-term)"' in result.output
+    assert result.best("proforma") == [f"[Dimethyl]-{peptide}" for peptide in PEPTIDES[:40]]
+
+
+def test_a_shift_without_a_name_is_placed_all_the_same(work):
+    scans = on_first("W", UNKNOWN, PEPTIDES[:40])
+    work.set_scans(scans)
+    shifts, result = shifts_of(work, "-precursor:mode", "open")
+    assert shifts == [("", "W", len(scans))]
+    best = next(row for row in result.rows if row["rank"] == "1")
+    assert best["proforma"] == best["peptide"].replace("W", f"W[+{UNKNOWN}]", 1)
+    assert int(best["shift_site"]) == best["peptide"].index("W") + 1
+    assert float(best["shift_site_probability"]) > 0.7
+
+
+def test_isotope_errors_missed_cleavages_and_lost_residues_are_no_modifications(work):
+    oxidised = on_first("W", 15.994915, PEPTIDES[:40])
+    ragged = [p for p in PEPTIDES[40:] if p[0] in "AG"]
+    work.set_proteins({f"P{i}": f"{peptide}KPEPTIDE" for i, peptide in enumerate(PEPTIDES)})
+    work.set_scans(
+        [
+            *oxidised,
+            *on_first("W", 15.994915, PEPTIDES[40:60], isotopes=2),
+            *(scan_of(peptide, shift=2 * ISOTOPE) for peptide in PEPTIDES[:20]),
+            *(scan_of(peptide + "K") for peptide in PEPTIDES[:20]),
+            *(scan_of(peptide[1:]) for peptide in ragged),
+        ]
+    )
+    shifts, _ = shifts_of(work, "-precursor:mode", "open", "-peptide:missed_cleavages", 0)
+    assert shifts == [("Oxidation", "W", len(oxidised))]
+
+
+def test_nothing_is_found_among_shuffled_proteins(work):
+    generator = random.Random(0)
+    work.set_scans([*on_first("S", PHOSPHO, PEPTIDES), *noise_scans(100)])
+    residues = "".join(PEPTIDES)
+    work.set_proteins({i: "".join(generator.sample(residues, len(residues))) for i in range(30)})
+    assert shifts_of(work, "-modifications:discover")[0] == []
+
+
+def test_a_closed_search_has_no_shifts_to_list(work):
+    message = work.refusal(BAD_OPTION, "-out_modifications", work.folder / "shifts.tsv")
+    assert "needs -modifications:discover" in message
