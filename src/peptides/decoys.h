@@ -40,6 +40,8 @@ struct DecoySource {
   bool generated = false;
   std::string tag;
   bool tag_is_suffix = false;
+  /// As in sp|P1_REVERSED|NAME, where the tag starts or ends a field but not the accession.
+  bool tag_is_inside = false;
 };
 
 /// Marks the database's own decoys, or appends one decoy per target, in the targets' order.

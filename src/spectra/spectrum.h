@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,12 @@ struct SpectrumHeader {
   /// As the file states them, or empty.
   std::string scan{};
   std::string title{};
+  /// 1/K0 in Vs/cm², drift time in milliseconds, and FAIMS compensation voltage in volts.
+  std::optional<double> inverse_mobility{};
+  std::optional<double> drift_time{};
+  std::optional<double> faims_voltage{};
+  /// A spectrum with several precursors is searched once for each, under the same native ID.
+  int precursor_number = 0;
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
 };
