@@ -1,16 +1,17 @@
 """Benchmarks of PeptidePrefilter. doc/benchmarks.md and doc/identification.md explain them."""
 
 import argparse
+import importlib
 import sys
 from pathlib import Path
 
 import entrapment
-import fit
 import peers
 import q_values
 import recall
 import reduction
 import rescoring
+import sample_sets
 import sets
 import shifts
 import speed
@@ -40,9 +41,12 @@ def main() -> int:
         reduction,
         rescoring,
         entrapment,
-        fit,
     ):
         module.add_commands(commands)
+    fit = commands.add_parser("fit", help="the weights of the calibrated score")
+    sample_sets.add_arguments(fit)
+    # Only this command needs NumPy.
+    fit.set_defaults(run=lambda given: importlib.import_module("fit").print_models(given))
 
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)

@@ -2,9 +2,10 @@
 
 import argparse
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -35,6 +36,20 @@ def read_fasta(path: Path) -> Iterator[tuple[str, str]]:
     for entry in ("\n" + path.read_text(encoding="utf-8-sig")).split("\n>")[1:]:
         header, _, lines = entry.partition("\n")
         yield header, "".join(lines.split()).upper()
+
+
+class MgfSpectrum(NamedTuple):
+    header: list[str]
+    peaks: list[tuple[float, float]]
+
+
+def read_mgf(path: Path) -> Iterator[MgfSpectrum]:
+    for text in re.findall(r"(?s)BEGIN IONS\n(.*?)END IONS", path.read_text()):
+        lines = text.splitlines()
+        yield MgfSpectrum(
+            [line for line in lines if "=" in line],
+            [(float(x), float(y)) for x, y, *_ in (n.split() for n in lines if n[:1].isdigit())],
+        )
 
 
 def write_fasta(path: Path, entries: Iterable[tuple[str, str]]) -> None:

@@ -19,7 +19,7 @@ import numpy as np
 import numpy.typing as npt
 
 import sample_sets
-from common import Commands, without_isoleucine
+from common import read_mgf, without_isoleucine
 from programs import Words, run, with_defaults
 from sample_sets import SampleSet
 
@@ -32,7 +32,8 @@ KEPT_PEAKS = 0.6
 FOREIGN_INTENSITY = 0.5
 # In fragment tolerances: the most that a copy's calibration is off.
 LARGEST_OFFSET = 0.5
-CANDIDATES = 32
+# All that are rescored: the best few by older weights would bias the new ones against those.
+CANDIDATES = 128
 # Penalties on each weight, and on the difference between a cue's two termini.
 RIDGE, TIE = 3, 5
 # A reference with a lower probability is taken to be wrong, and counts for less.
@@ -42,12 +43,6 @@ DECOY_TAIL = 0.05
 WRONG_RANKS = range(6, 21)
 
 MODEL_HEADER = Path(__file__).resolve().parents[2] / "src/identify/rank/match_model.h"
-
-
-def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser("fit", help="the weights of the calibrated score")
-    sample_sets.add_arguments(parser)
-    parser.set_defaults(run=print_models)
 
 
 @dataclass(frozen=True)
@@ -76,12 +71,7 @@ def thinned(peaks: Peaks, generator: random.Random, *, has_isotopes: bool) -> Pe
 
 def write_copies(sample: SampleSet, target: Path) -> list[str]:
     """Writes each spectrum with a reference, and its degraded copies. Returns their peptides."""
-    spectra = []
-    for text in re.findall(r"(?s)BEGIN IONS\n(.*?)END IONS", sample.spectra[0].read_text()):
-        lines = text.splitlines()
-        peaks = [(float(x), float(y)) for x, y, *_ in map(str.split, filter(is_peak, lines))]
-        spectra.append(([line for line in lines if not is_peak(line)], peaks))
-
+    spectra = list(read_mgf(sample.spectra[0]))
     generator = random.Random(0)
     tolerance = float(sample.value("-fragment:mass_tolerance"))
     in_ppm = sample.value("-fragment:mass_tolerance_unit") == "ppm"
@@ -103,10 +93,6 @@ def write_copies(sample: SampleSet, target: Path) -> list[str]:
             peptides.append(reference.peptide)
     target.write_text("\n".join(texts))
     return peptides
-
-
-def is_peak(line: str) -> bool:
-    return line[:1].isdigit()
 
 
 def search(arguments: argparse.Namespace, sample: SampleSet, folder: Path) -> Iterator[Candidates]:

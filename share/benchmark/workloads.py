@@ -1,13 +1,16 @@
 """The standard workloads, and the long run that stands in for real data."""
 
+import base64
 import itertools
 import random
 import re
+import struct
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import PRECURSOR_MODES, read_fasta, write_fasta
+from common import PRECURSOR_MODES, MgfSpectrum, read_fasta, read_mgf, write_fasta
 from programs import Words
 
 
@@ -50,7 +53,10 @@ def write_sample(sources: Sequence[Path], count: int | None, target: Path) -> in
 
 
 def write_repeated(sources: Sequence[Path], count: int, target: Path) -> None:
-    """Writes an mzML with the sources' spectra, over and over under new IDs, up to `count` MS2."""
+    """Writes an mzML with the sources' spectra, over and over under new IDs, up to `count` MS2.
+
+    The first source is mzML, and the others may be MGF.
+    """
     chosen = []
     remaining = count
     for text, is_ms2 in itertools.cycle(_read_spectra(sources)):
@@ -63,11 +69,46 @@ def write_repeated(sources: Sequence[Path], count: int, target: Path) -> None:
 
 def _read_spectra(sources: Sequence[Path]) -> list[tuple[bytes, bool]]:
     """The text of each spectrum, and whether it is MS2."""
-    texts = (source.read_bytes() for source in sources)
-    spectra = [(text, bool(_IS_MS2.search(text))) for t in texts for text in _SPECTRUM.findall(t)]
+    texts = (
+        text
+        for source in sources
+        for text in (
+            map(_as_mzml, read_mgf(source))
+            if source.suffix == ".mgf"
+            else _SPECTRUM.findall(source.read_bytes())
+        )
+    )
+    spectra = [(text, bool(_IS_MS2.search(text))) for text in texts]
     if not any(is_ms2 for _, is_ms2 in spectra):
         raise ValueError("the spectra must be plain mzML with MS2 scans")
     return spectra
+
+
+def _as_mzml(spectrum: MgfSpectrum) -> bytes:
+    def term(number: int, name: str, value: object = "") -> str:
+        return f'<cvParam cvRef="MS" accession="MS:{number}" name="{name}" value="{value}"/>\n'
+
+    def array(kind: str, numbers: Sequence[float]) -> str:
+        text = base64.b64encode(zlib.compress(struct.pack(f"<{len(numbers)}d", *numbers))).decode()
+        return (
+            f'<binaryDataArray encodedLength="{len(text)}">\n{term(1000523, "64-bit float")}'
+            f"{term(1000574, 'zlib compression')}{kind}<binary>{text}</binary></binaryDataArray>\n"
+        )
+
+    stated = dict(line.split("=", 1) for line in spectrum.header)
+    ion = term(1000744, "selected ion m/z", stated["PEPMASS"].split()[0])
+    if "CHARGE" in stated:
+        ion += term(1000041, "charge state", stated["CHARGE"].rstrip("+"))
+    return (
+        f'<spectrum defaultArrayLength="{len(spectrum.peaks)}">\n{term(1000511, "ms level", 2)}'
+        f'{term(1000127, "centroid spectrum")}<precursorList count="1"><precursor>'
+        f'<selectedIonList count="1"><selectedIon>\n{ion}</selectedIon></selectedIonList>'
+        f"<activation>{term(1000422, 'beam-type collision-induced dissociation')}</activation>"
+        f'</precursor></precursorList>\n<binaryDataArrayList count="2">\n'
+        f"{array(term(1000514, 'm/z array'), [mz for mz, _ in spectrum.peaks])}"
+        f"{array(term(1000515, 'intensity array'), [height for _, height in spectrum.peaks])}"
+        "</binaryDataArrayList></spectrum>"
+    ).encode()
 
 
 def _write_spectra(model: Path, chosen: Sequence[bytes], target: Path) -> None:

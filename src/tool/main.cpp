@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -102,8 +103,8 @@ class PeptidePrefilter final : public SearchTool {
     }
     if (!job.modifications_path.empty() && !settings.discovers &&
         !settings.precursor.allowsAnyShift()) {
-      throw InvalidOption(
-          "-out_modifications needs -modifications:discover or -precursor:mode open");
+      console.warn(
+          "-out_modifications stays empty without -modifications:discover or -precursor:mode open");
     }
     for (const auto& [label, text] : runJob(job, console)) {
       console.note(concat(OpenMS::String(label + ":").fillRight(' ', 10), text));

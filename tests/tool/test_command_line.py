@@ -41,7 +41,7 @@ RELEASED_DEFAULTS = {
     "modifications:max_forms_per_peptide": "4096",
     "decoys:mode": "auto",
     "decoys:string": "DECOY_",
-    "score:type": "weighted",
+    "score:type": "calibrated",
     "score:normalize": "false",
     "score:max_peaks": "150",
     "gpu:device": "0",

@@ -7,7 +7,6 @@ import pytest
 from harness import read_table
 from samples import ISOTOPE, PEPTIDES, PROTON, WATER, Scan, mass, noise_scans, scan_of
 
-BAD_OPTION = 6
 UNDECLARED = ("-modifications:fixed", "-modifications:variable")
 PHOSPHO, DIMETHYL, UNKNOWN = 79.966331, 28.0313, 333.7777
 
@@ -91,5 +90,6 @@ def test_nothing_is_found_among_shuffled_proteins(work):
 
 
 def test_a_closed_search_has_no_shifts_to_list(work):
-    message = work.refusal(BAD_OPTION, "-out_modifications", work.folder / "shifts.tsv")
-    assert "needs -modifications:discover" in message
+    table = work.folder / "shifts.tsv"
+    assert "without -modifications:discover" in work.search("-out_modifications", table).output
+    assert read_table(table) == []

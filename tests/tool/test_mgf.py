@@ -26,7 +26,7 @@ def search(work, text, *options):
 def test_gives_the_hits_of_the_same_spectra_in_mzml(work):
     work.set_scans(SCANS)
     # OpenMS reads the last digit of a precursor's m/z less exactly.
-    differing = ("file", "native_id", "precursor_mz", "mass_difference")
+    differing = ("file", "native_id", "precursor_mz", "mass_difference", "scan", "title")
     expected = without(work.search().rows, *differing)
     result = search(work, CLEAN)
     assert without(result.rows, *differing) == expected
@@ -61,7 +61,9 @@ def test_variants_give_the_same_hits(work):
     output = run(TOOL, "-in", *paths, "-database", work.database, "-out_tsv", work.table, "-test")
     assert "Warning" not in output
     rows = read_table(work.table)
-    hits = {name: without([r for r in rows if r["file"] == name], "file") for name in variants}
+    hits = {
+        name: without([r for r in rows if r["file"] == name], "file", "title") for name in variants
+    }
     assert len(hits["clean.mgf"]) >= len(SCANS)
     assert hits == dict.fromkeys(variants, hits["clean.mgf"])
 

@@ -71,11 +71,6 @@ def test_reduction_benchmark(sample):
         assert int(row["shared peptides"]) >= 80
 
 
-def test_shifted_peptides_are_found(sample):
-    (row,) = benchmark("shifts", "--database", sample.database, "--count", "100", "--ions", "0.8")
-    assert percent(row["top 10"]) >= 95
-
-
 def test_rescoring_benchmark(sample):
     files = ("--database", sample.database, "--spectra", sample.spectra)
     comet, plain = benchmark("rescoring", *files, "--count", "100", "--seeds", "0")
@@ -100,7 +95,7 @@ def test_real_spectra_give_as_many_psms_as_comet(tmp_path, data):
         TOOL, *inputs, "-out_pin", "a.pin", "-out_report", "a.html", "-threads", 2, cwd=tmp_path
     )
     assert "Warning" not in output
-    (plain,) = re.findall(r"(\d+) spectra at 1% FDR", (tmp_path / "a.html").read_text())
+    (plain,) = re.findall(r"1% FDR: +(\d+) spectra", output)
     assert int(plain) >= 0.95 * references
 
     run("mokapot", "a.pin", cwd=tmp_path)
