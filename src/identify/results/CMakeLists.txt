@@ -1,0 +1,1 @@
+# What a search has found, as outputs and front ends read it.
