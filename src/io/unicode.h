@@ -1,0 +1,47 @@
+// Conversions between encodings. Each puts U+FFFD for what is no character.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace prefilter {
+
+inline constexpr char32_t kReplacementCharacter = 0xFFFD;
+
+bool isAscii(std::string_view text);
+
+/// Takes the first character off a UTF-8 text that is not empty.
+char32_t takeCharacter(std::string_view& text);
+void appendCharacter(std::string& utf8, char32_t character);
+
+std::string toUtf8(std::u16string_view text);
+std::u16string toUtf16(std::string_view text);
+
+/// The text itself if it is UTF-8. Older programs write Latin-1, whose letters must stay distinct.
+std::string fromUtf8OrLatin1(std::string_view text);
+
+/// Turns UTF-16 or UTF-32 into UTF-8, a block at a time.
+class WideTextDecoder {
+ public:
+  /// Nothing unless the text starts with the byte-order mark of one of them.
+  static std::optional<WideTextDecoder> forStart(std::string_view start);
+
+  /// A character that two blocks share comes with the second.
+  std::string decode(std::string_view block);
+
+ private:
+  WideTextDecoder(std::size_t unit_bytes, std::endian order)
+      : unit_bytes_(unit_bytes), order_(order) {}
+
+  template <typename Unit>
+  std::string decodeWaiting();
+
+  std::size_t unit_bytes_;
+  std::endian order_;
+  std::string waiting_;
+};
+
+}  // namespace prefilter
