@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -92,7 +93,8 @@ void deisotope(std::vector<Peak>& peaks, Tolerance tolerance, int max_charge, do
       if (isotopes == 0) continue;
       peak = {.mz = daltons + kProtonDaltons,
               .intensity = peak.intensity + isotopes,
-              .has_isotopes = true};
+              .has_isotopes = true,
+              .charge = static_cast<std::uint8_t>(charge)};
       break;
     }
     singles.push_back(peak);
@@ -149,6 +151,7 @@ std::vector<WeightedPeak> weighByRank(std::vector<Peak>& ranked, std::size_t cou
     weighted[rank] = {ranked[rank].mz, ranked[rank].intensity,
                       1 - (1 - weakest) * static_cast<float>(rank) / last_rank};
     weighted[rank].has_isotopes = ranked[rank].has_isotopes;
+    weighted[rank].charge = ranked[rank].charge;
   }
   return weighted;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@ struct Peak {
   float intensity = 0;
   /// Set by deisotoping, which has then found its charge.
   bool has_isotopes = false;
+  /// The charge that it had before deisotoping moved it to one.
+  std::uint8_t charge = 1;
 };
 
 /// A peak that the score uses, as a singly charged ion.
@@ -22,6 +25,8 @@ struct WeightedPeak {
   /// Another peak, read as a 2+ ion. Moving it to 1+ has doubled its error.
   bool is_doubled = false;
   bool has_isotopes = false;
+  /// As in Peak.
+  std::uint8_t charge = 1;
 };
 
 /// False for NaN too.
