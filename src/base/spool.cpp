@@ -46,6 +46,17 @@ void FileStream::require(bool succeeded) const {
 
 Spool::Spool(const std::string& output_path) : stream_(namelessFileBeside(output_path)) {}
 
+void Spool::read(std::uint64_t begin, std::span<char> bytes) const {
+  stream_.require(std::fflush(stream_.get()) == 0);
+  while (!bytes.empty()) {
+    const ssize_t size =
+        pread(fileno(stream_.get()), bytes.data(), bytes.size(), static_cast<off_t>(begin));
+    stream_.require(size > 0);
+    begin += size;
+    bytes = bytes.subspan(size);
+  }
+}
+
 void Spool::forEachBlock(std::uint64_t begin, std::uint64_t end,
                          const std::function<void(std::string_view)>& visit) const {
   stream_.require(fseeko(stream_.get(), static_cast<off_t>(begin), SEEK_SET) == 0);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,9 @@ class Spool {
   /// Reads back the bytes from `begin` up to `end`, in blocks of a mebibyte.
   void forEachBlock(std::uint64_t begin, std::uint64_t end,
                     const std::function<void(std::string_view)>& visit) const;
+
+  /// Fills `bytes` with what was written from `begin` on. Several threads may call it at once.
+  void read(std::uint64_t begin, std::span<char> bytes) const;
 
   template <typename Record>
   void writeRecord(const Record& record) const {

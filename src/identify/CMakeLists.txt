@@ -6,3 +6,4 @@ prefilter_add_layer(identify
           select/partition_planner.cpp select/peptide_index.cpp select/precursor_coverage.cpp
           select/selector.cpp select/shortlist.cpp select/shortlist_scanner.cpp
           select/sum_bound.cpp shift_naming.cpp summary.cpp)
+add_subdirectory(results)

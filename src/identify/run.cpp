@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "base/text.h"
 #include "identify/rank/rescoring.h"
@@ -44,9 +48,20 @@ Run::Run(const SearchMethod& method, SpectrumSource& source, Console& console, S
       })),
       first_batch_(readAhead(shortBatch())) {}
 
+Run::Run(const SearchMethod& method, SpectrumSource& source, Console& console, StageClock& clock,
+         Selector& selector)
+    : method_(method),
+      source_(source),
+      console_(console),
+      clock_(clock),
+      kept_selector_(&selector),
+      first_batch_(readAhead(shortBatch())) {}
+
 void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write& write) {
-  Selector selector(space, method_, std::move(engine_), clock_);
-  announcePlan(selector);
+  std::optional<Selector> own;
+  if (kept_selector_ == nullptr)
+    announcePlan(own.emplace(space, method_, std::move(engine_), clock_));
+  Selector& selector = own ? *own : *kept_selector_;
   selector.buildIfSmall();
 
   // Partitions are built again for each batch, so then batches are as long as memory allows.

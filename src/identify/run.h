@@ -4,6 +4,7 @@
 #include <functional>
 #include <future>
 #include <type_traits>
+#include <utility>
 
 #include "engine/engine_table.h"
 #include "identify/batch.h"
@@ -15,6 +16,8 @@
 
 namespace prefilter {
 
+class Selector;
+
 /// One search of all spectra of a source.
 class Run {
  public:
@@ -23,6 +26,11 @@ class Run {
 
   /// Starts the engine and begins to read, so that the caller can load the proteins meanwhile.
   Run(const SearchMethod& method, SpectrumSource& source, Console& console, StageClock& clock);
+
+  /// For a caller that keeps one index for many runs. `selector` must be of the same space and
+  /// method.
+  Run(const SearchMethod& method, SpectrumSource& source, Console& console, StageClock& clock,
+      Selector& selector);
 
   /// To be called once. Throws InvalidOption if a limit is too low, EngineError, and whatever the
   /// source and `write` throw.
@@ -46,6 +54,7 @@ class Run {
   SpectrumSource& source_;
   Console& console_;
   StageClock& clock_;
+  Selector* kept_selector_ = nullptr;
   std::future<ChosenEngine> engine_;
   std::future<Batch> first_batch_;
   std::size_t spectra_ranked_ = 0;

@@ -15,6 +15,7 @@ struct Protein {
   std::string accession;
   std::string description;
   bool is_decoy = false;
+  bool is_contaminant = false;
 };
 
 /// What decides the memory of a database.
@@ -53,6 +54,7 @@ class ProteinDatabase {
   [[nodiscard]] std::size_t size() const { return proteins_.size(); }
   [[nodiscard]] const Protein& protein(std::size_t index) const { return proteins_[index]; }
   void markAsDecoy(std::size_t index) { proteins_[index].is_decoy = true; }
+  void markAsContaminant(std::size_t index) { proteins_[index].is_contaminant = true; }
   [[nodiscard]] std::size_t decoyCount() const;
   /// `index` itself, unless an earlier protein has the same accession.
   [[nodiscard]] std::size_t firstWithAccessionOf(std::size_t index) const { return firsts_[index]; }
