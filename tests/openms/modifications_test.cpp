@@ -137,7 +137,8 @@ TEST(Modifications, ReportRulesThatCollide) {
 // The masses here are UniMod's. OpenMS computes its own from formulas, and for a few, such as those
 // with selenium or a metal, takes another isotope.
 TEST(Modifications, AllOfUniModReadsBackInOpenMs) {
-  const Names names = modificationNames();
+  Names names;
+  for (const UniModEntry& entry : openMsCatalogue().unimod) names.push_back(entry.name);
   std::size_t other_masses = 0;
   for (const std::string& name : names) {
     const Chemistry chemistry = loadChemistry({std::string(kUnspecificEnzyme), {name}, {}});
