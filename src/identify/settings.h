@@ -67,9 +67,6 @@ struct Settings {
   std::size_t top_hits = 10;
   /// The most hits that a run may write. 0 means no limit.
   std::size_t max_total_hits = 0;
-  /// Whether outputs give each hit's features, and its matched fragments.
-  bool reports_features = false;
-  bool reports_fragments = false;
   /// Its thread count is never 0, and holds for every stage.
   SearcherOptions searcher;
   PeptideSort peptide_sort = PeptideSort::kCpu;
@@ -101,7 +98,6 @@ inline constexpr EnumNames<ScoreType, 4> kScoreTypes{
 inline constexpr EnumNames<PeptideSort, 3> kPeptideSorts{{"merge", "thrust", "cpu"}};
 inline constexpr EnumNames<ShortlistUse, 3> kShortlistUses{{"auto", "always", "never"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};
-inline constexpr EnumNames<MetabolicLabel, 2> kMetabolicLabels{{"none", "15N"}};
 inline constexpr EnumNames<IonType, 6> kIonTypes{{"a", "b", "c", "x", "y", "z"}};
 
 }  // namespace prefilter

@@ -137,8 +137,7 @@ TEST(Modifications, ReportRulesThatCollide) {
 // The masses here are UniMod's. OpenMS computes its own from formulas, and for a few, such as those
 // with selenium or a metal, takes another isotope.
 TEST(Modifications, AllOfUniModReadsBackInOpenMs) {
-  Names names;
-  for (const UniModEntry& entry : openMsCatalogue().unimod) names.push_back(entry.name);
+  const Names names = modificationNames();
   std::size_t other_masses = 0;
   for (const std::string& name : names) {
     const Chemistry chemistry = loadChemistry({std::string(kUnspecificEnzyme), {name}, {}});

@@ -1,4 +1,0 @@
-prefilter_add_layer(options
-  USES identify
-  SOURCES chemistry_catalogue.cpp enzyme_rule.cpp modification_names.cpp nearest_names.cpp
-          option_list.cpp option_values.cpp presets.cpp search_options.cpp settings_reader.cpp)
