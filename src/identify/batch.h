@@ -22,6 +22,10 @@ struct SpectrumCounts {
   /// Of those searched. EThcD counts as by electrons.
   std::size_t by_collision = 0;
   std::size_t by_electrons = 0;
+  std::size_t by_other_methods = 0;
+  std::size_t negative = 0;
+  /// Searched beside the first of their spectrum. No other count includes them.
+  std::size_t further_precursors = 0;
 
   [[nodiscard]] std::size_t skipped() const { return without_peaks + without_precursor; }
   [[nodiscard]] std::size_t read() const { return searched + skipped(); }
@@ -39,7 +43,8 @@ struct PreparedList {
   SpectrumCounts counts;
 };
 
-/// Selects and weighs the peaks, and counts and drops the spectra that cannot be searched.
+/// Selects and weighs the peaks, and counts and drops the spectra that cannot be searched. Where
+/// the precursor decides which peptides compete, a spectrum follows once for each that it has.
 PreparedList prepare(SpectrumList read, const SearchMethod& method);
 
 /// Consecutive spectra of a batch that come from one file. Every file has at least one part.

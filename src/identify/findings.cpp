@@ -82,23 +82,33 @@ void ResolutionGauge::add(const PreparedSpectrum& spectrum) {
   const std::vector<WeightedPeak>& peaks = spectrum.peaks;
   std::uint64_t rough = 0;
   std::uint64_t exact = 0;
+  const auto peaksNear = [&](double mz, double daltons) {
+    return std::ranges::upper_bound(peaks, mz + daltons, {}, &WeightedPeak::mz) -
+           std::ranges::lower_bound(peaks, mz - daltons, {}, &WeightedPeak::mz);
+  };
   for (const WeightedPeak& peak : peaks) {
-    const double step = peak.mz + kLeucineDaltons;
-    for (auto other = std::ranges::lower_bound(peaks, step - kRoughDaltons, {}, &WeightedPeak::mz);
-         other != peaks.end() && other->mz <= step + kRoughDaltons; ++other) {
-      ++rough;
-      exact += std::abs(other->mz - step) <= kExactDaltons ? 1 : 0;
-    }
+    const std::uint64_t near = peaksNear(peak.mz + kLeucineDaltons, kRoughDaltons);
+    rough += near;
+    if (near > 0) exact += peaksNear(peak.mz + kLeucineDaltons, kExactDaltons);
   }
   rough_spacings_ += rough;
   exact_spacings_ += exact;
+  ++stated_[static_cast<std::size_t>(spectrum.stated_resolution)];
 }
 
 Resolution ResolutionGauge::resolution() const {
-  if (rough_spacings_ < kFewestSpacings) return Resolution::kUnknown;
-  const double exact = fractionOf(exact_spacings_, rough_spacings_);
-  if (exact <= kMostExactAtLowResolution) return Resolution::kLow;
-  return exact >= kLeastExactAtHighResolution ? Resolution::kHigh : Resolution::kUnknown;
+  const auto mostState = [&](Resolution resolution) {
+    return 2 * stated_[static_cast<std::size_t>(resolution)] > stated_[0] + stated_[1] + stated_[2];
+  };
+  const double exact = fractionOf(exact_spacings_, std::max<std::uint64_t>(rough_spacings_, 1));
+  const bool can_judge = rough_spacings_ >= kFewestSpacings;
+  // A converter may have dropped an analyser, so where the two disagree nothing is advised.
+  if (can_judge && exact >= kLeastExactAtHighResolution) {
+    return mostState(Resolution::kLow) ? Resolution::kUnknown : Resolution::kHigh;
+  }
+  if (mostState(Resolution::kHigh)) return Resolution::kUnknown;
+  const bool looks_low = can_judge && exact <= kMostExactAtLowResolution;
+  return looks_low || mostState(Resolution::kLow) ? Resolution::kLow : Resolution::kUnknown;
 }
 
 std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& settings) {

@@ -1,6 +1,7 @@
 // Signs that a run's settings do not suit its spectra.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -14,10 +15,8 @@
 
 namespace prefilter {
 
-enum class Resolution { kUnknown, kLow, kHigh };
-
-/// Judges the fragments' resolution from the peaks alone, so that it holds when wrong settings
-/// identify nothing.
+/// Judges the fragments' resolution from the peaks and the stated analyser alone, so that it holds
+/// when wrong settings identify nothing.
 class ResolutionGauge {
  public:
   /// Any thread may call it.
@@ -28,6 +27,8 @@ class ResolutionGauge {
   /// Pairs of peaks that lie roughly one leucine apart, and those of them that do so exactly.
   std::atomic<std::uint64_t> rough_spacings_ = 0;
   std::atomic<std::uint64_t> exact_spacings_ = 0;
+  /// The spectra that state each Resolution.
+  std::array<std::atomic<std::uint64_t>, 3> stated_{};
 };
 
 struct RunEvidence {

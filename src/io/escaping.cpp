@@ -1,10 +1,10 @@
 #include "io/escaping.h"
 
-#include <QString>
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
+#include "io/unicode.h"
 
 namespace prefilter {
 namespace {
@@ -12,14 +12,13 @@ namespace {
 /// Replaces what XML cannot hold, and what makes readers of tables stop: bytes that are not UTF-8,
 /// the two code points that are no characters, and controls other than tabs and line breaks.
 std::string withOnlyCharacters(std::string_view text) {
-  QString characters = QString::fromUtf8(text.data(), static_cast<int>(text.size()));
-  for (QChar& character : characters) {
-    const char16_t c = character.unicode();
-    if (c >= 0xFFFE || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
-      character = QChar::ReplacementCharacter;
-    }
+  std::string cleaned;
+  while (!text.empty()) {
+    const char32_t c = takeCharacter(text);
+    const bool is_control = c < ' ' && c != '\t' && c != '\n' && c != '\r';
+    appendCharacter(cleaned, is_control || c == 0xFFFE || c == 0xFFFF ? kReplacementCharacter : c);
   }
-  return characters.toStdString();
+  return cleaned;
 }
 
 template <typename Visit>

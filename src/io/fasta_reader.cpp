@@ -1,29 +1,50 @@
 #include "io/fasta_reader.h"
 
-#include <QString>
 #include <algorithm>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "base/text.h"
 #include "io/line_reader.h"
+#include "io/unicode.h"
 
 namespace prefilter {
 namespace {
 
 bool isResidue(char c) { return (upperCase(c) >= 'A' && upperCase(c) <= 'Z') || c == kChainEnd; }
 
+bool isOnlyCapitals(std::string_view line) {
+  // With no early exit, the loop is vectorised.
+  unsigned char highest = 0;
+  for (const char c : line) highest = std::max(highest, static_cast<unsigned char>(c - 'A'));
+  return highest <= 'Z' - 'A';
+}
+
 // A smaller database fits where a thread's buffers will be. It is left to the plan of partitions,
 // which names a budget that holds the peptides too.
 constexpr std::uint64_t kLeastBytesToCheck = 48 * kMebibyte;
 
-/// Older programs write Latin-1, whose letters must stay distinct in the outputs.
-std::string inUtf8(std::string_view header) {
-  if (std::ranges::all_of(header, [](char c) { return (c & 0x80) == 0; }))
-    return std::string(header);
-  const auto size = static_cast<int>(header.size());
-  const std::string text = QString::fromUtf8(header.data(), size).toStdString();
-  return text == header ? text : QString::fromLatin1(header.data(), size).toStdString();
+/// Editors and web pages put the no-break space and its kin where a blank was typed.
+bool isAnySpace(char32_t c) {
+  return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0x85 || c == 0xA0 || c == 0x1680 ||
+         (c >= 0x2000 && c <= 0x200B) || c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F ||
+         c == 0x3000;
+}
+
+/// The first word of a header in UTF-8, and all that follows the space after it.
+Protein splitHeader(std::string_view header) {
+  std::string_view accession;
+  while (!header.empty()) {
+    const char* const begin = accession.empty() ? header.data() : accession.data();
+    if (!isAnySpace(takeCharacter(header))) {
+      accession = {begin, header.data()};
+    } else if (!accession.empty()) {
+      break;
+    }
+  }
+  return {std::string(accession), std::string(header)};
 }
 
 class FastaReader {
@@ -66,17 +87,16 @@ class FastaReader {
   [[nodiscard]] bool fits() const { return size_.bytes() <= most_bytes_; }
 
   void startProtein(std::string_view line) {
-    const std::string header = inUtf8(line);
-    accession_ = header.substr(0, header.find_first_of(" \t\v"));
+    Protein protein = splitHeader(fromUtf8OrLatin1(line));
+    accession_ = protein.accession;
     if (accession_.empty()) {
       fail(concat("the header at line ", lines_.linesRead(), " has no accession"));
     }
     length_ = 0;
     doubtful_line_ = 0;
     tagged_ += looksLikeDecoy(accession_, decoys_.tag) ? 1 : 0;
-    std::string description = header.substr(std::min(header.size(), accession_.size() + 1));
-    size_.addHeader(accession_.size(), description.size());
-    if (fits()) database_.add({accession_, std::move(description)}, {});
+    size_.addHeader(accession_.size(), protein.description.size());
+    if (fits()) database_.add(std::move(protein), {});
   }
 
   void readComment(char mark, std::string_view text) {
@@ -97,20 +117,31 @@ class FastaReader {
       fail(concat("the comment at line ", doubtful_line_,
                   " looks like a header; start it with '>', or remove it"));
     }
+    const std::string_view residues = isOnlyCapitals(line) ? line : residuesOf(line);
+    length_ += residues.size();
+    size_.residues += residues.size();
+    if (fits()) database_.extendLast(residues);
+  }
+
+  /// Valid until the next call.
+  std::string_view residuesOf(std::string_view line) {
     residues_.clear();
-    for (const char c : line) {
+    const std::string text = fromUtf8OrLatin1(line);
+    for (std::string_view rest = text; !rest.empty();) {
+      const char c = rest.front();
       if (isResidue(c)) {
         residues_ += upperCase(c);
-      } else if (!isBlank(c)) {
+        rest.remove_prefix(1);
+      } else if (!isAnySpace(takeCharacter(rest))) {
+        // A zero byte would end the message.
+        std::ranges::replace(accession_, '\0', '?');
         fail(concat("the sequence of '", accession_, "' has ",
                     c > ' ' && c <= '~' ? concat('\'', c, '\'') : "a character", " at position ",
                     length_ + residues_.size() + 1,
                     "; only the letters A to Z and * can stand there"));
       }
     }
-    length_ += residues_.size();
-    size_.residues += residues_.size();
-    if (fits()) database_.extendLast(residues_);
+    return residues_;
   }
 
   LineReader lines_;

@@ -1,6 +1,8 @@
 #include "io/file_warnings.h"
 
 #include <algorithm>
+#include <span>
+#include <string_view>
 
 #include "base/text.h"
 
@@ -36,6 +38,20 @@ void FileWarnings::checkSpectra(const std::string& path) const {
   if (counts_.with_wrong_length > 0) {
     warn_(concat("'", path, "' may be damaged: ", counts_.with_wrong_length,
                  " spectra have another number of peaks than they state"));
+  }
+  const auto ofThoseSearched = [&](std::size_t spectra) {
+    return concat(spectra, " of the ", counts_.searched, " spectra searched in '", path, "' ");
+  };
+  if (counts_.negative > 0) {
+    warn_(ofThoseSearched(counts_.negative) +
+          "have negative polarity, but all ions are taken as positive; their hits are not to be "
+          "trusted");
+  }
+  if (counts_.by_other_methods > 0) {
+    warn_(ofThoseSearched(counts_.by_other_methods) +
+          "are UVPD, other photodissociation, NETD or plasma desorption, whose ions the tool does "
+          "not "
+          "know; check -fragment:ion_types");
   }
 }
 

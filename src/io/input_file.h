@@ -6,14 +6,15 @@
 #include <span>
 #include <string>
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
-
 namespace prefilter {
 
 /// Reads a file from start to end, plain or gzipped. Throws CorruptInput.
 class InputFile {
  public:
   explicit InputFile(std::string path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
 
   /// Fills `buffer`, less so only at the end of the file. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
@@ -25,10 +26,10 @@ class InputFile {
   [[nodiscard]] double fractionRead() const;
 
  private:
-  [[nodiscard]] bool hasTextAfterGzip() const;
+  class Stream;
 
   std::string path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::unique_ptr<Stream> stream_;
   std::uint64_t size_ = 0;
   std::uint64_t bytes_read_ = 0;
 };

@@ -1,6 +1,5 @@
 #include "io/line_reader.h"
 
-#include <QTextCodec>
 #include <algorithm>
 #include <utility>
 
@@ -11,32 +10,47 @@
 namespace prefilter {
 namespace {
 
-constexpr int kBlockBytes = 1 << 16;
+constexpr std::size_t kBlockBytes = 1 << 16;
 // Files that were joined with `cat` have one at the start of each part.
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+/// In UTF-16 and UTF-32, at least every second byte of plain letters is zero.
+bool looksWide(std::string_view start) {
+  start = start.substr(0, 8);
+  const auto zeros = static_cast<std::size_t>(std::ranges::count(start, '\0'));
+  return zeros > 0 && zeros < start.size() && 2 * zeros >= start.size();
+}
+
+void unifyLineEnds(std::string& text) {
+  if (text.find('\r') == std::string::npos) return;
+  std::size_t size = 0;
+  char previous = 0;
+  for (const char c : text) {
+    if (std::exchange(previous, c) != '\r' || c != '\n') text[size++] = c == '\r' ? '\n' : c;
+  }
+  text.resize(size);
+}
+
 }  // namespace
 
-LineReader::LineReader(std::string path) : file_(std::move(path)) {}
-
-LineReader::~LineReader() = default;
-
 bool LineReader::readMore() {
-  QByteArray block(kBlockBytes, Qt::Uninitialized);
-  block.resize(static_cast<int>(file_.read({block.data(), kBlockBytes})));
-  if (block.isEmpty()) return false;
+  std::string block(kBlockBytes, '\0');
+  block.resize(file_.read(block));
+  if (block.empty()) return false;
   if (std::exchange(is_at_start_, false)) {
-    if (const QTextCodec* const codec = QTextCodec::codecForUtfText(block, nullptr)) {
-      decoder_.reset(codec->makeDecoder());
-      encoder_.reset(QTextCodec::codecForName("UTF-8")->makeEncoder(QTextCodec::IgnoreHeader));
+    decoder_ = WideTextDecoder::forStart(block);
+    if (!decoder_ && looksWide(block)) {
+      throw CorruptInput(
+          file_.path(),
+          "it looks like UTF-16 or UTF-32 without a byte-order mark; save it as UTF-8");
     }
   }
-  if (decoder_) block = encoder_->fromUnicode(decoder_->toUnicode(block));
-  if (std::exchange(ended_with_return_, block.endsWith('\r')) && block.startsWith('\n')) {
-    block.remove(0, 1);
+  if (decoder_) block = decoder_->decode(block);
+  if (std::exchange(ended_with_return_, block.ends_with('\r')) && block.starts_with('\n')) {
+    block.erase(0, 1);
   }
-  if (block.contains('\r')) block.replace("\r\n", "\n").replace('\r', '\n');
-  text_.append(block.constData(), block.size());
+  unifyLineEnds(block);
+  text_ += block;
   return true;
 }
 

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "io/input_file.h"
-
-class QTextDecoder;
-class QTextEncoder;
+#include "io/unicode.h"
 
 namespace prefilter {
 
@@ -17,10 +15,7 @@ namespace prefilter {
 /// file with a byte-order mark is turned into UTF-8. Throws CorruptInput.
 class LineReader {
  public:
-  explicit LineReader(std::string path);
-  LineReader(const LineReader&) = delete;
-  LineReader& operator=(const LineReader&) = delete;
-  ~LineReader();
+  explicit LineReader(std::string path) : file_(std::move(path)) {}
 
   /// The next line, trimmed. It is valid until the next call.
   std::optional<std::string_view> next();
@@ -33,9 +28,7 @@ class LineReader {
   bool readMore();
 
   InputFile file_;
-  /// Null without a byte-order mark. Both keep a character that two blocks share.
-  std::unique_ptr<QTextDecoder> decoder_;
-  std::unique_ptr<QTextEncoder> encoder_;
+  std::optional<WideTextDecoder> decoder_;
   /// Every line end in it is a '\n'.
   std::string text_;
   std::size_t position_ = 0;

@@ -5,10 +5,13 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/errors.h"
+#include "base/mass.h"
 #include "base/text.h"
 #include "io/limits.h"
+#include "io/unicode.h"
 
 namespace prefilter {
 namespace {
@@ -18,15 +21,17 @@ constexpr std::string_view kBegin = "BEGIN IONS";
 constexpr std::string_view kEnd = "END IONS";
 constexpr std::string_view kCharge = "CHARGE";
 
-/// What follows the '=' if the line sets `keyword`.
+/// What follows the '=' if the line sets `keyword`. Merged raw files number it, as in SCANS[1].
 constexpr std::optional<std::string_view> valueOf(std::string_view keyword, std::string_view line) {
   const std::size_t sign = line.find('=');
-  if (sign == std::string_view::npos ||
-      !equalIgnoringCase(trimmed(line.substr(0, sign)), keyword)) {
-    return std::nullopt;
-  }
+  if (sign == std::string_view::npos) return std::nullopt;
+  const std::string_view key = line.substr(0, sign);
+  if (!equalIgnoringCase(trimmed(key.substr(0, key.find('['))), keyword)) return std::nullopt;
   return trimmed(line.substr(sign + 1));
 }
+
+// MGF states no unit. A peptide's 1/K0 is lower, and its drift time in milliseconds is not.
+constexpr double kHighestInverseMobility = 2.5;
 
 constexpr std::string_view kCommentMarks = "#;!/";
 
@@ -37,6 +42,11 @@ std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
+std::optional<double> lastNumberOf(std::string_view text) {
+  const std::optional<double> number = toNumber(text.substr(text.find_last_of(" \t") + 1));
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
 /// From "2+", "2", "+2", "2.0" or "2-".
 std::optional<int> toCharge(std::string_view word) {
   const bool is_negative = word.ends_with('-');
@@ -45,6 +55,15 @@ std::optional<int> toCharge(std::string_view word) {
   if (!charge || *charge != std::trunc(*charge) || std::abs(*charge) > 1e9) return std::nullopt;
   return static_cast<int>(is_negative ? -*charge : *charge);
 }
+
+/// How a PEPMASS is to be read.
+struct StatedCharges {
+  std::vector<int> charges;
+  /// For "Mr": as a neutral mass.
+  bool is_neutral = false;
+
+  [[nodiscard]] bool empty() const { return charges.empty() && !is_neutral; }
+};
 
 class MgfParser {
  public:
@@ -70,8 +89,11 @@ class MgfParser {
  private:
   /// What the lines of a spectrum have said so far.
   struct Draft {
-    std::optional<double> precursor_mz;
-    std::vector<int> charges;
+    /// Each PEPMASS, with the charges on its line.
+    std::vector<std::pair<double, StatedCharges>> masses;
+    StatedCharges charges;
+    /// Only its mobility.
+    Precursor precursor;
     Spectrum spectrum;
   };
 
@@ -118,9 +140,17 @@ class MgfParser {
     } else if (const auto time = valueOf("RTINSECONDS", line_)) {
       readTime(*time);
     } else if (const auto title = valueOf("TITLE", line_)) {
-      draft_.spectrum.title = *title;
+      draft_.spectrum.title = fromUtf8OrLatin1(*title);
     } else if (const auto scans = valueOf("SCANS", line_)) {
-      draft_.spectrum.scan = *scans;
+      if (draft_.spectrum.scan.empty()) draft_.spectrum.scan = *scans;
+    } else if (const auto inverse_mobility = valueOf("1/K0", line_)) {
+      draft_.precursor.inverse_mobility = lastNumberOf(*inverse_mobility);
+    } else if (const auto text = valueOf("ION_MOBILITY", line_)) {
+      const std::optional<double> mobility = lastNumberOf(*text);
+      Precursor& ion = draft_.precursor;
+      (mobility <= kHighestInverseMobility ? ion.inverse_mobility : ion.drift_time) = mobility;
+    } else if (const auto polarity = valueOf("IONMODE", line_)) {
+      draft_.spectrum.is_negative = equalIgnoringCase(*polarity, "negative");
     }
   }
 
@@ -141,46 +171,74 @@ class MgfParser {
     peaks.push_back({mz, rest.empty() ? 1 : toIntensity(readNumber(takeWord(rest)))});
   }
 
-  /// An m/z, then perhaps an intensity and charges. Of several precursors, the first counts.
+  /// An m/z, then perhaps an intensity and charges.
   void readPrecursor(std::string_view value) {
-    if (value.empty() || draft_.precursor_mz) return;
-    draft_.precursor_mz = readNumber(takeWord(value));
-    takeWord(value);
-    if (!value.empty()) draft_.charges = readCharges(value);
+    if (value.empty()) return;
+    if (draft_.masses.size() == kMostPartsPerSpectrum) {
+      fail(concat("passes the limit of ", kMostPartsPerSpectrum, " precursors in a spectrum"));
+    }
+    const double mass = readNumber(takeWord(value));
+    // No intensity has a sign after it.
+    std::string_view after_intensity = value;
+    const bool has_intensity =
+        toNumber(takeWord(after_intensity)) || value.find_first_of("+-") == std::string_view::npos;
+    draft_.masses.emplace_back(mass, readCharges(has_intensity ? after_intensity : value));
   }
 
   /// A list such as "1+, 2+ and 3+".
-  [[nodiscard]] std::vector<int> readCharges(std::string_view value) const {
+  [[nodiscard]] StatedCharges readCharges(std::string_view value) const {
     std::string list(value);
     std::ranges::replace(list, ',', ' ');
-    std::vector<int> charges;
+    StatedCharges stated;
     for (std::string_view rest = trimmed(list); !rest.empty();) {
       const std::string_view word = takeWord(rest);
       if (equalIgnoringCase(word, "AND")) continue;
+      if (equalIgnoringCase(word, "Mr")) {
+        stated.is_neutral = true;
+        continue;
+      }
       const std::optional<int> charge = toCharge(word);
       if (!charge) fail("needs charges such as '2+' or '2+ and 3+'");
-      if (std::ranges::count(charges, *charge) == 0 && isPlausibleCharge(*charge)) {
-        charges.push_back(*charge);
+      if (isPlausibleCharge(std::abs(*charge)) &&
+          std::ranges::count(stated.charges, *charge) == 0) {
+        stated.charges.push_back(*charge);
       }
     }
-    return charges;
+    return stated;
   }
 
-  /// Summed scans have a range, such as "61.5-63.2". Its start counts.
+  /// Summed scans have a list of times and ranges, such as "61.5-63.2,70". The first counts.
   void readTime(std::string_view value) {
-    if (value.empty()) return;
-    const std::optional<double> single = toNumber(value);
-    const double time = single ? *single : readNumber(trimmed(value.substr(0, value.find('-'))));
-    if (std::isfinite(time)) draft_.spectrum.retention_time = time;
+    double& time = draft_.spectrum.retention_time;
+    if (value.empty() || time >= 0) return;
+    const std::string_view first = trimmed(value.substr(0, value.find(',')));
+    const std::optional<double> single = toNumber(first);
+    const double start = single ? *single : readNumber(trimmed(first.substr(0, first.find('-'))));
+    if (std::isfinite(start)) time = start;
   }
 
   void finishSpectrum() {
     Draft draft = std::exchange(draft_, {});
+    Spectrum& spectrum = draft.spectrum;
     // The PSI's native ID for peak lists, which OpenMS and ProteoWizard give too.
-    draft.spectrum.native_id = concat("index=", spectraBefore());
-    setPrecursor(draft.precursor_mz.value_or(0),
-                 draft.charges.empty() ? default_charges_ : draft.charges, draft.spectrum);
-    parsed_.spectra.push_back(std::move(draft.spectrum));
+    spectrum.native_id = concat("index=", spectraBefore());
+    const auto add = [&](double mz, const std::vector<int>& charges) {
+      draft.precursor.mz = mz;
+      draft.precursor.charges = charges;
+      addPrecursor(draft.precursor, spectrum);
+    };
+    const StatedCharges& shared = draft.charges.empty() ? default_charges_ : draft.charges;
+    if (draft.masses.empty()) add(0, shared.charges);
+    for (const auto& [mass, own] : draft.masses) {
+      const StatedCharges& stated = own.empty() ? shared : own;
+      if (!stated.is_neutral || !stated.charges.empty()) add(mass, stated.charges);
+      if (stated.is_neutral && mass > 0) add(mass + kProtonDaltons, {1});
+    }
+    if (peaksToSearch(spectrum) > kMostPeaksPerSpectrum) {
+      fail(concat("ends a spectrum whose peaks times its precursors pass the limit of ",
+                  kMostPeaksPerSpectrum));
+    }
+    parsed_.spectra.push_back(std::move(spectrum));
     in_spectrum_ = false;
   }
 
@@ -188,7 +246,7 @@ class MgfParser {
   const std::string& path_;
   std::string_view line_;
   std::size_t line_number_;
-  std::vector<int> default_charges_;
+  StatedCharges default_charges_;
   bool in_spectrum_ = false;
   Draft draft_;
   SpectrumList parsed_;

@@ -2,11 +2,14 @@
 
 #include <zlib.h>
 
-#include <QByteArray>
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
+#include <string_view>
+#include <utility>
 
 #include "base/text.h"
 #include "io/limits.h"
@@ -22,32 +25,64 @@ static_assert(std::endian::native == std::endian::little, "mzML's numbers are co
 constexpr std::size_t kMostArrayBytes = kMostPeaksPerSpectrum * sizeof(double);
 
 [[noreturn]] void failAsDamaged() {
-  throw BadMzML("an array is damaged, or compressed with something other than zlib and Numpress");
+  throw BadMzML("an array is damaged, or compressed otherwise than it states");
 }
 
 [[noreturn]] void failAsTooLong() {
   throw BadMzML(concat("an array passes the limit of ", kMostPeaksPerSpectrum, " peaks"));
 }
 
-QByteArray fromBase64(std::string& text) {
-  std::erase_if(text, [](char c) { return isBlank(c) || c == '\n' || c == '\r'; });
-  auto result = QByteArray::fromBase64Encoding(
-      QByteArray::fromRawData(text.data(), static_cast<int>(text.size())),
-      QByteArray::AbortOnBase64DecodingErrors);
-  if (!result) failAsDamaged();
-  return *result;
+// Above the 24 bits that four digits make, however it is shifted.
+constexpr std::uint64_t kNoDigit = 1U << 24;
+
+constexpr auto kBase64Values = [] {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<std::uint64_t, 256> values{};
+  values.fill(kNoDigit);
+  for (std::size_t i = 0; i < kDigits.size(); ++i) values[kDigits[i]] = i;
+  return values;
+}();
+
+/// Nothing if there is any character but digits and their padding.
+std::optional<std::string> fromPureBase64(std::string_view text) {
+  for (int i = 0; i < 2 && text.ends_with('='); ++i) text.remove_suffix(1);
+  std::string bytes((text.size() + 3) / 4 * 3, '\0');
+  char* out = bytes.data();
+  std::uint64_t seen = 0;
+  const auto decodeFour = [&](const char* digits) {
+    const auto value = [&](int i) { return kBase64Values[static_cast<unsigned char>(digits[i])]; };
+    const std::uint64_t bits = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3);
+    seen |= bits;
+    for (const int shift : {16, 8, 0}) *out++ = static_cast<char>(bits >> shift);
+  };
+  const std::size_t whole = text.size() / 4 * 4;
+  for (std::size_t i = 0; i < whole; i += 4) decodeFour(&text[i]);
+  if (whole < text.size()) decodeFour(concat(text.substr(whole), "AAA").data());
+  bytes.resize(text.size() * 3 / 4);
+  if (seen >= kNoDigit) return std::nullopt;
+  return bytes;
+}
+
+std::string fromBase64(std::string& text) {
+  std::optional<std::string> bytes = fromPureBase64(text);
+  if (!bytes) {
+    std::erase_if(text, [](char c) { return isBlank(c) || c == '\n' || c == '\r'; });
+    bytes = fromPureBase64(text);
+  }
+  if (!bytes) failAsDamaged();
+  return std::move(*bytes);
 }
 
 /// The stated length is only the first guess.
-QByteArray inflated(const QByteArray& packed, std::size_t stated_length) {
-  const auto packed_size = static_cast<std::size_t>(packed.size());
+std::string inflated(const std::string& packed, std::size_t stated_length) {
   const std::size_t guess = std::min(stated_length, kMostPeaksPerSpectrum) * sizeof(double);
-  for (std::size_t room = std::max(guess, packed_size);; room *= 4) {
+  for (std::size_t room = std::max(guess, packed.size());; room *= 4) {
     uLongf size = std::min(room, kMostArrayBytes);
-    QByteArray bytes(static_cast<int>(size), Qt::Uninitialized);
+    std::string bytes(size, '\0');
     const int status = uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
-                                  reinterpret_cast<const Bytef*>(packed.data()), packed_size);
-    bytes.truncate(static_cast<int>(size));
+                                  reinterpret_cast<const Bytef*>(packed.data()), packed.size());
+    bytes.resize(size);
     if (status == Z_OK) return bytes;
     if (status != Z_BUF_ERROR) failAsDamaged();
     if (room >= kMostArrayBytes) failAsTooLong();
@@ -55,7 +90,7 @@ QByteArray inflated(const QByteArray& packed, std::size_t stated_length) {
 }
 
 template <typename Number>
-std::vector<double> numbersIn(const QByteArray& bytes) {
+std::vector<double> numbersIn(const std::string& bytes) {
   if (bytes.size() % sizeof(Number) != 0) failAsDamaged();
   std::vector<double> numbers(bytes.size() / sizeof(Number));
   for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -66,19 +101,19 @@ std::vector<double> numbersIn(const QByteArray& bytes) {
   return numbers;
 }
 
-std::vector<double> fromNumpress(const QByteArray& bytes, const EncodedArray& array) {
+std::vector<double> fromNumpress(const std::string& bytes, const EncodedArray& array) {
   MSNumpressCoder::NumpressConfig config;
   config.np_compression = array.numpress;
   std::vector<double> numbers;
-  MSNumpressCoder().decodeNPRaw(bytes.toStdString(), numbers, config);
+  MSNumpressCoder().decodeNPRaw(bytes, numbers, config);
   return numbers;
 }
 
 std::vector<double> decode(EncodedArray& array) {
-  QByteArray bytes = fromBase64(array.base64);
-  if (bytes.isEmpty()) return {};
+  std::string bytes = fromBase64(array.base64);
+  if (bytes.empty()) return {};
   if (array.has_zlib) bytes = inflated(bytes, array.stated_length);
-  if (static_cast<std::size_t>(bytes.size()) > kMostArrayBytes) failAsTooLong();
+  if (bytes.size() > kMostArrayBytes) failAsTooLong();
   if (array.numpress != MSNumpressCoder::NONE) return fromNumpress(bytes, array);
 
   if (array.type == EncodedArray::Type::kFloat) {

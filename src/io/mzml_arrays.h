@@ -2,24 +2,19 @@
 
 #include <OpenMS/FORMAT/MSNumpressCoder.h>
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "io/mzml_terms.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
-
-/// A fault in what well-formed XML says. The parser adds the file and the spectrum.
-class BadMzML : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// An array of numbers as a file has it.
 struct EncodedArray {
   enum class Type { kUnstated, kFloat, kInteger };
 
+  std::string name;
   std::string base64;
   Type type = Type::kUnstated;
   bool has_64_bits = false;

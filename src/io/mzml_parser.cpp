@@ -1,21 +1,24 @@
 #include "io/mzml_parser.h"
 
-#include <OpenMS/APPLICATIONS/TOPPBase.h>
-
-#include <algorithm>
-#include <cmath>
+#include <omp.h>
 #include <xercesc/framework/MemBufInputSource.hpp>
 #include <xercesc/sax2/SAX2XMLReader.hpp>
 #include <xercesc/sax2/XMLReaderFactory.hpp>
 
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "base/errors.h"
-#include "io/limits.h"
-#include "io/mzml_arrays.h"
-#include "io/openms_internals.h"
-#include "io/openms_versions.h"
-#include PREFILTER_PEAK_PICKER_H
-#include <xercesc/sax2/DefaultHandler.hpp>
 #include "base/text.h"
+#include "io/limits.h"
+#include "io/mzml_handler.h"
+#include "io/openms_versions.h"
+
+// openms_versions.h knows where it is.
+#include PREFILTER_PEAK_PICKER_H
 
 namespace prefilter {
 namespace {
@@ -37,14 +40,12 @@ void checkAttributeCounts(std::string_view xml) {
 }  // namespace
 
 struct MzMLParser::State {
-  std::unique_ptr<MzMLHandler> handler = MzMLHandler::make();
-  /// Throws Xerces's own exception, where OpenMS would log line numbers of the slice.
-  xercesc::DefaultHandler error_handler;
+  MzMLHandler handler;
   std::unique_ptr<xercesc::SAX2XMLReader> reader{xercesc::XMLReaderFactory::createXMLReader()};
   OpenMS::PeakPickerHiRes picker;
 
   [[noreturn]] void fail(const std::string& path, const std::string& cause) const {
-    const std::string& id = handler->lastNativeId();
+    const std::string& id = handler.lastNativeId();
     throw CorruptInput(path, cause + (id.empty() ? "" : ", at or after spectrum '" + id + "'"));
   }
 
@@ -88,20 +89,21 @@ MzMLParser::MzMLParser() {
   reader.setProperty(xercesc::XMLUni::fgXercesScannerName,
                      const_cast<XMLCh*>(xercesc::XMLUni::fgWFXMLScanner));
   reader.setFeature(xercesc::XMLUni::fgSAX2CoreNameSpaces, false);
-  reader.setErrorHandler(&state_->error_handler);
+  reader.setErrorHandler(&state_->handler);
+  reader.setContentHandler(&state_->handler);
 }
 
 MzMLParser::~MzMLParser() = default;
 
 SpectrumList MzMLParser::parse(const std::string& document, const std::string& path) {
   // The handler would start a team of threads of its own at the end of each document.
-  OpenMS::TOPPBase::setMaxNumberOfThreads(1);
+  omp_set_num_threads(1);
 
   SpectrumList parsed;
   std::size_t peaks_unpacked = 0;
   const auto add = [&](StatedSpectrum stated) {
     std::vector<Peak>& peaks = stated.spectrum.peaks;
-    peaks_unpacked += peaks.size();
+    peaks_unpacked += peaksToSearch(stated.spectrum);
     if (peaks_unpacked > kMostPeaksPerSpectrum + kMostPeaksPerByte * document.size()) {
       throw BadMzML(concat("its arrays unpack to more than the limit of ", kMostPeaksPerByte,
                            " peaks for each byte"));
@@ -113,9 +115,9 @@ SpectrumList MzMLParser::parse(const std::string& document, const std::string& p
     }
     parsed.spectra.push_back(std::move(stated.spectrum));
   };
-  state_->reader->setContentHandler(&state_->handler->beginDocument(path, add));
+  state_->handler.beginDocument(path, add);
   state_->parseXml(document, path);
-  parsed.counts.other_ms_levels = state_->handler->otherMsLevels();
+  parsed.counts.other_ms_levels = state_->handler.otherMsLevels();
   return parsed;
 }
 

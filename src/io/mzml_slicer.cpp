@@ -1,6 +1,7 @@
 #include "io/mzml_slicer.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13,11 +14,8 @@ namespace prefilter {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
-constexpr std::string_view kListStart = "<spectrumList";
-constexpr std::string_view kListEnd = "</spectrumList>";
-constexpr std::string_view kSpectrumEnd = "</spectrum>";
-// Longer than any tag that is searched for, so that none is missed between two reads.
-constexpr std::size_t kOverlap = 16;
+// The root elements start within it.
+constexpr std::size_t kPrologBytes = 1 << 16;
 
 std::vector<std::string_view> outsideComments(std::string_view text) {
   std::vector<std::string_view> stretches;
@@ -36,7 +34,7 @@ std::vector<std::string_view> outsideComments(std::string_view text) {
 
 /// Where the last `tag` outside a comment ends, or kNowhere. None ends before `searched`.
 std::size_t endOfLast(std::string_view tag, std::string_view text, std::size_t searched) {
-  if (text.find(tag, searched - std::min(searched, kOverlap)) == kNowhere) return kNowhere;
+  if (text.find(tag, searched - std::min(searched, tag.size())) == kNowhere) return kNowhere;
   for (auto stretches = outsideComments(text); !stretches.empty(); stretches.pop_back()) {
     const std::string_view stretch = stretches.back();
     if (const std::size_t found = stretch.rfind(tag); found != kNowhere) {
@@ -46,10 +44,33 @@ std::size_t endOfLast(std::string_view tag, std::string_view text, std::size_t s
   return kNowhere;
 }
 
+/// The namespace prefix, with its colon, of the first element of that name.
+std::optional<std::string> prefixOf(std::string_view element, std::string_view text) {
+  for (const std::string_view stretch : outsideComments(text)) {
+    for (std::size_t at = stretch.find('<'); at != kNowhere; at = stretch.find('<', at + 1)) {
+      const std::string_view name =
+          stretch.substr(at + 1, stretch.find_first_of(" \t\r\n<>", at + 1) - at - 1);
+      const std::size_t prefix_size = name.find(':') + 1;
+      if (name.substr(prefix_size) == element) return std::string(name.substr(0, prefix_size));
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 MzMLSlicer::MzMLSlicer(const std::string& path, std::size_t slice_bytes)
     : file_(path), slice_bytes_(slice_bytes) {
+  std::string prolog(kPrologBytes, '\0');
+  prolog.resize(InputFile(path).read(prolog));
+  const std::string prefix = prefixOf("mzML", prolog).value_or("");
+  tags_ = {.root_start = concat('<', prefix, "mzML"),
+           .list_start = concat('<', prefix, "spectrumList"),
+           .spectrum_end = concat("</", prefix, "spectrum>"),
+           .list_end = concat("</", prefix, "spectrumList>"),
+           .closing = concat("</", prefix, "spectrumList></", prefix, "run></", prefix, "mzML>")};
+  if (const auto outer = prefixOf("indexedmzML", prolog))
+    append(tags_.closing, "</", *outer, "indexedmzML>");
   readHeader();
 }
 
@@ -67,7 +88,7 @@ bool MzMLSlicer::readMore(std::string& text) {
 /// If there is no spectrum list, or the text is UTF-16, the whole file ends up as one slice.
 void MzMLSlicer::readHeader() {
   for (std::size_t searched = 0; readMore(rest_);) {
-    const std::size_t name_end = endOfLast(kListStart, rest_, searched);
+    const std::size_t name_end = endOfLast(tags_.list_start, rest_, searched);
     const std::size_t end = rest_.find('>', name_end);
     if (end == kNowhere) {
       searched = std::min(name_end, rest_.size());
@@ -79,8 +100,6 @@ void MzMLSlicer::readHeader() {
     }
     header_ = rest_.substr(0, end + 1);
     rest_.erase(0, end + 1);
-    closing_tags_ = concat(kListEnd, "</run></mzML>");
-    if (header_.find("<indexedmzML") != kNowhere) closing_tags_ += "</indexedmzML>";
     return;
   }
 }
@@ -88,14 +107,14 @@ void MzMLSlicer::readHeader() {
 /// Chromatograms and the index can be of any size. All that matters is that the file is whole.
 void MzMLSlicer::skipTrailer(std::string text) {
   const std::string_view last_tag =
-      std::string_view(closing_tags_).substr(closing_tags_.rfind('<'));
+      std::string_view(tags_.closing).substr(tags_.closing.rfind('<'));
   bool is_whole = false;
   do {
-    if (text.find("<mzML") != kNowhere) {
+    if (text.find(tags_.root_start) != kNowhere) {
       throw CorruptInput(file_.path(), "it holds more than one mzML document");
     }
     is_whole = is_whole || text.find(last_tag) != kNowhere;
-    text.erase(0, text.size() - std::min(text.size(), kOverlap));
+    text.erase(0, text.size() - std::min(text.size(), tags_.closing.size()));
   } while (readMore(text));
   if (!is_whole) throw CorruptInput(file_.path(), "it is cut short after its spectra");
 }
@@ -107,17 +126,17 @@ void MzMLSlicer::next(Slice& slice) {
   document += rest_;
   for (std::size_t searched = 0; readMore(document); searched = document.size() - header_.size()) {
     const std::string_view body = std::string_view(document).substr(header_.size());
-    if (const std::size_t end = endOfLast(kSpectrumEnd, body, searched); end != kNowhere) {
+    if (const std::size_t end = endOfLast(tags_.spectrum_end, body, searched); end != kNowhere) {
       rest_ = body.substr(end);
       document.resize(header_.size() + end);
-      document += closing_tags_;
+      document += tags_.closing;
       return;
     }
-    if (const std::size_t end = endOfLast(kListEnd, body, searched);
+    if (const std::size_t end = endOfLast(tags_.list_end, body, searched);
         end != kNowhere && !header_.empty()) {
       skipTrailer(std::string(body.substr(end)));
-      document.resize(header_.size() + end - kListEnd.size());
-      document += closing_tags_;
+      document.resize(header_.size() + end - tags_.list_end.size());
+      document += tags_.closing;
       break;
     }
   }

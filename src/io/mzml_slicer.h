@@ -20,6 +20,16 @@ class MzMLSlicer final : public Slicer {
   [[nodiscard]] const InputFile& file() const override { return file_; }
 
  private:
+  /// As the file spells them, with any namespace prefix.
+  struct Tags {
+    std::string root_start;
+    std::string list_start;
+    std::string spectrum_end;
+    std::string list_end;
+    /// All that follow the last spectrum.
+    std::string closing;
+  };
+
   /// Appends to `text`. Returns false at the end of the file.
   bool readMore(std::string& text);
   void readHeader();
@@ -29,7 +39,7 @@ class MzMLSlicer final : public Slicer {
   std::size_t slice_bytes_;
   /// Up to and with the start tag of the spectrum list.
   std::string header_;
-  std::string closing_tags_;
+  Tags tags_;
   /// Read, but not yet in a slice.
   std::string rest_;
   bool at_end_ = false;

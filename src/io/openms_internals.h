@@ -5,12 +5,17 @@
 // lock in Xerces, which lets sixteen threads read no faster than two.
 #pragma once
 
-#include <cstddef>
-#include <functional>
-#include <memory>
-#include <string>
-#include <xercesc/sax2/ContentHandler.hpp>
+#include <xercesc/sax2/Attributes.hpp>
 
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/mzml_arrays.h"
+#include "io/unicode.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -20,27 +25,37 @@ namespace prefilter {
 /// every locale.
 void startXmlPlatform();
 
-std::string toUtf8(const XMLCh* text);
-
-/// What an mzML file says of an MS2 spectrum.
-struct StatedSpectrum {
-  Spectrum spectrum;
+/// What OpenMS has made of a spectrum.
+struct OpenMsSpectrum {
+  bool is_ms2 = false;
   bool is_profile = false;
+  /// In the unit of its term.
+  std::optional<double> start_time{};
   std::size_t stated_length = 0;
+  /// The m/z and the charges of each.
+  std::vector<Precursor> selected_ions{};
+  std::vector<EncodedArray> arrays{};
 };
 
-/// Follows Xerces through mzML documents, one after another. Throws BadMzML.
-class MzMLHandler {
+/// OpenMS's handler of mzML, for the elements and terms that it is shown.
+class OpenMsHandler {
  public:
-  static std::unique_ptr<MzMLHandler> make();
-  virtual ~MzMLHandler() = default;
+  static std::unique_ptr<OpenMsHandler> make();
+  virtual ~OpenMsHandler() = default;
 
-  /// Returns what Xerces is to call.
-  virtual xercesc::ContentHandler& beginDocument(const std::string& path,
-                                                 std::function<void(StatedSpectrum)> on_ms2) = 0;
-  [[nodiscard]] virtual std::size_t otherMsLevels() const = 0;
-  /// Empty before the document's first spectrum.
-  [[nodiscard]] virtual const std::string& lastNativeId() const = 0;
+  virtual void beginDocument(const std::string& path) = 0;
+  virtual void open(const XMLCh* element, const xercesc::Attributes& attributes) = 0;
+  virtual void close(const XMLCh* element) = 0;
+  virtual void readText(const XMLCh* text, std::size_t length) = 0;
+  /// OpenMS would read only the first of a precursor's, so each is a precursor to it.
+  virtual void beginSelectedIon() = 0;
+  /// `holder` is the element that the term stands in.
+  virtual void readTerm(std::string_view holder, int id, const std::string& value) = 0;
+
+  /// Once the spectrum has stated an MS level other than 2.
+  [[nodiscard]] virtual bool skipsSpectrum() const = 0;
+  /// Just before the spectrum is closed. OpenMS then keeps nothing of it.
+  virtual OpenMsSpectrum takeSpectrum() = 0;
 };
 
 }  // namespace prefilter

@@ -1,11 +1,17 @@
 // All that differs between the releases of OpenMS. tests/package/openms_headers.sh checks one.
 #pragma once
 
+#include <OpenMS/CONCEPT/VersionInfo.h>
 #include <OpenMS/DATASTRUCTURES/Param.h>
 
 #include <string>
+#include <string_view>
+#include <type_traits>
 
-// 2.6 has it in String.h.
+// 2.6 has StringView in String.h, and 3.6 has neither.
+#if __has_include(<OpenMS/DATASTRUCTURES/String.h>)
+#include <OpenMS/DATASTRUCTURES/String.h>
+#endif
 #if __has_include(<OpenMS/DATASTRUCTURES/StringView.h>)
 #include <OpenMS/DATASTRUCTURES/StringView.h>
 #endif
@@ -24,12 +30,59 @@
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
+namespace OpenMS {
+class StringView;
+namespace Internal {
+class XMLAttributes;
+}
+}  // namespace OpenMS
+
 namespace prefilter {
+
+/// OpenMS::String and OpenMS::StringView up to 3.5, and then those of the standard library.
+using OpenMsString = decltype(OpenMS::VersionInfo::getVersion());
+using OpenMsStringView = std::conditional_t<std::is_same_v<OpenMsString, std::string>,
+                                            std::string_view, OpenMS::StringView>;
 
 /// DataValue in 2.6, and ParamValue in 3.
 using ParameterValue = decltype(OpenMS::Param::ParamEntry::value);
 /// A vector of OpenMS::String in 2.6, and of std::string in 3.
 using ParameterStrings = decltype(OpenMS::Param::ParamEntry::valid_strings);
+
+/// An XML handler, with one name for each call of the parser. Up to 3.5 it takes Xerces's own
+/// calls.
+template <typename Handler, typename AttributeView = OpenMS::Internal::XMLAttributes>
+class WithSaxCalls : public Handler {
+ protected:
+  using Handler::Handler;
+
+  template <typename Attributes>
+  void saxStart(const char16_t* name, const Attributes& attributes) {
+    if constexpr (requires { this->startElement(u"", name, name, attributes); }) {
+      this->startElement(u"", name, name, attributes);
+    } else if constexpr (std::is_constructible_v<AttributeView, const Attributes&>) {
+      this->onStartElement(name, AttributeView(attributes));
+    } else {
+      this->onStartElement(name, AttributeView(&attributes));
+    }
+  }
+
+  void saxEnd(const char16_t* name) {
+    if constexpr (requires { this->onEndElement(name); }) {
+      this->onEndElement(name);
+    } else {
+      this->endElement(u"", name, name);
+    }
+  }
+
+  void saxText(const char16_t* text, std::size_t length) {
+    if constexpr (requires { this->onCharacters(text, length); }) {
+      this->onCharacters(text, length);
+    } else {
+      this->characters(text, length);
+    }
+  }
+};
 
 /// TOPPBase, with one name for the function that logs a line.
 template <typename Tool>

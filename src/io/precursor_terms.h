@@ -1,78 +1,59 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <string_view>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "io/mzml_terms.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
 
-/// Collects what one mzML spectrum says of its isolation windows and its activation. OpenMS 2.6
-/// does not know EThcD and its kin.
+/// Collects what one mzML spectrum says of its precursors, beyond the m/z and the charges that
+/// OpenMS reads. OpenMS 2.6 does not know EThcD and its kin, and no release knows the obsolete
+/// terms.
 class PrecursorTerms {
  public:
   void beginPrecursor() { windows_.emplace_back(); }
+  void beginSelectedIon() { ions_.push_back({.window = windows_.size() - 1}); }
+  [[nodiscard]] std::size_t size() const { return std::max(windows_.size(), ions_.size()); }
 
-  /// Where the value of that term of the last window goes, or null if it is not needed.
-  double* partOfWindow(std::string_view accession) {
-    if (accession == "MS:1000827") return &windows_.back().target;
-    if (accession == "MS:1000828") return &windows_.back().below;
-    if (accession == "MS:1000829") return &windows_.back().above;
-    return nullptr;
-  }
+  void readOfWindow(const CvTerm& term);
+  void readOfSelectedIon(const CvTerm& term);
+  void readOfActivation(const CvTerm& term);
 
-  void readOfActivation(std::string_view accession) {
-    const auto isIn = [&](const auto& terms) { return std::ranges::count(terms, accession) > 0; };
-    collision_ = collision_ || isIn(kCollisionTerms) || isIn(kCombinedTerms);
-    electron_ = electron_ || isIn(kElectronTerms) || isIn(kCombinedTerms);
-  }
-
-  /// The m/z that the first window aims at, or 0.
-  [[nodiscard]] double target() const { return windows_.empty() ? 0 : windows_.front().target; }
-
-  /// A window without a target lies around the spectrum's precursor.
-  void addTo(Spectrum& spectrum) const {
-    spectrum.activation = static_cast<Activation>((collision_ ? 1 : 0) + (electron_ ? 2 : 0));
-    for (const auto [target, below, above] : windows_) {
-      const double centre = isPlausibleMz(target) ? target : spectrum.precursor_mz;
-      if (centre > 0 && below >= 0 && above >= 0 && isPlausibleMz(below + above)) {
-        spectrum.isolation_windows.push_back({centre - below, centre + above});
-      }
-    }
-  }
+  /// `selected` is what OpenMS has read of each selected ion. `of_scan` has the mobility of those
+  /// that state none.
+  void addTo(Spectrum& spectrum, std::span<const Precursor> selected,
+             const Precursor& of_scan) const;
 
  private:
   struct Window {
     double target = 0;
     double below = 0;
     double above = 0;
+    MzRange limits;
+    bool is_absent = false;
+
+    /// 0 if it states none.
+    [[nodiscard]] double centre() const;
+    /// A window without a target lies around `ion_mz`.
+    [[nodiscard]] std::optional<MzRange> range(double ion_mz) const;
   };
 
-  static constexpr std::array<std::string_view, 8> kCollisionTerms{
-      "MS:1000133",  // CID
-      "MS:1000422",  // beam-type CID, or HCD
-      "MS:1000433",  // low-energy CID
-      "MS:1000599",  // pulsed q dissociation
-      "MS:1002472",  // trap-type CID
-      "MS:1002481",  // higher energy beam-type CID
-      "MS:1002678",  // supplemental beam-type CID
-      "MS:1002679",  // supplemental CID
-  };
-  static constexpr std::array<std::string_view, 3> kElectronTerms{
-      "MS:1000250",  // ECD
-      "MS:1000598",  // ETD
-      "MS:1003294",  // EAD
-  };
-  static constexpr std::array<std::string_view, 2> kCombinedTerms{
-      "MS:1002631",  // EThcD
-      "MS:1003182",  // ETciD
+  struct Ion {
+    std::size_t window = 0;
+    double monoisotopic_mz = 0;
+    /// What terms other than OpenMS's say, and the mobility.
+    Precursor stated{};
   };
 
   std::vector<Window> windows_;
-  bool collision_ = false;
-  bool electron_ = false;
+  std::vector<Ion> ions_;
+  bool by_collision_ = false;
+  bool by_electrons_ = false;
+  bool by_other_method_ = false;
 };
 
 }  // namespace prefilter

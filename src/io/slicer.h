@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -50,13 +51,50 @@ inline float toIntensity(double number) {
                                : std::numeric_limits<float>::quiet_NaN();
 }
 
-/// Takes from what a file states only what a peptide ion can have.
-inline void setPrecursor(double mz, std::vector<int> charges, Spectrum& spectrum) {
-  spectrum.precursor_mz = isPlausibleMz(mz) ? mz : 0;
-  std::erase_if(charges, std::not_fn(isPlausibleCharge));
-  std::ranges::sort(charges);
-  charges.erase(std::ranges::unique(charges).begin(), charges.end());
-  spectrum.charges = std::move(charges);
+/// Takes from what a file states only what a peptide ion can have. Files repeat an ion for each of
+/// its possible charges and for each step of its activation; those make one precursor.
+inline void addPrecursor(Precursor stated, Spectrum& spectrum) {
+  constexpr double kSameIonFraction = 1e-6;
+  const auto tidy = [](std::vector<int>& charges) {
+    std::erase_if(charges, std::not_fn(isPlausibleCharge));
+    std::ranges::sort(charges);
+    charges.erase(std::ranges::unique(charges).begin(), charges.end());
+  };
+  const auto joins = [&](double mz, std::vector<int>& charges) {
+    if (std::abs(mz - stated.mz) > mz * kSameIonFraction) return false;
+    charges.insert(charges.end(), stated.charges.begin(), stated.charges.end());
+    tidy(charges);
+    return true;
+  };
+
+  if (!stated.charges.empty() && std::ranges::max(stated.charges) < 0) spectrum.is_negative = true;
+  tidy(stated.charges);
+  if (!isPlausibleMz(stated.mz)) stated.mz = 0;
+  if (!spectrum.hasPrecursor()) {
+    if (stated.mz > 0 || spectrum.charges.empty()) spectrum.setPrecursor(stated);
+    return;
+  }
+  if (stated.mz == 0 || joins(spectrum.precursor_mz, spectrum.charges)) return;
+  for (Precursor& known : spectrum.further_precursors) {
+    if (joins(known.mz, known.charges)) return;
+  }
+  spectrum.further_precursors.push_back(std::move(stated));
+}
+
+/// Each precursor is searched with a copy of the peaks.
+inline std::size_t peaksToSearch(const Spectrum& spectrum) {
+  return spectrum.peaks.size() * (1 + spectrum.further_precursors.size());
+}
+
+/// The number in a native ID such as "controllerType=0 controllerNumber=1 scan=7", or nothing.
+inline std::string scanOf(const std::string& native_id) {
+  for (const std::string_view key : {" scan=", " scanId="}) {
+    const std::size_t found = (' ' + native_id).find(key);
+    if (found == std::string::npos) continue;
+    const std::size_t begin = found + key.size() - 1;
+    return native_id.substr(begin, native_id.find(' ', begin) - begin);
+  }
+  return {};
 }
 
 }  // namespace prefilter

@@ -1,13 +1,12 @@
 #include "io/spectrum_files.h"
 
-#include <QString>
-#include <QTextStream>
 #include <algorithm>
 #include <array>
 #include <deque>
 #include <exception>
 #include <iterator>
 #include <mutex>
+#include <string_view>
 #include <utility>
 
 #include "base/errors.h"
@@ -20,8 +19,11 @@ namespace {
 
 bool isXml(const std::string& path) {
   std::array<char, 1024> start{};
-  const auto size = static_cast<int>(InputFile(path).read(start));
-  return QTextStream(QByteArray(start.data(), size)).readAll().trimmed().startsWith('<');
+  const std::string_view text(start.data(), InputFile(path).read(start));
+  // Blanks, and the bytes of any byte-order mark and of wide characters.
+  using std::string_view_literals::operator""sv;
+  const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv);
+  return first != std::string_view::npos && text[first] == '<';
 }
 
 std::unique_ptr<Slicer> openSpectra(const std::string& path, std::size_t slice_bytes) {

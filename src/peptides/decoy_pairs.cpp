@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 #include <utility>
 
 namespace prefilter {
@@ -50,11 +51,8 @@ void pairByLength(const ProteinDatabase& database, Partners& partners) {
 
 }  // namespace
 
-std::string_view untaggedAccession(const Protein& protein, const DecoySource& decoys) {
-  const std::string_view accession = protein.accession;
-  if (!protein.is_decoy) return accession;
-  return accession.substr(accession.starts_with(decoys.tag) ? decoys.tag.size() : 0,
-                          accession.size() - decoys.tag.size());
+std::string untaggedAccession(const Protein& protein, const DecoySource& decoys) {
+  return protein.is_decoy ? withoutTag(protein.accession, decoys.tag) : protein.accession;
 }
 
 Partners pairProteins(const ProteinDatabase& database, const DecoySource& decoys) {

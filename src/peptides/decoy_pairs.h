@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "peptides/decoys.h"
@@ -11,7 +11,7 @@
 namespace prefilter {
 
 /// A decoy's accession without its tag, or a target's as it is.
-std::string_view untaggedAccession(const Protein& protein, const DecoySource& decoys);
+std::string untaggedAccession(const Protein& protein, const DecoySource& decoys);
 
 /// For each protein its partner, a decoy for a target and a target for a decoy.
 ///

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
-#include <optional>
+#include <set>
 #include <span>
 #include <string_view>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -99,6 +101,11 @@ bool isUsualTagWord(std::string_view word) {
       kUsualTagWords, [&](std::string_view usual) { return equalIgnoringCase(word, usual); });
 }
 
+/// UniProt's entry names start so for HIV's Rev, ribonuclease D and others.
+bool isUniProtMnemonic(std::string_view tag) {
+  return tag == "REV_" || tag == "RND_" || tag == "DEC_";
+}
+
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
 std::string_view usualTagOf(std::string_view accession) {
   constexpr std::string_view kMarks = "_-#|:.";
@@ -115,25 +122,91 @@ std::string_view usualTagOf(std::string_view accession) {
   return isUsualTagWord(accession.substr(last_mark + 1)) ? accession.substr(last_mark) : "";
 }
 
-std::optional<std::string> findUsualTag(const ProteinDatabase& database) {
-  std::map<std::string_view, std::size_t> entries_with_tag;
+/// Calls `visit(field)` for each part of an accession that has several, as sp|P02769|ALBU_BOVIN
+/// has.
+template <typename Visit>
+void forEachField(std::string_view accession, Visit visit) {
+  if (accession.find('|') == std::string_view::npos) return;
+  for (std::size_t begin = 0; begin <= accession.size();) {
+    const std::string_view field = accession.substr(begin, accession.find('|', begin) - begin);
+    visit(field);
+    begin += field.size() + 1;
+  }
+}
+
+bool hasAtEitherEnd(std::string_view text, std::string_view tag) {
+  return text.starts_with(tag) || text.ends_with(tag);
+}
+
+/// The usual tags at the ends of the fields, each once.
+std::set<std::string_view> usualTagsInside(std::string_view accession) {
+  std::set<std::string_view> tags;
+  forEachField(accession, [&](std::string_view field) {
+    const std::string_view tag = isUsualTagWord(field) ? field : usualTagOf(field);
+    if (!tag.empty()) tags.insert(tag);
+  });
+  return tags;
+}
+
+/// Those that many entries have: first the ones at the ends of accessions, then those inside.
+std::vector<std::string> findUsualTags(const ProteinDatabase& database) {
+  std::array<std::map<std::string_view, std::size_t>, 2> entries_with_tag;
   for (std::size_t i = 0; i < database.size(); ++i) {
-    const std::string_view tag = usualTagOf(database.protein(i).accession);
-    if (!tag.empty()) ++entries_with_tag[tag];
+    const std::string& accession = database.protein(i).accession;
+    if (const std::string_view tag = usualTagOf(accession); !tag.empty())
+      ++entries_with_tag[0][tag];
+    for (const std::string_view tag : usualTagsInside(accession)) ++entries_with_tag[1][tag];
   }
-  for (const auto& [tag, entries] : entries_with_tag) {
-    if (isOnMany(entries, database.size())) return std::string(tag);
+  std::vector<std::string> tags;
+  for (const auto& place : entries_with_tag) {
+    for (const auto& [tag, entries] : place) {
+      if (isOnMany(entries, database.size())) tags.emplace_back(tag);
+    }
   }
-  return std::nullopt;
+  return tags;
+}
+
+/// The entries that have the tag at the end of a field, but not of the accession. None, unless they
+/// are many.
+std::vector<std::size_t> taggedInside(const ProteinDatabase& database, std::string_view tag) {
+  std::vector<std::size_t> tagged;
+  std::vector<std::size_t> doubtful;
+  for (std::size_t i = 0; i < database.size(); ++i) {
+    const std::string_view accession = database.protein(i).accession;
+    if (accession.find(tag) == std::string_view::npos || hasAtEitherEnd(accession, tag)) continue;
+    int fields = 0;
+    forEachField(accession,
+                 [&](std::string_view field) { fields += hasAtEitherEnd(field, tag) ? 1 : 0; });
+    const std::string_view name = accession.substr(accession.rfind('|') + 1);
+    const bool may_be_entry_name =
+        name.starts_with(tag) && isUniProtMnemonic(tag) && std::ranges::count(name, '_') == 1;
+    if (fields > 0) (fields == 1 && may_be_entry_name ? doubtful : tagged).push_back(i);
+  }
+  // sp|P04618|REV_HV1H2 is a decoy only if there is a target sp|P04618|HV1H2.
+  if (isOnMany(doubtful.size(), database.size())) {
+    std::unordered_set<std::string_view> accessions;
+    for (std::size_t i = 0; i < database.size(); ++i)
+      accessions.insert(database.protein(i).accession);
+    std::ranges::copy_if(doubtful, std::back_inserter(tagged), [&](std::size_t i) {
+      return accessions.contains(withoutTag(database.protein(i).accession, tag));
+    });
+  }
+  if (!isOnMany(tagged.size(), database.size())) tagged.clear();
+  return tagged;
 }
 
 DecoySource markTagged(ProteinDatabase& database, const std::string& tag) {
   DecoySource source{.generated = false, .tag = tag};
   for (std::size_t i = 0; i < database.size(); ++i) {
     const std::string& accession = database.protein(i).accession;
-    if (!accession.starts_with(tag) && !accession.ends_with(tag)) continue;
+    if (!hasAtEitherEnd(accession, tag)) continue;
     database.markAsDecoy(i);
     source.tag_is_suffix = !accession.starts_with(tag);
+  }
+  for (const std::size_t i : taggedInside(database, tag)) {
+    database.markAsDecoy(i);
+    source.tag_is_inside = true;
+    source.tag_is_suffix = database.protein(i).accession.find('|' + tag) == std::string::npos;
   }
   return source;
 }
@@ -141,20 +214,23 @@ DecoySource markTagged(ProteinDatabase& database, const std::string& tag) {
 DecoySource markOwnDecoys(ProteinDatabase& database, const std::string& tag, const Warn& warn) {
   DecoySource source = markTagged(database, tag);
   if (database.decoyCount() > 0) return source;
-  const std::optional<std::string> usual = findUsualTag(database);
-  if (!usual) {
-    std::size_t inside = 0;
-    for (std::size_t i = 0; i < database.size(); ++i) {
-      inside += database.protein(i).accession.find(tag) != std::string::npos ? 1 : 0;
-    }
-    if (!isOnMany(inside, database.size())) return source;
-    throw InvalidOption(
-        "many accessions have '" + tag +
-        "' inside, but -decoys:string must start or end them for other tools to know the decoys");
+  for (const std::string& usual : findUsualTags(database)) {
+    DecoySource found = markTagged(database, usual);
+    if (database.decoyCount() == 0) continue;
+    warn(concat("no accession has the decoy tag '", tag, "', but many have '", usual,
+                "', so those count as decoys; confirm it with -decoys:string ", usual));
+    return found;
   }
-  warn("no accession has the decoy tag '" + tag + "', but many have '" + *usual +
-       "', so those count as decoys; confirm it with -decoys:string " + *usual);
-  return markTagged(database, *usual);
+  std::size_t within_a_field = 0;
+  for (std::size_t i = 0; i < database.size(); ++i) {
+    const std::string& accession = database.protein(i).accession;
+    within_a_field +=
+        accession.find(tag) != std::string::npos && withoutTag(accession, tag) == accession ? 1 : 0;
+  }
+  if (!isOnMany(within_a_field, database.size())) return source;
+  throw InvalidOption(concat(
+      "many accessions have '", tag,
+      "' inside, but -decoys:string must start or end them, or one of their fields between '|'"));
 }
 
 ProteinDatabase targetsOf(const ProteinDatabase& database) {
@@ -190,7 +266,26 @@ bool isOnMany(std::size_t entries, std::size_t proteins) {
 }
 
 bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
-  return accession.starts_with(tag) || accession.ends_with(tag) || !usualTagOf(accession).empty();
+  bool is_tagged = false;
+  const auto check = [&](std::string_view text) {
+    is_tagged = is_tagged || hasAtEitherEnd(text, tag) || !usualTagOf(text).empty();
+  };
+  check(accession);
+  forEachField(accession, check);
+  return is_tagged;
+}
+
+std::string withoutTag(std::string_view accession, std::string_view tag) {
+  const auto bare = [&](std::string_view text) {
+    if (!hasAtEitherEnd(text, tag)) return text;
+    return text.substr(text.starts_with(tag) ? tag.size() : 0, text.size() - tag.size());
+  };
+  if (hasAtEitherEnd(accession, tag) || accession.find('|') == std::string_view::npos)
+    return std::string(bare(accession));
+  std::string result;
+  forEachField(accession, [&](std::string_view field) { append(result, bare(field), '|'); });
+  result.pop_back();
+  return result;
 }
 
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,

@@ -52,7 +52,10 @@ DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options
 /// Whether a tag on so many of a database's entries is more than chance.
 bool isOnMany(std::size_t entries, std::size_t proteins);
 
-/// Whether the accession has `tag`, or a usual one, at either end.
+/// Whether the accession has `tag`, or a usual one, at either end of it or of one of its fields.
 bool looksLikeDecoy(std::string_view accession, std::string_view tag);
+
+/// Takes `tag` off either end of the accession, or else of each of its fields.
+std::string withoutTag(std::string_view accession, std::string_view tag);
 
 }  // namespace prefilter

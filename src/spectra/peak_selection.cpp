@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -22,7 +23,11 @@ constexpr double kRatioSlack = 3;
 // Any sum of a spectrum's intensities stays finite.
 constexpr float kHighestIntensity = 1e30F;
 
-// The work grows with the square of the peaks in a dalton.
+// No analyser tells ions apart that are this close.
+constexpr double kRepeatPpm = 10;
+constexpr double kLeastRepeatDaltons = 0.001;
+
+// Weaker ones are noise, and would only take time.
 constexpr std::size_t kMostPeaksToDeisotope = 20'000;
 constexpr int kHighestFragmentCharge = 4;
 constexpr int kChargeIfUnknown = 3;
@@ -61,7 +66,10 @@ class ClusterFinder {
   [[nodiscard]] std::optional<std::size_t> freePeakNear(double mz, std::size_t after) const {
     std::optional<std::size_t> nearest;
     double distance = tolerance_.daltonsAt(mz);
-    for (std::size_t i = after + 1; i < peaks_.size() && peaks_[i].mz <= mz + distance; ++i) {
+    const auto first = std::ranges::lower_bound(peaks_.begin() + after + 1, peaks_.end(),
+                                                mz - distance, {}, &Peak::mz);
+    for (std::size_t i = first - peaks_.begin(); i < peaks_.size() && peaks_[i].mz <= mz + distance;
+         ++i) {
       if (taken_[i] || peaks_[i].mz < mz - distance) continue;
       nearest = i;
       distance = std::abs(peaks_[i].mz - mz);
@@ -109,6 +117,45 @@ constexpr auto kStrongerFirst = [](const Peak& a, const Peak& b) {
 void sortByMz(std::vector<Peak>& peaks) {
   const auto key = [](const Peak& peak) { return std::pair(peak.mz, peak.intensity); };
   if (!std::ranges::is_sorted(peaks, {}, key)) std::ranges::sort(peaks, {}, key);
+}
+
+/// Sums the peaks that are one ion, as where a timsTOF lists it for each mobility scan. The
+/// strongest takes those around it, so that no chain of near neighbours joins two ions. The peaks
+/// ascend by m/z, before and after.
+void sumRepeats(std::vector<Peak>& peaks, Tolerance tolerance) {
+  const auto areOneIon = [&](const Peak& a, const Peak& b) {
+    const double reach = std::min(std::max(a.mz * kRepeatPpm * 1e-6, kLeastRepeatDaltons),
+                                  tolerance.daltonsAt(a.mz) / 2);
+    return std::abs(a.mz - b.mz) <= reach;
+  };
+  std::vector<std::size_t> crowded;
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    if ((i > 0 && areOneIon(peaks[i], peaks[i - 1])) ||
+        (i + 1 < peaks.size() && areOneIon(peaks[i], peaks[i + 1]))) {
+      crowded.push_back(i);
+    }
+  }
+  if (crowded.empty()) return;
+  std::ranges::stable_sort(crowded, std::greater{},
+                           [&](std::size_t i) { return peaks[i].intensity; });
+
+  std::vector<Peak> sums;
+  for (const std::size_t strongest : crowded) {
+    const Peak centre = peaks[strongest];
+    if (centre.intensity == 0) continue;
+    std::size_t i = strongest;
+    while (i > 0 && areOneIon(centre, peaks[i - 1])) --i;
+    double intensity = 0;
+    double moment = 0;
+    for (; i < peaks.size() && areOneIon(centre, peaks[i]); ++i) {
+      moment += (peaks[i].mz - centre.mz) * peaks[i].intensity;
+      intensity += std::exchange(peaks[i].intensity, 0.0F);
+    }
+    sums.push_back({centre.mz + moment / intensity, static_cast<float>(intensity)});
+  }
+  std::erase_if(peaks, [](const Peak& peak) { return peak.intensity == 0; });
+  peaks.insert(peaks.end(), sums.begin(), sums.end());
+  sortByMz(peaks);
 }
 
 void keepFirst(std::vector<Peak>& peaks, std::size_t count) {
@@ -183,6 +230,7 @@ std::vector<WeightedPeak> selectPeaks(const SpectrumHeader& spectrum, std::vecto
   const double precursor_daltons = spectrum.hasPrecursor() && !spectrum.charges.empty()
                                        ? spectrum.precursor_mz * charge
                                        : std::numeric_limits<double>::infinity();
+  sumRepeats(peaks, tolerance);
   std::vector<WeightedPeak> weighted;
   if (resolvesIsotopes(tolerance)) {
     keepStrongest(peaks, std::max(max_peaks, kMostPeaksToDeisotope));

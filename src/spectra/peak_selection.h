@@ -15,7 +15,7 @@ constexpr bool resolvesIsotopes(Tolerance tolerance) { return tolerance.daltonsA
 void cleanPeaks(std::vector<Peak>& peaks);
 
 /// At most `max_peaks` of the cleaned peaks, as singly charged ions weighted by their rank in
-/// intensity. They ascend by m/z.
+/// intensity. Repeats of a peak are summed first. They ascend by m/z.
 std::vector<WeightedPeak> selectPeaks(const SpectrumHeader& spectrum, std::vector<Peak> peaks,
                                       Tolerance tolerance, std::size_t max_peaks);
 

@@ -50,6 +50,18 @@ struct MzRange {
   bool operator==(const MzRange&) const = default;
 };
 
+/// Of the analyser that measured the fragments. Low is an ion trap's.
+enum class Resolution { kUnknown, kLow, kHigh };
+
+/// An ion that was selected, with the fields of SpectrumHeader that belong to it.
+struct Precursor {
+  double mz = 0;
+  std::vector<int> charges{};
+  std::optional<double> inverse_mobility{};
+  std::optional<double> drift_time{};
+  std::optional<double> faims_voltage{};
+};
+
 /// What a file says of an MS2 spectrum, beside its peaks.
 struct SpectrumHeader {
   std::string native_id;
@@ -71,13 +83,27 @@ struct SpectrumHeader {
   std::optional<double> faims_voltage{};
   /// A spectrum with several precursors is searched once for each, under the same native ID.
   int precursor_number = 0;
+  Resolution stated_resolution = Resolution::kUnknown;
+  bool is_negative = false;
+  /// By a method that is none of Activation's, such as UVPD.
+  bool has_other_activation = false;
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
+
+  void setPrecursor(const Precursor& precursor) {
+    precursor_mz = precursor.mz;
+    charges = precursor.charges;
+    inverse_mobility = precursor.inverse_mobility;
+    drift_time = precursor.drift_time;
+    faims_voltage = precursor.faims_voltage;
+  }
 };
 
 /// As it was read.
 struct Spectrum : SpectrumHeader {
   std::vector<Peak> peaks;
+  /// Beside the header's. Each has an m/z of its own.
+  std::vector<Precursor> further_precursors{};
 };
 
 /// As it is searched. The peaks ascend by m/z.

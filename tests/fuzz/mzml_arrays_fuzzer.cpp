@@ -2,27 +2,49 @@
 // past base64 and zlib, so an input is a byte that says how it is encoded, and then the array's
 // bytes.
 #include <OpenMS/CONCEPT/Exception.h>
+#include <zlib.h>
+#include <boost/beast/core/detail/base64.hpp>
 
-#include <QByteArray>
+#include <string>
+#include <string_view>
 
 #include "fuzz/spectra_checks.h"
 #include "io/mzml_arrays.h"
 
 namespace prefilter::test {
 
+namespace {
+
+std::string deflated(const std::string& bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+           reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  packed.resize(size);
+  return packed;
+}
+
+std::string inBase64(const std::string& bytes) {
+  namespace base64 = boost::beast::detail::base64;
+  std::string text(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(text.data(), bytes.data(), bytes.size());
+  return text;
+}
+
+}  // namespace
+
 void fuzz(std::string_view input) {
   if (input.empty()) return;
   const auto isSet = [&](int bit) { return (input.front() >> bit & 1) != 0; };
-  QByteArray bytes(input.data() + 1, static_cast<int>(input.size() - 1));
-  // Qt puts the length before zlib's data.
-  if (isSet(5)) bytes = qCompress(bytes).mid(4);
+  std::string bytes(input.substr(1));
+  if (isSet(5)) bytes = deflated(bytes);
 
   EncodedArray array;
   array.numpress = static_cast<OpenMS::MSNumpressCoder::NumpressCompression>(input[0] & 3);
   array.has_64_bits = isSet(2);
   array.type = isSet(3) ? EncodedArray::Type::kInteger : EncodedArray::Type::kFloat;
   array.has_zlib = isSet(4);
-  array.base64 = (isSet(6) ? bytes : bytes.toBase64()).toStdString();
+  array.base64 = isSet(6) ? bytes : inBase64(bytes);
   array.stated_length = isSet(7) ? input.size() : 0;
 
   Spectrum spectrum;

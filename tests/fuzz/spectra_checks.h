@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -32,6 +33,10 @@ inline void prepareAndCheck(const Spectrum& read) {
   expect(std::isfinite(spectrum.retention_time), "the time is finite");
   expect(spectrum.precursor_mz == 0 || isPlausibleMz(spectrum.precursor_mz), "the m/z can be");
   expect(std::ranges::all_of(spectrum.charges, isPlausibleCharge), "the charges can be");
+  for (const Precursor& further : read.further_precursors) {
+    expect(isPlausibleMz(further.mz) && std::ranges::all_of(further.charges, isPlausibleCharge),
+           "further precursors can be");
+  }
 }
 
 /// Nothing if the file is refused.
@@ -62,7 +67,8 @@ inline void expectSame(const SpectrumList& one, const SpectrumList& other) {
     const auto bits = [](const Peak& peak) { return std::bit_cast<std::uint64_t>(peak.mz); };
     const auto facts = [](const Spectrum& s) {
       return std::tie(s.native_id, s.retention_time, s.precursor_mz, s.charges, s.activation,
-                      s.isolation_windows);
+                      s.isolation_windows, s.inverse_mobility, s.drift_time, s.faims_voltage,
+                      s.stated_resolution, s.is_negative);
     };
     return facts(a) == facts(b) && std::ranges::equal(a.peaks, b.peaks, {}, bits, bits);
   };

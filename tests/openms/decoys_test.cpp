@@ -1,8 +1,12 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "openms/openms_search.h"
+#include "peptides/decoy_pairs.h"
 #include "peptides/decoys.h"
 #include "peptides/search_space.h"
 
@@ -147,7 +151,44 @@ TEST_F(OwnDecoys, AreFoundWhateverSetsTheTagOff) {
   EXPECT_EQ(provide({"A", "DECOY0_A", "DECOY1_A"}, {}).tag, "DECOY");
   EXPECT_EQ(database_.decoyCount(), 2);
   EXPECT_EQ(provide({"A", "###RND###A"}, {}).tag, "###RND#");
-  EXPECT_THROW(provide({"sp|A|A_HUMAN", "sp|DECOY_A|A_HUMAN"}, {}), InvalidOption);
+  EXPECT_THROW(provide({"A", "lcl_DECOY_A"}, {}), InvalidOption);
+}
+
+TEST_F(OwnDecoys, AreFoundAtEitherEndOfAnyFieldAndPairedWithTheirTargets) {
+  for (const auto& [decoy, tag] :
+       std::vector<std::pair<const char*, std::string>>{{"sp|P1_REVERSED|A_HUMAN", "_REVERSED"},
+                                                        {"sp|decoy_P1|A_HUMAN", "decoy_"},
+                                                        {"sp|DECOY_P1|A_HUMAN", "DECOY_"},
+                                                        {"sp|DECOY_P1|DECOY_A_HUMAN", "DECOY_"},
+                                                        {"sp|P1|REV_A_HUMAN", "REV_"},
+                                                        {"sp_rev|P1|A_HUMAN", "_rev"}}) {
+    SCOPED_TRACE(decoy);
+    const DecoySource source = provide({"sp|P2|B_HUMAN", "sp|P1|A_HUMAN", decoy}, {});
+    EXPECT_EQ(source.tag, tag);
+    EXPECT_TRUE(source.tag_is_inside);
+    EXPECT_EQ(source.tag_is_suffix, tag.starts_with('_'));
+    ASSERT_EQ(database_.size(), 3);
+    EXPECT_EQ(database_.decoyCount(), 1);
+    EXPECT_EQ(untaggedAccession(database_.protein(2), source), "sp|P1|A_HUMAN");
+    EXPECT_EQ(pairProteins(database_, source)[2], 1);
+  }
+}
+
+TEST_F(OwnDecoys, InsideAccessionsIncludeThoseOfEntriesWithOneField) {
+  provide({"sp|A|A_HUMAN", "trypsin", "sp|A_REVERSED|A_HUMAN", "trypsin_REVERSED"}, {});
+  EXPECT_EQ(database_.decoyCount(), 2);
+}
+
+TEST_F(OwnDecoys, AreNotSeenInUniProtsEntryNames) {
+  EXPECT_TRUE(
+      provide({"sp|P04618|REV_HV1H2", "sp|P69718|REV_HV1H3", "sp|P04591|GAG_HV1H2"}, {}).generated);
+  EXPECT_TRUE(provide({"sp|P09155|RND_ECOLI"}, {}).generated);
+  provide({"sp|P04618|REV_HV1H2", "sp|REV_P04618|REV_HV1H2"}, {.tag = "REV_"});
+  EXPECT_FALSE(database_.protein(0).is_decoy);
+  EXPECT_TRUE(database_.protein(1).is_decoy);
+  provide({"sp|P04618|REV_HV1H2", "REV_sp|P04618|REV_HV1H2"}, {});
+  EXPECT_EQ(database_.decoyCount(), 1);
+  EXPECT_FALSE(provide({"sp|P1|NAME", "sp|P1|REV_NAME"}, {}).generated);
 }
 
 TEST_F(OwnDecoys, AreNotSeenInOneChanceAccession) {

@@ -1,11 +1,21 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
-#include <QTemporaryFile>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "base/errors.h"
 #include "base/text.h"
 #include "io/line_reader.h"
 #include "io/spectrum_files.h"
+#include "io/unicode.h"
+#include "spectra/peak_selection.h"
 
 namespace prefilter {
 namespace {
@@ -21,15 +31,15 @@ std::vector<PreparedSpectrum> readSpectra(const std::string& path, std::size_t s
 
 class TextInput : public testing::Test {
  protected:
+  void TearDown() override { std::filesystem::remove(path_); }
+
   std::string write(const std::string& text) {
-    EXPECT_TRUE(file_.open());
-    file_.write(QByteArray::fromStdString(text));
-    file_.close();
-    return file_.fileName().toStdString();
+    std::ofstream(path_, std::ios::binary) << text;
+    return path_;
   }
 
  private:
-  QTemporaryFile file_;
+  std::string path_ = concat(testing::TempDir(), "text-input-", getpid());
 };
 
 constexpr std::string_view kSpectrum = "BEGIN IONS\nPEPMASS=500\n100 1\nEND IONS\n";
@@ -68,6 +78,76 @@ TEST_F(TextInput, LinesSurviveTheEndsOfBlocks) {
   LineReader lines(write(text));
   while (const auto read = lines.next()) ASSERT_EQ(*read, "aé");
   EXPECT_EQ(lines.linesRead(), kLines);
+}
+
+TEST_F(TextInput, WideCharactersSurviveTheEndsOfBlocks) {
+  // Five units, two of which are one character.
+  const std::u16string line = u"é\U0001F9EC\r\n";
+  constexpr std::size_t kLines = 50'000;
+  for (const bool is_big_endian : {false, true}) {
+    std::string text = is_big_endian ? "\xFE\xFF" : "\xFF\xFE";
+    for (std::size_t i = 0; i < kLines * line.size(); ++i) {
+      const char16_t unit = line[i % line.size()];
+      for (const int shift : {is_big_endian ? 8 : 0, is_big_endian ? 0 : 8})
+        text += static_cast<char>(unit >> shift);
+    }
+    LineReader lines(write(text));
+    while (const auto read = lines.next()) ASSERT_EQ(*read, "é\U0001F9EC");
+    EXPECT_EQ(lines.linesRead(), kLines);
+  }
+}
+
+TEST(Unicode, ABadByteCostsNoOtherCharacter) {
+  EXPECT_EQ(toUtf16("a\xC3"
+                    "b\xE2\x82"),
+            u"a\uFFFDb\uFFFD\uFFFD");
+  EXPECT_EQ(fromUtf8OrLatin1("caf\xE9"), "café");
+  EXPECT_EQ(fromUtf8OrLatin1("café \uFFFD"), "café \uFFFD");
+}
+
+std::vector<WeightedPeak> selected(std::vector<Peak> peaks, Tolerance tolerance) {
+  cleanPeaks(peaks);
+  return selectPeaks({}, std::move(peaks), tolerance, 100'000);
+}
+
+TEST(PeakRepeats, AreSummedAtTheirWeightedMz) {
+  const auto peaks = selected({{500, 30}, {500.004, 10}, {500, 40}, {500.008, 5}, {700, 1}}, {});
+  ASSERT_EQ(peaks.size(), 3);
+  EXPECT_NEAR(peaks[0].mz, 500.0005, 1e-9);
+  EXPECT_EQ(peaks[0].intensity, 80);
+  // It is near the second, but that chain does not join it to the first.
+  EXPECT_EQ(peaks[1].mz, 500.008);
+}
+
+TEST(PeakRepeats, StayApartWhereTheToleranceOrTheLabelTellsThemApart) {
+  EXPECT_EQ(selected({{500, 30}, {500.002, 10}}, {.value = 5}).size(), 2);
+  EXPECT_EQ(selected({{127.124761, 30}, {127.131081, 10}}, {}).size(), 2);
+}
+
+TEST(PeakRepeats, InAnyOrderGiveThePeaksOfTheSummedSpectrum) {
+  std::mt19937 random(1);
+  std::vector<Peak> summed;
+  std::vector<Peak> repeated;
+  for (int i = 0; i < 300; ++i) {
+    const Peak peak{200 + 3.7 * i, static_cast<float>(1 + random() % 50)};
+    const std::size_t scans = 1 + random() % 20;
+    repeated.insert(repeated.end(), scans, peak);
+    summed.push_back({peak.mz, peak.intensity * static_cast<float>(scans)});
+  }
+  std::ranges::shuffle(repeated, random);
+  const auto facts = [](const WeightedPeak& peak) {
+    return std::tuple(peak.mz, peak.intensity, peak.weight);
+  };
+  for (const Tolerance tolerance : {Tolerance{}, Tolerance{0.5, false}}) {
+    EXPECT_TRUE(std::ranges::equal(selected(repeated, tolerance), selected(summed, tolerance), {},
+                                   facts, facts));
+  }
+}
+
+TEST(PeakRepeats, LeaveOneOfACrowdOfPeaks) {
+  std::vector<Peak> crowd;
+  for (int i = 0; i < 100'000; ++i) crowd.push_back({600 + 5e-8 * i, 1});
+  EXPECT_EQ(selected(crowd, {}).size(), 1);
 }
 
 }  // namespace

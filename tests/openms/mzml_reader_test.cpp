@@ -5,7 +5,10 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <string>
+#include <vector>
 
+#include "base/text.h"
 #include "io/mzml_parser.h"
 #include "io/mzml_slicer.h"
 
@@ -35,7 +38,7 @@ void expectSame(const Spectrum& own, const OpenMS::MSSpectrum& reference) {
     EXPECT_EQ(own.precursor_mz, precursor.getMZ());
     EXPECT_TRUE(precursor.getCharge() == 0 || own.charges == std::vector{precursor.getCharge()});
   }
-  if (reference.getType(false) == OpenMS::SpectrumSettings::PROFILE) {
+  if (reference.getType(false) == OpenMS::SpectrumSettings::SpectrumType::PROFILE) {
     EXPECT_LE(own.peaks.size(), reference.size() / 2);
     return;
   }
@@ -72,7 +75,9 @@ TEST(MzMLReader, ReadsWhatOpenMsLoadsFromEverySampleFile) {
   if (folder == nullptr) GTEST_SKIP() << "needs the sample data in PREFILTER_DATA";
   std::size_t files = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    if (!OpenMS::String(entry.path().filename().string()).toLower().hasSubstring(".mzml")) continue;
+    std::string name = entry.path().filename().string();
+    std::ranges::transform(name, name.begin(), upperCase);
+    if (name.find(".MZML") == std::string::npos) continue;
     expectSameAsOpenMs(entry.path(), 50'000);
     ++files;
   }

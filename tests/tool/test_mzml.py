@@ -66,7 +66,7 @@ def test_numpress_in_an_indexed_file(work):
     ("code", "compression", "cause"),
     [
         pytest.param(lambda v: packed("d", v[1:]), PLAIN, "m/z values for", id="one short"),
-        pytest.param(lambda v: packed("d", v)[:-3], 1003780, "other than zlib", id="unknown"),
+        pytest.param(lambda v: packed("d", v)[:-3], 1003780, "MS:1003780", id="unknown"),
         pytest.param(lambda v: zlib.compress(packed("d", v))[:-9], ZLIB, "damaged", id="cut"),
     ],
 )
