@@ -67,6 +67,9 @@ struct Settings {
   std::size_t top_hits = 10;
   /// The most hits that a run may write. 0 means no limit.
   std::size_t max_total_hits = 0;
+  /// Whether outputs give each hit's features, and its matched fragments.
+  bool reports_features = false;
+  bool reports_fragments = false;
   /// Its thread count is never 0, and holds for every stage.
   SearcherOptions searcher;
   PeptideSort peptide_sort = PeptideSort::kCpu;

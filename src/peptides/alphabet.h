@@ -35,6 +35,8 @@ class Alphabet {
   [[nodiscard]] const SymbolMasses& masses() const { return masses_; }
   /// The residue, with L for I and J too, or kChainEnd for a terminus.
   [[nodiscard]] char letter(Symbol symbol) const { return letters_[symbol]; }
+  /// As in Modification. Empty for an unmodified symbol.
+  [[nodiscard]] std::string_view label(Symbol symbol) const { return labels_[symbol]; }
   [[nodiscard]] bool isModified(Symbol symbol) const { return !labels_[symbol].empty(); }
   /// Whether a variable modification put it there.
   [[nodiscard]] bool isVariable(Symbol symbol) const { return is_variable_[symbol]; }
