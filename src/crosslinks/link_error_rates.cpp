@@ -1,0 +1,91 @@
+#include "crosslinks/link_error_rates.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <string_view>
+#include <utility>
+
+#include "peptides/peptide_description.h"
+
+namespace prefilter {
+namespace {
+
+void rateGroup(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
+  std::vector<Competitor> spectra;
+  for (const LinkedSpectrum* spectrum : group) {
+    const LinkMatch& match = spectrum->matches.front();
+    spectra.push_back({match.score, decoysIn(match, peptides)});
+  }
+  const std::vector<float> q_values = qValuesOf(spectra);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->q_value = q_values[i];
+  if (!group.front()->matches.front().isPair()) return;
+
+  // A pair of residues competes with its best spectrum.
+  std::map<std::array<Position, 2>, std::size_t> numbers;
+  std::vector<Competitor> links;
+  std::vector<std::size_t> link_of(group.size());
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    const auto [entry, is_new] =
+        numbers.try_emplace(residuePairOf(group[i]->matches.front(), peptides), links.size());
+    if (is_new) links.push_back(spectra[i]);
+    Competitor& link = links[link_of[i] = entry->second];
+    link.score = std::max(link.score, spectra[i].score);
+  }
+  const std::vector<float> link_q_values = qValuesOf(links);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->link_q_value = link_q_values[link_of[i]];
+}
+
+}  // namespace
+
+std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
+  std::vector<std::size_t> order(competitors.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t i) { return competitors[i].score <= 0; });
+  const auto scoreOf = [&](std::size_t i) { return competitors[i].score; };
+  std::ranges::sort(order, std::greater{}, scoreOf);
+
+  std::vector<float> q_values(competitors.size(), 1);
+  std::array<double, 3> counts{};
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    ++counts[competitors[order[i]].decoys];
+    const auto [tt, td, dd] = counts;
+    // A threshold cannot part equal scores.
+    if (tt == 0 || (i + 1 < order.size() && scoreOf(order[i + 1]) == scoreOf(order[i]))) continue;
+    q_values[order[i]] = static_cast<float>(std::clamp((td - dd) / tt, 0.0, 1.0));
+  }
+  for (std::size_t i = order.size(); i-- > 1;) {
+    q_values[order[i - 1]] = std::min(q_values[order[i - 1]], q_values[order[i]]);
+  }
+  return q_values;
+}
+
+std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides) {
+  const ProteinDatabase& database = peptides.space().database;
+  const auto positionOf = [&](const LinkedPeptide& peptide) -> Position {
+    const std::string_view residues = spellingOf(peptides[peptide.row], database).residues;
+    return residues.data() - database.residues().data() + peptide.site.value_or(0);
+  };
+  std::array positions{positionOf(match.a), positionOf(match.b)};
+  std::ranges::sort(positions);
+  return positions;
+}
+
+int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides) {
+  const auto decoys = [&](const LinkedPeptide& peptide) {
+    return spellingOf(peptides[peptide.row], peptides.space().database).is_decoy ? 1 : 0;
+  };
+  return decoys(match.a) + (match.isPair() ? decoys(match.b) : 0);
+}
+
+void estimateLinkErrorRates(std::span<LinkedSpectrum> spectra, const LinkablePeptides& peptides) {
+  std::map<std::pair<LinkKind, bool>, std::vector<LinkedSpectrum*>> groups;
+  for (LinkedSpectrum& spectrum : spectra) {
+    const LinkMatch& match = spectrum.matches.front();
+    groups[{match.kind, match.is_within_protein}].push_back(&spectrum);
+  }
+  for (const auto& [key, group] : groups) rateGroup(group, peptides);
+}
+
+}  // namespace prefilter

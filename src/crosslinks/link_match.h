@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "spectra/spectrum.h"
+
+namespace prefilter {
+
+enum class LinkKind { kLinear, kMonoLink, kLoopLink, kCrossLink };
+
+/// A peptide with what the linker has put on it. Sites count its residues from 0.
+struct LinkedPeptide {
+  /// In the table of LinkablePeptides.
+  std::uint32_t row = 0;
+  /// Of the cross-link, or the first of a loop-link's two.
+  std::optional<std::uint8_t> site{};
+  std::optional<std::uint8_t> loop_site{};
+  std::optional<std::uint8_t> mono_site{};
+  /// The matched ions without the link, and with it or a stub of it.
+  std::uint16_t plain_ions = 0;
+  std::uint16_t linked_ions = 0;
+  /// The log10 of the odds that its own peaks give it against a chance peptide of its mass.
+  float score = 0;
+};
+
+/// One explanation of a spectrum.
+struct LinkMatch {
+  LinkKind kind = LinkKind::kLinear;
+  /// Only a cross-link has `b`, which is the one with the weaker fragments.
+  LinkedPeptide a{};
+  LinkedPeptide b{};
+  /// What the mono-link adds in daltons, if a peptide has one.
+  double mono_link = 0;
+  int charge = 0;
+  int isotope_error = 0;
+  float error_ppm = 0;
+  /// The natural logarithm of its odds, by which a spectrum's matches are ranked.
+  float total = 0;
+  /// Says how sure every peptide of the match is, and so compares across spectra.
+  float score = 0;
+  /// Whether one protein holds both peptides. A decoy counts as its target.
+  bool is_within_protein = false;
+
+  [[nodiscard]] bool isPair() const { return kind == LinkKind::kCrossLink; }
+};
+
+/// What a search keeps of a spectrum.
+struct LinkedSpectrum {
+  std::size_t file = 0;
+  SpectrumHeader header{};
+  /// Best first, and never empty.
+  std::vector<LinkMatch> matches{};
+  /// Of the first match: as a spectrum, and for a cross-link also as a pair of residues.
+  float q_value = 1;
+  float link_q_value = 1;
+};
+
+}  // namespace prefilter

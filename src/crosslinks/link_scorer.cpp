@@ -1,0 +1,270 @@
+#include "crosslinks/link_scorer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "crosslinks/priors.h"
+
+namespace prefilter {
+namespace {
+
+// Ions come in runs: the odds that one shows rise or fall by this with the one before it.
+constexpr float kRunOdds = 2;
+// Of a whole peptide with one given stub.
+constexpr float kStubbedPeptidePresence = 0.5F;
+
+/// The likelihood of what is seen of an ion if the peptide is right, against that if it is wrong.
+float likelihoodRatio(float presence, float odds) { return 1 - presence + presence * odds; }
+
+float presenceAfter(float presence, bool last_was_seen) {
+  const float seen = last_was_seen ? presence * kRunOdds : presence / kRunOdds;
+  return seen / (seen + 1 - presence);
+}
+
+LinkerEnd otherEnd(LinkerEnd end) { return end == LinkerEnd::kA ? LinkerEnd::kB : LinkerEnd::kA; }
+
+bool liesBefore(std::optional<std::uint8_t> site, std::size_t bond) { return site && *site < bond; }
+
+}  // namespace
+
+void LinkScorer::setPeptide(std::uint32_t row) {
+  const Alphabet& alphabet = peptides_.space().alphabet;
+  const std::span<const Symbol> symbols = peptides_[row].symbols;
+  daltons_before_.clear();
+  Mass sum = 0;
+  for (const Symbol symbol : symbols)
+    daltons_before_.push_back(toDaltons(sum += alphabet.mass(symbol)));
+  // The C-terminus goes with the last residue.
+  daltons_before_.erase(daltons_before_.end() - 2);
+}
+
+/// Without an end, those of a mono-link.
+void LinkScorer::listSites(std::uint32_t row, std::optional<LinkerEnd> end,
+                           std::vector<Site>& sites) const {
+  const Peptide peptide = peptides_[row];
+  sites.clear();
+  for (std::size_t site = 0; site < peptide.length(); ++site) {
+    const float prior = peptides_.sitePrior(peptide.symbols, peptides_.traits(row), site,
+                                            end.value_or(LinkerEnd::kA));
+    if (prior > link_priors::kImpossible) sites.push_back({static_cast<std::uint8_t>(site), prior});
+  }
+}
+
+template <typename Visit>
+void LinkScorer::forEachIon(std::size_t bond, const Load& load, bool link_is_before,
+                            bool mono_is_before, Visit visit) const {
+  for (const FragmentEvidence::Series& series : evidence_.series()) {
+    const bool is_before = holdsNTerminus(series.type);
+    const double daltons =
+        series.offset + (mono_is_before == is_before ? load.mono_link : 0) +
+        (is_before ? daltons_before_[bond] : daltons_before_.back() - daltons_before_[bond]);
+    const auto visitAt = [&](double extra, IonLoad ion_load) {
+      visit(evidence_.find(daltons + extra, ion_load), series, ion_load);
+    };
+    if (!load.end || link_is_before != is_before) {
+      visitAt(0, IonLoad::kPlain);
+    } else if (load.is_loop) {
+      visitAt(load.link, IonLoad::kPlain);
+    } else {
+      visitAt(load.link, IonLoad::kPartner);
+      for (const double stub : peptides_.linker().stubs) visitAt(stub, IonLoad::kStub);
+    }
+  }
+}
+
+void LinkScorer::sumBonds(const Load& load, bool link_is_before, bool mono_is_before,
+                          const PeakSet& taken) {
+  std::vector<float>& sums = sums_[link_is_before ? 1 : 0][mono_is_before ? 1 : 0];
+  sums.assign(1, 0);
+  for (std::size_t bond = 1; bond + 1 < daltons_before_.size(); ++bond) {
+    double ratio = 1;
+    forEachIon(bond, load, link_is_before, mono_is_before,
+               [&](FragmentEvidence::Found found, const auto& series, IonLoad ion_load) {
+                 if (found.odds > 0 && taken[found.peak]) return;
+                 ratio *= likelihoodRatio(series.presence[static_cast<std::size_t>(ion_load)],
+                                          found.odds);
+               });
+    sums.push_back(sums.back() + static_cast<float>(std::log(ratio)));
+  }
+}
+
+std::optional<LinkedPeptide> LinkScorer::place(std::uint32_t row, const Load& load,
+                                               const PeakSet& taken) {
+  // What is absent has one site, which no residue can clash with.
+  const auto last = static_cast<std::uint8_t>(peptides_[row].length() - 1);
+  const bool has_mono_link = load.mono_link != 0;
+  link_sites_.assign(1, {last, 0});
+  other_sites_.assign(1, {last, 0});
+  if (load.end) listSites(row, load.end, link_sites_);
+  if (load.end && load.is_loop) listSites(row, otherEnd(*load.end), other_sites_);
+  if (has_mono_link) listSites(row, std::nullopt, other_sites_);
+  if (load.end && has_mono_link) {
+    // A peptide with both, and either on a minor site, is too rare to be worth the search.
+    const auto isMinor = [](Site site) { return site.prior < 0; };
+    std::erase_if(link_sites_, isMinor);
+    std::erase_if(other_sites_, isMinor);
+  }
+  if (link_sites_.empty() || other_sites_.empty()) return std::nullopt;
+
+  setPeptide(row);
+  for (const bool link_is_before : {false, true}) {
+    for (const bool mono_is_before : {false, true}) {
+      if ((link_is_before && !load.end) || (mono_is_before && !has_mono_link)) continue;
+      sumBonds(load, link_is_before, mono_is_before, taken);
+    }
+  }
+  // Over the bonds that lie between two residues.
+  const auto sum = [&](std::size_t link, std::size_t mono, std::size_t from, std::size_t to) {
+    return from == to ? 0 : sums_[link][mono][to] - sums_[link][mono][from];
+  };
+
+  std::optional<LinkedPeptide> best;
+  float best_total = link_priors::kImpossible;
+  for (const Site link : link_sites_) {
+    for (const Site other : other_sites_) {
+      if (link.residue == other.residue && load.end && (load.is_loop || has_mono_link)) continue;
+      const auto [low, high] = std::minmax(link.residue, other.residue);
+      const std::size_t link_first = link.residue < other.residue ? 1 : 0;
+      // A loop holds together whatever bond breaks within it.
+      const float total = link.prior + other.prior + sum(0, 0, 0, low) +
+                          (load.is_loop ? 0 : sum(link_first, 1 - link_first, low, high)) +
+                          sum(load.end ? 1 : 0, has_mono_link ? 1 : 0, high, last);
+      if (total <= best_total) continue;
+      best_total = total;
+      best = {.row = row, .score = peptides_.traits(row).prior() + link.prior + other.prior};
+      if (load.end) best->site = load.is_loop ? low : link.residue;
+      if (load.is_loop) best->loop_site = high;
+      if (has_mono_link) best->mono_site = other.residue;
+    }
+  }
+  return best;
+}
+
+void LinkScorer::count(LinkedPeptide& peptide, const Load& load, PeakSet& taken,
+                       std::vector<LinkIon>* ions) {
+  setPeptide(peptide.row);
+  const std::size_t length = daltons_before_.size() - 1;
+  std::bitset<kIonTypeCount> seen_before;
+  for (std::size_t bond = 1; bond < length; ++bond) {
+    const bool link_is_before = liesBefore(peptide.site, bond);
+    if (load.is_loop && link_is_before && !liesBefore(peptide.loop_site, bond)) continue;
+    std::bitset<kIonTypeCount> seen;
+    double ratio = 1;
+    const auto add = [&](FragmentEvidence::Found found, const auto& series, IonLoad ion_load) {
+      const auto type = static_cast<std::size_t>(series.type);
+      const float presence = series.presence[static_cast<std::size_t>(ion_load)];
+      seen[type] = seen[type] || found.odds > 1;
+      // Nothing says whether the ion is there too, if its peak is another's.
+      if (found.odds > 0 && taken[found.peak]) return;
+      ratio *= likelihoodRatio(bond == 1 ? presence : presenceAfter(presence, seen_before[type]),
+                               found.odds);
+      if (found.odds == 0) return;
+      taken[found.peak] = true;
+      ++(ion_load == IonLoad::kPlain ? peptide.plain_ions : peptide.linked_ions);
+      if (ions == nullptr) return;
+      ions->push_back({evidence_.peaks()[found.peak], false, series.type,
+                       holdsNTerminus(series.type) ? bond : length - bond, ion_load});
+    };
+    forEachIon(bond, load, link_is_before, liesBefore(peptide.mono_site, bond), add);
+    peptide.score += static_cast<float>(std::log(ratio));
+    seen_before = seen;
+  }
+}
+
+float LinkScorer::stubEvidence(double peptide_daltons) const {
+  float ratio = 1;
+  for (const double stub : peptides_.linker().stubs) {
+    ratio *= likelihoodRatio(kStubbedPeptidePresence,
+                             evidence_.find(peptide_daltons + stub, IonLoad::kStub).odds);
+  }
+  return std::log(ratio);
+}
+
+LinkScorer::Load LinkScorer::loadOf(std::uint32_t partner, LinkerEnd end, double own_mono_link,
+                                    double partners_mono_link) const {
+  return {.end = end,
+          .link = peptides_.linker().mass + toDaltons(peptides_[partner].mass) + partners_mono_link,
+          .mono_link = own_mono_link};
+}
+
+std::optional<LinkMatch> LinkScorer::scoreArrangement(std::array<std::uint32_t, 2> rows,
+                                                      std::array<Load, 2> loads) {
+  std::array<LinkedPeptide, 2> alone;
+  std::array<PeakSet, 2> taken;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const std::optional<LinkedPeptide> placed = place(rows[i], loads[i], {});
+    if (!placed) return std::nullopt;
+    count(alone[i] = *placed, loads[i], taken[i]);
+  }
+  // The peaks that both explain go to the stronger peptide.
+  const std::size_t a = alone[1].score > alone[0].score ? 1 : 0;
+  const std::size_t b = 1 - a;
+  LinkMatch match{.kind = LinkKind::kCrossLink, .a = alone[a], .b = alone[b]};
+  if ((taken[a] & taken[b]).any()) {
+    match.b = place(rows[b], loads[b], taken[a]).value_or(alone[b]);
+    count(match.b, loads[b], taken[a]);
+  }
+  match.total = match.a.score + match.b.score;
+  // Two copies of one peptide have every peak in common.
+  if (rows[0] == rows[1]) match.a.score = match.b.score = match.total / 2;
+  for (std::size_t i = 0; i < 2; ++i) {
+    match.total += stubEvidence(toDaltons(peptides_[rows[i]].mass) + loads[i].mono_link);
+  }
+  return match;
+}
+
+std::optional<LinkMatch> LinkScorer::scorePair(std::uint32_t first, std::uint32_t second,
+                                               double mono_link) {
+  std::optional<LinkMatch> best;
+  const auto tryWith = [&](LinkerEnd end, double first_mono_link, double second_mono_link) {
+    const std::optional<LinkMatch> match = scoreArrangement(
+        {first, second}, {loadOf(second, end, first_mono_link, second_mono_link),
+                          loadOf(first, otherEnd(end), second_mono_link, first_mono_link)});
+    if (match && (!best || match->total > best->total)) best = match;
+  };
+  for (const LinkerEnd end : {LinkerEnd::kA, LinkerEnd::kB}) {
+    tryWith(end, mono_link, 0);
+    if (mono_link != 0) tryWith(end, 0, mono_link);
+    if (peptides_.linker().end_a == peptides_.linker().end_b) break;
+  }
+  if (best) best->mono_link = mono_link;
+  return best;
+}
+
+std::optional<LinkMatch> LinkScorer::scoreSingle(std::uint32_t row, LinkKind kind,
+                                                 double mono_link) {
+  Load load{.mono_link = mono_link};
+  if (kind == LinkKind::kLoopLink) load = {LinkerEnd::kA, true, peptides_.linker().mass};
+  PeakSet taken;
+  std::optional<LinkedPeptide> peptide = place(row, load, taken);
+  if (!peptide) return std::nullopt;
+  count(*peptide, load, taken);
+  return LinkMatch{.kind = kind, .a = *peptide, .mono_link = mono_link, .total = peptide->score};
+}
+
+std::vector<LinkIon> LinkScorer::ionsOf(const LinkMatch& match) {
+  std::vector<LinkIon> ions;
+  PeakSet taken;
+  const auto monoLinkOf = [&](const LinkedPeptide& peptide) {
+    return peptide.mono_site ? match.mono_link : 0;
+  };
+  for (const bool is_b : {false, true}) {
+    LinkedPeptide own = is_b ? match.b : match.a;
+    const LinkedPeptide& partner = is_b ? match.a : match.b;
+    const std::size_t first = ions.size();
+    count(own, loadOf(partner.row, LinkerEnd::kA, monoLinkOf(own), monoLinkOf(partner)), taken,
+          &ions);
+    for (const double stub : peptides_.linker().stubs) {
+      const FragmentEvidence::Found found = evidence_.find(
+          toDaltons(peptides_[own.row].mass) + monoLinkOf(own) + stub, IonLoad::kStub);
+      if (found.odds > 0)
+        ions.push_back({.peak = evidence_.peaks()[found.peak], .load = IonLoad::kStub});
+    }
+    for (LinkIon& ion : std::span(ions).subspan(first)) ion.is_of_b = is_b;
+  }
+  return ions;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,138 @@
+#include "crosslinks/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <future>
+#include <utility>
+
+#include "base/parallel.h"
+#include "crosslinks/link_error_rates.h"
+#include "crosslinks/pairing.h"
+
+namespace prefilter {
+namespace {
+
+// Short batches let the engine select for one while the host pairs the last.
+constexpr std::size_t kSpectraPerShortBatch = 8192;
+
+/// A linked peptide is one with a large shift, so an open search with complements finds it.
+Settings firstStageSettings(const SearchMethod& method, const CrosslinkOptions& options,
+                            const LinkablePeptides& peptides) {
+  constexpr double kAnyPartnerDaltons = 1e6;
+  // Room for isotope errors and the tolerance.
+  constexpr double kMarginDaltons = 15;
+  Settings settings = method.settings;
+  settings.precursor.mode = PrecursorMode::kOpen;
+  settings.precursor.open_min = std::min(0.0, options.linker.mass) - kMarginDaltons;
+  settings.precursor.open_max = kAnyPartnerDaltons;
+  settings.top_hits = options.first_peptides;
+  settings.host_memory_bytes = method.budget.bytes() - peptides.bytes();
+  return settings;
+}
+
+/// Spectra with the peptides that the engine picked for them.
+struct Selected {
+  Batch batch;
+  Candidates candidates;
+};
+
+class CrosslinkSearch {
+ public:
+  CrosslinkSearch(const SearchMethod& method, const CrosslinkOptions& options,
+                  CrosslinkResults& results)
+      : options_(options), results_(results) {
+    for (unsigned i = 0; i < method.threads(); ++i) {
+      pairings_.push_back(std::make_unique<Pairing>(*results.peptides, method.settings, options));
+    }
+  }
+
+  void pair(Selected selected) {
+    std::vector<PreparedSpectrum>& spectra = selected.batch.spectra;
+    std::vector<std::vector<LinkMatch>> matches(spectra.size());
+    parallelFor(spectra.size(), static_cast<unsigned>(pairings_.size()),
+                [&](std::size_t i, unsigned worker) {
+                  std::vector<Peptide> first_peptides;
+                  for (const Hit hit : selected.candidates.lists[i]) {
+                    if (first_peptides.size() == options_.first_peptides) break;
+                    first_peptides.push_back((*selected.candidates.peptides)[hit.row]);
+                  }
+                  matches[i] = pairings_[worker]->explain(spectra[i], first_peptides);
+                });
+
+    for (std::size_t i = 0; const FilePart& part : selected.batch.parts) {
+      results_.counts.resize(part.file + 1);
+      results_.counts.back() += part.counts;
+      for (const std::size_t end = i + part.size; i < end; ++i) {
+        if (matches[i].empty()) continue;
+        noteIfBest(spectra[i], matches[i].front());
+        results_.spectra.push_back({part.file, std::move(spectra[i]), std::move(matches[i])});
+      }
+    }
+  }
+
+ private:
+  void noteIfBest(const PreparedSpectrum& spectrum, const LinkMatch& match) {
+    std::optional<AnnotatedPair>& best = results_.best_pair;
+    if (!match.isPair() || match.score <= (best ? best->match.score : 0) ||
+        decoysIn(match, *results_.peptides) > 0) {
+      return;
+    }
+    best = {spectrum, match, pairings_.front()->ionsOf(spectrum, match)};
+  }
+
+  const CrosslinkOptions& options_;
+  CrosslinkResults& results_;
+  std::vector<std::unique_ptr<Pairing>> pairings_;
+};
+
+}  // namespace
+
+CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& space,
+                                  const SearchMethod& method, const CrosslinkOptions& options,
+                                  Console& console, StageClock& clock) {
+  // With one thread allowed, work runs when it is awaited.
+  const std::launch launch = method.threads() > 1 ? std::launch::async : std::launch::deferred;
+  std::future<ChosenEngine> engine = std::async(launch, [&] {
+    return clock.time(Stage::kEngineStart, [&] { return ChosenEngine(method.settings.searcher); });
+  });
+  CrosslinkResults results{clock.time(Stage::kDigestion, [&] {
+    return std::make_unique<LinkablePeptides>(space, options, method.budget);
+  })};
+  if (results.peptides->table().size() == 0) {
+    console.warn("the database yields no peptides; check -enzyme and the -peptide options");
+  }
+
+  const SearchMethod first_stage(firstStageSettings(method, options, *results.peptides));
+  Selector selector(space, first_stage, std::move(engine), clock);
+  BatchLimit limit = first_stage.budget.largestBatch();
+  // Partitions are built again for each batch, so then batches are as long as memory allows.
+  if (selector.plannedPartitions() == 1)
+    limit.spectra = std::min(limit.spectra, kSpectraPerShortBatch);
+
+  Progress progress(console);
+  double done = 0;
+  const auto selectNext = [&] {
+    Selected next;
+    clock.time(Stage::kReading, [&] { source.fill(next.batch, limit); });
+    if (next.batch.parts.empty()) return next;
+    const double begin = std::exchange(done, next.batch.fraction_read);
+    next.candidates = selector.select(next.batch.spectra, done - begin, [&](double fraction) {
+      progress.setFractionDone(std::lerp(begin, done, fraction));
+    });
+    return next;
+  };
+  CrosslinkSearch search(method, options, results);
+  for (Selected selected = selectNext(); !selected.batch.parts.empty();) {
+    std::future<Selected> next = std::async(launch, selectNext);
+    clock.time(Stage::kRanking, [&] { search.pair(std::move(selected)); });
+    selected = next.get();
+  }
+  progress.finish();
+
+  results.selection = selector.report();
+  if (space.database.decoyCount() > 0) estimateLinkErrorRates(results.spectra, *results.peptides);
+  return results;
+}
+
+}  // namespace prefilter
