@@ -6,9 +6,9 @@ endif()
 
 prefilter_add_layer(kernels
   USES base
-  SOURCES bank_order.cu bitonic_sort.cu columns.cu csr_vector.cu exclusive_sum.cu fragment_rows.cu
-          row_search.cu segmented_scan.cu select_hits.cu string_sort.cu thrust_string_sort.cu
-          tile_search.cu transpose.cu)
+  SOURCES bank_order.cu bitonic_sort.cu columns.cu csr_vector.cu device_table.cu digestion.cu
+          exclusive_sum.cu fragment_rows.cu row_search.cu segmented_scan.cu select_hits.cu
+          string_sort.cu thrust_string_sort.cu tile_search.cu transpose.cu)
 target_link_libraries(prefilter_kernels_layer PUBLIC CUDA::cudart_static)
 # A fused multiply-add would round some ions into another bin than the host does.
 set_source_files_properties(fragment_rows.cu row_search.cu PROPERTIES COMPILE_OPTIONS --fmad=false)

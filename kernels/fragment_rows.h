@@ -10,18 +10,19 @@
 
 namespace prefilter::gpu {
 
-/// A run of PeptideMatrix. The offsets are those of the whole table; `symbols` starts at the
-/// first.
+/// A run of PeptideMatrix. The offsets are those of the whole table.
 struct DevicePeptides {
   const RowRule* rule;
   const std::uint64_t* symbol_offsets;
   const Symbol* symbols;
+  /// The offset that `symbols` starts at.
+  std::uint64_t first_symbol;
   std::uint32_t count;
   /// The rule's, where the host can read it.
   std::uint32_t series_count;
 
   [[nodiscard]] PREFILTER_HOST_DEVICE std::span<const Symbol> symbolsOf(std::size_t row) const {
-    return {symbols + (symbol_offsets[row] - symbol_offsets[0]),
+    return {symbols + (symbol_offsets[row] - first_symbol),
             symbol_offsets[row + 1] - symbol_offsets[row]};
   }
 };

@@ -1,12 +1,16 @@
 // Times an engine alone, with the making of queries and all transfers. share/benchmark calls it.
 #include <algorithm>
+#include <cstdint>
+#include <future>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "base/text.h"
 #include "bench/cue_table.h"
 #include "bench/peptide_sorts.h"
 #include "bench/uniform_bins.h"
-#include "identify/select/peptide_index.h"
+#include "identify/select/selector.h"
 #include "io/job.h"
 #include "io/spectrum_files.h"
 #include "tool/search_tool.h"
@@ -116,14 +120,17 @@ class Benchmark final : public SearchTool {
     }
     const SearchSpace space = loadSearchSpace(databasePath(), method, console.warner());
     StageClock clock;
-    PeptideIndex index(
-        listOccurrences(space, countPeptides(space, method.threads()), {}, method.threads()), space,
-        method, engine, clock);
+    Selector selector(space, method, std::async([&] { return engine; }), clock);
+    if (selector.plannedPartitions() != 1) throw InvalidOption("the peptides must fit the memory");
+    PeptideIndex& index = selector.wholeIndex();
+    const RowWindows windows = index.windowsOf(batch.spectra);
     const std::vector<IonType>& ion_types = method.settings.fragment.ion_types;
     Searcher& searcher = index.searcherFor(ion_types);
     const auto count = static_cast<std::size_t>(getIntOption_("spectra"));
     const auto makeQuery = [&](std::size_t i, Query& query) {
-      index.makeQuery(batch.spectra[i % batch.spectra.size()], query);
+      const std::size_t spectrum = i % batch.spectra.size();
+      query.ranges.assign(windows.of(spectrum).begin(), windows.of(spectrum).end());
+      method.scoring.setWeights(batch.spectra[spectrum], query);
     };
     const auto search = [&](std::size_t queries) {
       return searcher.search(queries, makeQuery, method.settings.top_hits);
@@ -137,7 +144,7 @@ class Benchmark final : public SearchTool {
     const double first = secondsOfWarmUp();
     const double index_seconds =
         clock.seconds(Stage::kIndex) + std::max(0.0, first - secondsOfWarmUp());
-    const PeptideCount rows{index.peptides()->size(), index.peptides()->symbols.size()};
+    const PeptideCount rows{index.peptides().size().rows, index.peptides().size().symbols};
     console.note(concat("rows: ", rows.peptides, "\nions: ", rows.bonds() * ion_types.size(),
                         "\nindex seconds: ", withDecimals(index_seconds, 3)));
 

@@ -1,12 +1,14 @@
 #include "bench/peptide_sorts.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
-#include "identify/select/peptide_index.h"
+#include "identify/select/selector.h"
 #include "identify/stage_clock.h"
 #include "peptides/occurrences.h"
 

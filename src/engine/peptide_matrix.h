@@ -21,6 +21,9 @@ struct PeptideMatrix {
   RowRule rule;
   /// If not 0, each row is scaled by this over its length, rounded.
   std::uint32_t normalizer = 0;
+  /// Whether the two arrays lie in GPU memory. Only an engine that computes rows takes those, and
+  /// the host cannot call the functions below.
+  bool is_on_gpu = false;
 
   /// The symbols of consecutive rows, back to back.
   [[nodiscard]] std::span<const Symbol> symbolsOf(RowRange rows) const {

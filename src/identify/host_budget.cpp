@@ -11,7 +11,7 @@ namespace {
 // The program and OpenMS's databases.
 constexpr std::uint64_t kProgramBytes = 64 * kMebibyte;
 // An mzML parser with its vocabularies and a slice, a batch of queries, and a block of output.
-constexpr std::uint64_t kBytesPerThread = 48 * kMebibyte;
+constexpr std::uint64_t kBytesPerThread = 32 * kMebibyte;
 // The keys that an engine's worker collects for a batch.
 constexpr std::uint64_t kThreadBytesPerHit = 4096;
 constexpr std::uint64_t kBytesPerSpectrum = 256;
@@ -37,9 +37,11 @@ unsigned HostBudget::threads() const {
 }
 
 BatchLimit HostBudget::largestBatch() const {
-  const std::uint64_t half_batch = bytes_ / 5 / kBatchesInMemory / 2;
-  return {.spectra = std::max<std::uint64_t>(1, half_batch / bytes_per_spectrum_),
-          .peaks = std::max<std::uint64_t>(1, half_batch / sizeof(WeightedPeak))};
+  // A third is for the peaks of three batches, and the rest for the hits of one and a half: those
+  // that are being written need no merging.
+  const std::uint64_t third = bytes_ / 5 / 3;
+  return {.spectra = std::max<std::uint64_t>(1, 4 * third / 3 / bytes_per_spectrum_),
+          .peaks = std::max<std::uint64_t>(1, third / kBatchesInMemory / sizeof(WeightedPeak))};
 }
 
 std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
@@ -48,13 +50,17 @@ std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
   return bytes_ - std::min(bytes_, taken + other_bytes);
 }
 
-void HostBudget::require(std::uint64_t other_bytes, std::string_view what) const {
-  if (leftBeside(other_bytes) > 0) return;
+std::uint64_t HostBudget::mebibytesFor(std::uint64_t other_bytes) const {
   // A larger budget may start one more thread and so leave less, hence no bisection.
   HostBudget least = *this;
   least.bytes_ = std::max(bytes_, other_bytes) / kMebibyte * kMebibyte;
   while (least.leftBeside(other_bytes) == 0) least.bytes_ += kMebibyte;
-  throw InvalidOption(concat(what, " needs at least -memory:host_mb ", least.bytes_ / kMebibyte,
+  return least.bytes_ / kMebibyte;
+}
+
+void HostBudget::require(std::uint64_t other_bytes, std::string_view what) const {
+  if (leftBeside(other_bytes) > 0) return;
+  throw InvalidOption(concat(what, " needs at least -memory:host_mb ", mebibytesFor(other_bytes),
                              ", but ", is_given_ ? "was given " : "finds only ", bytes_ / kMebibyte,
                              is_given_ ? "" : " MiB free"));
 }

@@ -42,6 +42,9 @@ class HostBudget {
   /// What is left for a partition beside `other_bytes`, which may be nothing.
   [[nodiscard]] std::uint64_t leftBeside(std::uint64_t other_bytes) const;
 
+  /// The least budget, from this one up, that `other_bytes` fit.
+  [[nodiscard]] std::uint64_t mebibytesFor(std::uint64_t other_bytes) const;
+
   /// Throws InvalidOption, naming the least budget that would do, unless `other_bytes` fit.
   void require(std::uint64_t other_bytes, std::string_view what = "this search") const;
 

@@ -135,12 +135,15 @@ std::future<Batch> Run::readAhead(BatchLimit limit, Batch batch) {
 }
 
 void Run::announcePlan(const Selector& selector) {
-  const std::uint64_t peptides = selector.histogram().count({}).peptides;
+  const std::uint64_t peptides = selector.occurrences();
   const std::size_t partitions = selector.plannedPartitions();
   console_.note(concat("Plan:     up to ", peptides, " peptides in ", partitions,
                        partitions == 1 ? " partition" : " partitions", ", within ",
                        method_.budget.bytes() / kMebibyte, " MiB, on ", method_.threads(),
                        method_.threads() == 1 ? " thread" : " threads"));
+  if (const auto advised = selector.planner().advisedMebibytes()) {
+    console_.warn(concat("so many partitions are slow; raise -memory:host_mb to ", *advised));
+  }
   if (peptides == 0) {
     console_.warn("the database yields no peptides; check -enzyme and the -peptide options");
   }

@@ -1,42 +1,40 @@
 #include "peptides/fragments.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "base/errors.h"
 
 namespace prefilter {
-namespace {
-
-/// A fragment is lighter than its peptide, but for its series' offset, and for a modification of
-/// negative mass on the terminus that it lacks.
-std::uint32_t binCount(const RowRule& rule, Mass heaviest_peptide) {
-  const Mass offset = std::ranges::max(rule.series, {}, &IonSeries::offset).offset;
-  const Mass heaviest = heaviest_peptide + offset - std::ranges::min(rule.masses);
-  return rule.binning(toDaltons(heaviest) + kProtonDaltons) + 1;
-}
-
-}  // namespace
-
 RowRule rowRule(const FragmentIons& ions, Tolerance tolerance, std::span<const IonType> ion_types) {
   RowRule rule{.binning = Binning(tolerance), .masses = ions.masses()};
   for (const IonType type : ion_types) rule.series.at(rule.series_count++) = ions.series(type);
   return rule;
 }
 
-PeptideMatrix peptideMatrix(const PeptideTable& peptides, const RowRule& rule) {
-  const std::uint32_t bins = peptides.size() == 0 ? 0 : binCount(rule, peptides.masses.back());
+MatrixShape matrixShape(const RowRule& rule, std::size_t rows, Mass heaviest_peptide,
+                        std::size_t most_symbols) {
+  if (rows == 0) return {0, 0, 0};
+  // A fragment is lighter than its peptide, but for its series' offset, and for a modification of
+  // negative mass on the terminus that it lacks.
+  const Mass offset = std::ranges::max(rule.series, {}, &IonSeries::offset).offset;
+  const Mass heaviest = heaviest_peptide + offset - std::ranges::min(rule.masses);
+  const std::uint32_t bins = rule.binning(toDaltons(heaviest) + kProtonDaltons) + 1;
   if (bins > kMaxBins) {
     throw InvalidOption("-fragment:mass_tolerance is too fine for peptides this heavy");
   }
-  std::uint64_t longest_row = 0;
+  return {static_cast<std::uint32_t>(rows), bins,
+          static_cast<std::uint32_t>(rule.ionCount(most_symbols, 1))};
+}
+
+PeptideMatrix peptideMatrix(const PeptideTable& peptides, const RowRule& rule) {
+  std::size_t most_symbols = 0;
   for (std::size_t row = 0; row < peptides.size(); ++row) {
-    longest_row = std::max(longest_row, rule.ionCount(peptides[row].symbols.size(), 1));
+    most_symbols = std::max(most_symbols, peptides[row].symbols.size());
   }
-  return {
-      {static_cast<std::uint32_t>(peptides.size()), bins, static_cast<std::uint32_t>(longest_row)},
-      peptides.symbol_offsets,
-      peptides.symbols,
-      rule};
+  const Mass heaviest = peptides.size() == 0 ? 0 : peptides.masses.back();
+  return {matrixShape(rule, peptides.size(), heaviest, most_symbols), peptides.symbol_offsets,
+          peptides.symbols, rule};
 }
 
 }  // namespace prefilter

@@ -39,8 +39,11 @@ class FragmentIons {
 
 RowRule rowRule(const FragmentIons& ions, Tolerance tolerance, std::span<const IonType> ion_types);
 
-/// A view of `peptides` as the rows of a fragment matrix.
 /// Throws InvalidOption if the tolerance is too fine for the heaviest ion.
+MatrixShape matrixShape(const RowRule& rule, std::size_t rows, Mass heaviest_peptide,
+                        std::size_t most_symbols);
+
+/// A view of `peptides` as the rows of a fragment matrix. Throws as matrixShape() does.
 PeptideMatrix peptideMatrix(const PeptideTable& peptides, const RowRule& rule);
 
 }  // namespace prefilter

@@ -9,6 +9,7 @@
 #include "base/big_vector.h"
 #include "base/mass.h"
 #include "engine/string_sorter.h"
+#include "kernels/shared/peptide_counts.h"
 #include "peptides/alphabet.h"
 #include "peptides/occurrences.h"
 #include "peptides/protein_database.h"
@@ -24,17 +25,6 @@ struct Peptide {
   std::span<const Position> positions;
 
   [[nodiscard]] std::size_t length() const { return symbols.size() - 2; }
-};
-
-/// What some peptides need of a table, or where in the table they begin.
-struct Extent {
-  std::size_t rows = 0;
-  std::size_t symbols = 0;
-  std::size_t positions = 0;
-
-  Extent operator+(const Extent& other) const {
-    return {rows + other.rows, symbols + other.symbols, positions + other.positions};
-  }
 };
 
 /// Distinct candidates, one for each row of the matrix. They are ordered by mass and then by

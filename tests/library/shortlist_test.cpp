@@ -1,8 +1,14 @@
 #include <gtest/gtest.h>
 
+#include <array>
+#include <cstdint>
 #include <random>
 #include <set>
+#include <span>
+#include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "identify/select/peptide_index.h"
 #include "identify/select/shortlist.h"
@@ -35,13 +41,14 @@ std::vector<std::vector<NamedHit>> hitsAmong(OccurrenceList occurrences, const S
                                              const SearchMethod& method,
                                              std::span<const PreparedSpectrum> spectra) {
   StageClock clock;
-  PeptideIndex partition(std::move(occurrences), search.space, method,
-                         ChosenEngine(method.settings.searcher), clock);
+  PeptideIndex partition(storeOnHost(buildPeptideTable(std::move(occurrences), 1), 1), search.space,
+                         method, method.settings.searcher, clock);
+  const Candidates found = partition.search(spectra, [](double) {});
   std::vector<std::vector<NamedHit>> lists;
-  for (const HitList& hits : partition.search(spectra, [](double) {})) {
+  for (const HitList& hits : found.lists) {
     std::vector<NamedHit>& named = lists.emplace_back();
     for (const Hit hit : hits) {
-      const Peptide peptide = (*partition.peptides())[hit.row];
+      const Peptide peptide = (*found.peptides)[hit.row];
       named.emplace_back(hit.score, std::vector(peptide.symbols.begin(), peptide.symbols.end()),
                          std::vector(peptide.positions.begin(), peptide.positions.end()));
     }

@@ -43,17 +43,22 @@ def test_every_budget_gives_the_same_files(request, work, large, engine, mode):
     for budget in (least, least + 25):
         counts.add(partitions(work.search(*options, "-memory:host_mb", budget).output))
         assert work.contents() == whole
-    assert min(counts) > 1
-    assert max(counts) >= (50 if mode == "off" else 20)
+    assert max(counts) > 1 or engine == "gpu"
+    assert max(counts) <= 25
 
 
-def test_the_least_budget_that_is_named_is_the_least(work, large):
+def test_a_budget_below_the_one_named_works_with_a_warning(work, large):
+    large = (*large, "-engine", "cpu")
     least = least_budget(work, large)
-    assert str(least) in work.refusal(BAD_OPTION, *large, "-memory:host_mb", least - 1)
+    named = work.search(*large, "-memory:host_mb", least)
+    assert "Warning" not in named.output
+    smaller = work.search(*large, "-memory:host_mb", least - 4)
+    assert f"raise -memory:host_mb to {least}" in smaller.output
+    assert smaller.rows == named.rows
 
 
 def test_partitions_beyond_every_precursor_are_not_built(work, large):
-    options = (*large, "-precursor:mode", "open")
+    options = (*large, "-precursor:mode", "open", "-engine", "cpu")
     output = work.search(*options, "-memory:host_mb", least_budget(work, options) + 10).output
     assert "more were beyond every precursor" in output
 

@@ -1,5 +1,6 @@
 #include "engine/gpu/row_source.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "engine/common_bins.h"
@@ -45,28 +46,32 @@ class CsrSegment final : public DeviceSegment {
 
 class PeptideSegment final : public DeviceSegment {
  public:
-  void assign(const PeptideMatrix& peptides, RowRange rows, const Stream& stream) {
+  /// Copies the peptides, unless they are on the GPU. `rule` is there.
+  void assign(const PeptideMatrix& peptides, const RowRule* rule, RowRange rows,
+              const Stream& stream) {
     rows_ = rows;
-    series_count_ = peptides.rule.series_count;
-    rule_.assign({&peptides.rule, 1}, stream);
-    offsets_.assign(peptides.symbol_offsets.subspan(rows.begin, rows.end - rows.begin + 1), stream);
+    const auto offsets = peptides.symbol_offsets.subspan(rows.begin, rows.end - rows.begin + 1);
+    view_ = {rule, offsets.data(),        peptides.symbols.data(),
+             0,    rows.end - rows.begin, peptides.rule.series_count};
+    if (peptides.is_on_gpu) return;
+    offsets_.assign(offsets, stream);
     symbols_.assign(peptides.symbolsOf(rows), stream);
-  }
-  [[nodiscard]] DevicePeptides view() const {
-    return {rule_.data(), offsets_.data(), symbols_.data(), rows_.end - rows_.begin, series_count_};
+    view_.symbol_offsets = offsets_.data();
+    view_.symbols = symbols_.data();
+    view_.first_symbol = offsets.front();
   }
 
-  [[nodiscard]] std::size_t bytes() const override {
-    return rule_.bytes() + offsets_.bytes() + symbols_.bytes();
-  }
+  [[nodiscard]] const DevicePeptides& view() const { return view_; }
+
+  [[nodiscard]] std::size_t bytes() const override { return offsets_.bytes() + symbols_.bytes(); }
+
   void search(const DeviceBatch& batch, Visitors visitors, const Stream& stream) const override {
-    searchRows(view(), rows_, batch, visitors, stream.get());
+    searchRows(view_, rows_, batch, visitors, stream.get());
   }
 
  private:
   RowRange rows_;
-  std::uint32_t series_count_ = 0;
-  DeviceBuffer<RowRule> rule_;
+  DevicePeptides view_{};
   DeviceBuffer<std::uint64_t> offsets_;
   DeviceBuffer<Symbol> symbols_;
 };
@@ -110,15 +115,19 @@ class CopiedRows final : public RowSource {
 
 class ComputedRows final : public RowSource {
  public:
-  explicit ComputedRows(const PeptideMatrix& peptides) : peptides_(peptides) {}
+  explicit ComputedRows(const PeptideMatrix& peptides) : peptides_(peptides) {
+    const Stream stream;
+    rule_.assign({&peptides.rule, 1}, stream);
+    stream.finish();
+    if (peptides.is_on_gpu) sampleOffsets();
+  }
 
   [[nodiscard]] const MatrixShape& shape() const override { return peptides_.shape; }
   [[nodiscard]] CommonBins commonBins() const override {
     std::vector<std::uint32_t> bins;
     return findCommonBins(shape().rowCount(), [&](std::uint32_t row) {
       bins.clear();
-      peptides_.rule.forEachBin(peptides_.symbolsOf({row, row + 1}),
-                                [&](std::uint32_t bin) { bins.push_back(bin); });
+      peptides_.rule.forEachBin(symbolsOf(row), [&](std::uint32_t bin) { bins.push_back(bin); });
       return std::span<const std::uint32_t>(bins);
     });
   }
@@ -126,7 +135,11 @@ class ComputedRows final : public RowSource {
     return {};
   }
   [[nodiscard]] std::size_t ionCount(RowRange rows) const override {
-    return peptides_.ionCount(rows);
+    if (!peptides_.is_on_gpu) return peptides_.ionCount(rows);
+    const std::uint32_t first = rows.begin / kRowsPerSample;
+    const std::uint32_t last = divideRoundingUp(rows.end, kRowsPerSample);
+    return peptides_.rule.ionCount(sampled_offsets_[last] - sampled_offsets_[first],
+                                   rows.end - rows.begin);
   }
   [[nodiscard]] std::size_t scratchBytes(std::size_t rows, std::size_t ions) const override {
     const std::size_t symbols = ions / peptides_.rule.series_count + 3 * rows;
@@ -134,7 +147,7 @@ class ComputedRows final : public RowSource {
   }
 
   DeviceRows load(RowRange rows, const Stream& stream) override {
-    loaded_.assign(peptides_, rows, stream);
+    loaded_.assign(peptides_, rule_.data(), rows, stream);
     offsets_.reserve(rows.end - rows.begin + 1);
     bins_.reserve(ionCount(rows));
     computeRows(loaded_.view(), offsets_.data(), bins_.data(), stream.get());
@@ -144,13 +157,43 @@ class ComputedRows final : public RowSource {
   [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
                                                       const Stream& stream) override {
     auto segment = std::make_unique<PeptideSegment>();
-    segment->assign(peptides_, rows, stream);
-    stream.finish();
+    segment->assign(peptides_, rule_.data(), rows, stream);
+    if (!peptides_.is_on_gpu) stream.finish();
     return segment;
   }
 
  private:
+  static constexpr std::uint32_t kRowsPerSample = 512;
+
+  void sampleOffsets() {
+    const std::span offsets = peptides_.symbol_offsets;
+    sampled_offsets_.resize(divideRoundingUp(offsets.size(), kRowsPerSample));
+    constexpr std::size_t kBytes = sizeof(std::uint64_t);
+    check(cudaMemcpy2D(sampled_offsets_.data(), kBytes, offsets.data(), kRowsPerSample * kBytes,
+                       kBytes, sampled_offsets_.size(), cudaMemcpyDeviceToHost),
+          "return data");
+    sampled_offsets_.push_back(peptides_.symbols.size());
+  }
+
+  [[nodiscard]] std::vector<Symbol> symbolsOf(std::uint32_t row) const {
+    const auto copyOf = [&]<typename T>(std::span<const T> values) {
+      std::vector<T> copy(values.size());
+      if (peptides_.is_on_gpu) {
+        check(cudaMemcpy(copy.data(), values.data(), values.size_bytes(), cudaMemcpyDeviceToHost),
+              "return data");
+      } else {
+        std::ranges::copy(values, copy.begin());
+      }
+      return copy;
+    };
+    const std::vector offsets = copyOf(peptides_.symbol_offsets.subspan(row, 2));
+    return copyOf(peptides_.symbols.subspan(offsets[0], offsets[1] - offsets[0]));
+  }
+
   const PeptideMatrix& peptides_;
+  /// Of peptides on the GPU, the host knows only the offsets of some rows, and of their end.
+  std::vector<std::uint64_t> sampled_offsets_;
+  DeviceBuffer<RowRule> rule_;
   PeptideSegment loaded_;
   DeviceBuffer<std::uint64_t> offsets_;
   DeviceBuffer<std::uint32_t> bins_;

@@ -49,7 +49,7 @@ class RowSource {
 /// Copies the rows. `matrix` must outlive the source.
 std::unique_ptr<RowSource> rowsOf(const CheckedMatrix& matrix, unsigned threads);
 
-/// Copies the peptides and computes their rows on the GPU. `peptides` must outlive the source.
+/// Computes the rows of the peptides on the GPU. `peptides` must outlive the source.
 std::unique_ptr<RowSource> rowsOf(const PeptideMatrix& peptides);
 
 }  // namespace prefilter::gpu

@@ -1,10 +1,12 @@
 #include "identify/select/partition_planner.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "engine/cpu/tile.h"
 #include "engine/engine_table.h"
+#include "peptides/gpu_digester.h"
 #include "peptides/occurrences.h"
 
 namespace prefilter {
@@ -17,6 +19,12 @@ constexpr std::uint64_t kTableBytesPerPeptide = 32;
 // The engine needs the rest of its budget for queries and for building.
 constexpr double kIndexFractionOfGpu = 0.7;
 constexpr std::uint64_t kMostRowsPerPartition = kMaxRows / 2;
+// With less, the rest would be too little for the engine's smallest segments at a fine tolerance.
+constexpr std::uint64_t kLeastBytesToDigestOnGpu = 128 * kMebibyte;
+// Each partition takes a pass over the proteins. With more than these, the passes take most of the
+// time, unless the partitions are large.
+constexpr std::uint64_t kMostSmallPartitions = 12;
+constexpr std::uint64_t kLargePartitionBytes = 1024 * kMebibyte;
 
 std::uint64_t residentBytes(const SearchSpace& space, const MassHistogram& histogram) {
   // The histogram, and as much again for the offsets that listing a partition derives from it.
@@ -30,27 +38,38 @@ std::uint64_t listBytes(PeptideCount count) {
 
 }  // namespace
 
-bool canListAllOccurrences(const SearchSpace& space, const MassHistogram& histogram,
-                           const HostBudget& budget) {
-  return listBytes(histogram.count({})) <
-         budget.leftBeside(residentBytes(space, histogram) + kCudaHostBytes);
+bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,
+                     std::span<const PeptideCount> buckets) {
+  const auto fits = [&](PeptideCount count) {
+    return count.symbols <= GpuDigester::kMostSymbols &&
+           GpuDigester::bytesOf(space) + GpuDigester::bytesOf(count) <= bytes / 2;
+  };
+  return bytes >= kLeastBytesToDigestOnGpu && fits({}) && std::ranges::all_of(buckets, fits);
 }
 
 PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
-                                   const SearchMethod& method, const ChosenEngine& engine)
+                                   const SearchMethod& method, const ChosenEngine& engine,
+                                   bool digests_on_gpu)
     : histogram_(histogram),
       engine_(engine),
       ion_series_(method.settings.fragment.everyIonType().size()),
       binning_(method.settings.fragment.tolerance),
       on_gpu_(engine.isOnGpu()),
-      has_host_matrix_(!engine.entry().computesRows(method.settings.score.normalized)) {
+      digests_on_gpu_(digests_on_gpu),
+      has_host_matrix_(!engine.entry().computesRows(method.settings.score.normalized)),
+      gpu_protein_bytes_(digests_on_gpu ? GpuDigester::bytesOf(space) : 0) {
   std::uint64_t largest_bucket = 0;
+  Load all{histogram.count({})};
   for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
     largest_bucket = std::max(largest_bucket, hostBytes({histogram.by_bucket[bucket], bucket}));
+    if (histogram.by_bucket[bucket].peptides > 0) all.last_bucket = bucket;
   }
   const std::uint64_t resident = residentBytes(space, histogram) + (on_gpu_ ? kCudaHostBytes : 0);
-  method.budget.require(resident + largest_bucket);
+  const std::uint64_t useful = std::max(
+      largest_bucket, std::min(hostBytes(all) / kMostSmallPartitions, kLargePartitionBytes));
   host_bytes_ = method.budget.leftBeside(resident);
+  if (host_bytes_ <= largest_bucket) method.budget.require(resident + useful);
+  if (host_bytes_ <= useful) advised_mebibytes_ = method.budget.mebibytesFor(resident + useful);
 }
 
 std::uint64_t PartitionPlanner::ionsOf(PeptideCount count) const {
@@ -73,6 +92,8 @@ std::uint64_t PartitionPlanner::indexBytes(const Load& load) const {
 /// The table stands first beside the occurrences that it is made from, and then beside the matrix.
 std::uint64_t PartitionPlanner::hostBytes(const Load& load) const {
   const PeptideCount count = load.count;
+  // The host only notes which rows are hits.
+  if (digests_on_gpu_) return count.peptides / 2;
   const std::uint64_t table = count.peptides * kTableBytesPerPeptide + count.symbols;
   std::uint64_t matrix = on_gpu_ ? 0 : indexBytes(load);
   if (has_host_matrix_) {
@@ -82,14 +103,30 @@ std::uint64_t PartitionPlanner::hostBytes(const Load& load) const {
   return table + std::max(listBytes(count), load.indexes * matrix);
 }
 
+std::uint64_t PartitionPlanner::gpuBudget() const {
+  const std::uint64_t bytes = engine_.gpuBudget();
+  return bytes - std::min(bytes, gpu_protein_bytes_);
+}
+
+std::uint64_t PartitionPlanner::gpuTableBytes(PeptideCount count) const {
+  return digests_on_gpu_ ? GpuDigester::bytesOf(count) : 0;
+}
+
+std::uint64_t PartitionPlanner::gpuBytesBeside(Partition partition) const {
+  const std::uint64_t bytes = gpuBudget();
+  return bytes - std::min(bytes, gpuTableBytes(histogram_.count(partition)));
+}
+
 bool PartitionPlanner::fits(const Load& load, std::size_t gpu_budget) const {
-  return load.count.peptides <= kMostRowsPerPartition && hostBytes(load) <= host_bytes_ &&
-         (!on_gpu_ || static_cast<double>(load.indexes * indexBytes(load)) <=
-                          kIndexFractionOfGpu * static_cast<double>(gpu_budget));
+  if (load.count.peptides > kMostRowsPerPartition || hostBytes(load) > host_bytes_) return false;
+  if (digests_on_gpu_ && load.count.symbols > GpuDigester::kMostSymbols) return false;
+  const std::uint64_t gpu_bytes = gpuTableBytes(load.count) + load.indexes * indexBytes(load);
+  return !on_gpu_ ||
+         static_cast<double>(gpu_bytes) <= kIndexFractionOfGpu * static_cast<double>(gpu_budget);
 }
 
 bool PartitionPlanner::fitsIndexes(Partition partition, std::size_t indexes) const {
-  return fits({histogram_.count(partition), partition.end - 1, indexes}, engine_.gpuBudget());
+  return fits({histogram_.count(partition), partition.end - 1, indexes}, gpuBudget());
 }
 
 Partition PartitionPlanner::next(std::size_t begin, const std::vector<bool>& wanted) const {
@@ -99,7 +136,7 @@ Partition PartitionPlanner::next(std::size_t begin, const std::vector<bool>& wan
   while (begin < kBuckets && !isNeeded(begin)) ++begin;
   if (begin == kBuckets) return {begin, begin};
 
-  const std::size_t gpu_budget = engine_.gpuBudget();
+  const std::size_t gpu_budget = gpuBudget();
   // One bucket fits the host, and the engines work through what does not fit the GPU.
   Partition partition{begin, begin + 1};
   PeptideCount count = histogram_.by_bucket[begin];

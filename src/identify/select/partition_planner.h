@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/engine_table.h"
@@ -11,17 +13,19 @@
 
 namespace prefilter {
 
-/// Whether the list of all occurrences fits the budget, whichever engine will be used.
-bool canListAllOccurrences(const SearchSpace& space, const MassHistogram& histogram,
-                           const HostBudget& budget);
+/// Whether `bytes` of GPU memory are enough to digest there: the proteins, and one bucket of these
+/// peptides, must leave most of it to the engine.
+bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,
+                     std::span<const PeptideCount> buckets = {});
 
 /// Cuts the peptides into partitions by mass that fit the memory budgets.
 class PartitionPlanner {
  public:
-  /// Throws InvalidOption, naming the least budget that would do, if some bucket alone is too
-  /// large.
+  /// Throws InvalidOption, naming a
+  /// budget that would do, if some bucket alone is too large.
   PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
-                   const SearchMethod& method, const ChosenEngine& engine);
+                   const SearchMethod& method, const ChosenEngine& engine,
+                   bool digests_on_gpu = false);
 
   /// The longest partition that starts at the first wanted bucket from `begin` on and ends with a
   /// wanted one; empty if there is none. It goes by what the GPU has free now, which others may
@@ -34,7 +38,13 @@ class PartitionPlanner {
   /// Whether a partition has room for so many indexes at once.
   [[nodiscard]] bool fitsIndexes(Partition partition, std::size_t indexes) const;
 
+  /// The GPU memory that a partition, if it were built now, would leave to its indexes.
+  [[nodiscard]] std::uint64_t gpuBytesBeside(Partition partition) const;
+
   [[nodiscard]] std::uint64_t hostBytesPerPartition() const { return host_bytes_; }
+
+  /// A larger host budget in MiB, if this one makes the partitions so small that the search crawls.
+  [[nodiscard]] std::optional<std::uint64_t> advisedMebibytes() const { return advised_mebibytes_; }
 
  private:
   /// What some peptides take, if the heaviest lies in `last_bucket`.
@@ -47,6 +57,8 @@ class PartitionPlanner {
   [[nodiscard]] std::uint64_t ionsOf(PeptideCount count) const;
   [[nodiscard]] std::uint64_t indexBytes(const Load& load) const;
   [[nodiscard]] std::uint64_t hostBytes(const Load& load) const;
+  [[nodiscard]] std::uint64_t gpuBudget() const;
+  [[nodiscard]] std::uint64_t gpuTableBytes(PeptideCount count) const;
   [[nodiscard]] bool fits(const Load& load, std::size_t gpu_budget) const;
 
   const MassHistogram& histogram_;
@@ -54,7 +66,10 @@ class PartitionPlanner {
   std::size_t ion_series_;
   Binning binning_;
   bool on_gpu_;
+  bool digests_on_gpu_;
   bool has_host_matrix_;
+  std::uint64_t gpu_protein_bytes_;
+  std::optional<std::uint64_t> advised_mebibytes_;
   std::uint64_t host_bytes_ = 0;
 };
 

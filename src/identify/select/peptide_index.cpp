@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
+#include <cstdint>
 #include <utility>
 
 #include "peptides/fragments.h"
@@ -12,31 +12,18 @@ namespace {
 
 constexpr std::size_t kSpectraPerReport = 128;
 
+/// The numbers of the spectra that have rows, by mass. Neighbours then meet in a few parts of the
+/// matrix, with enough work in each to fill a GPU.
+std::vector<std::size_t> coveredSpectra(const RowWindows& windows) {
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i + 1 < windows.starts.size(); ++i) {
+    if (!windows.of(i).empty()) order.push_back(i);
+  }
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return windows.of(i).front().begin; });
+  return order;
+}
+
 }  // namespace
-
-std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine) {
-  if (sort == PeptideSort::kCpu) return nullptr;
-  return engine.makeStringSorter(sort == PeptideSort::kThrust ? StringSortMethod::kThrust
-                                                              : StringSortMethod::kMergeSort);
-}
-
-PeptideIndex::PeptideIndex(OccurrenceList occurrences, const SearchSpace& space,
-                           const SearchMethod& method, const ChosenEngine& engine,
-                           StageClock& clock, std::size_t most_indexes)
-    : space_(space),
-      method_(method),
-      clock_(clock),
-      searcher_options_(method.settings.searcher),
-      most_indexes_(most_indexes),
-      peptides_(clock.time(Stage::kDigestion, [&] {
-        return std::make_shared<PeptideTable>(
-            buildPeptideTable(std::move(occurrences), method.threads(),
-                              makePeptideSorter(method.settings.peptide_sort, engine).get()));
-      })) {
-  // Falling back is the caller's job, since the CPU needs other partitions.
-  searcher_options_.engine = engine.choice().name;
-  if (most_indexes > 1) searcher_options_.gpu_memory_bytes = engine.gpuBudget() / most_indexes;
-}
 
 Searcher& PeptideIndex::searcherFor(std::span<const IonType> ion_types) {
   const std::vector<IonType> key(ion_types.begin(), ion_types.end());
@@ -45,49 +32,43 @@ Searcher& PeptideIndex::searcherFor(std::span<const IonType> ion_types) {
 
   const Settings& settings = method_.settings;
   const FragmentIons ions(space_.chemistry, space_.alphabet);
-  PeptideMatrix matrix =
-      peptideMatrix(*peptides_, rowRule(ions, settings.fragment.tolerance, ion_types));
+  PeptideMatrix matrix = peptides_->matrix(rowRule(ions, settings.fragment.tolerance, ion_types));
   if (settings.score.normalized) matrix.normalizer = Scoring::kNormalizer;
   Searcher searcher =
       clock_.time(Stage::kIndex, [&] { return searcherOf(matrix, searcher_options_); });
   return searchers_.emplace(key, std::move(searcher)).first->second;
 }
 
-void PeptideIndex::makeQuery(const PreparedSpectrum& spectrum, Query& query) const {
-  query.ranges.clear();
-  method_.windows.forEachRange(spectrum, [&](MassRange masses) {
-    const RowRange rows = peptides_->rowsWithin(masses);
-    if (rows.begin < rows.end) query.ranges.push_back(rows);
-  });
-  if (!query.ranges.empty()) method_.scoring.setWeights(spectrum, query);
-}
-
-std::vector<std::size_t> PeptideIndex::coveredSpectra(
-    std::span<const PreparedSpectrum> spectra) const {
-  if (peptides_->size() == 0) return {};
-  std::vector<std::pair<Mass, std::size_t>> by_mass;
-  for (std::size_t i = 0; i < spectra.size(); ++i) {
-    std::optional<Mass> first;
-    method_.windows.forEachRange(spectra[i], [&](MassRange range) {
-      if (!first && range.low <= peptides_->masses.back() &&
-          range.high >= peptides_->masses.front()) {
-        first = range.low;
-      }
+RowWindows PeptideIndex::windowsOf(std::span<const PreparedSpectrum> spectra) const {
+  std::vector<Mass> edges;
+  std::vector<std::size_t> last_edges;
+  for (const PreparedSpectrum& spectrum : spectra) {
+    method_.windows.forEachRange(spectrum, [&](MassRange masses) {
+      edges.push_back(masses.low);
+      edges.push_back(std::min(masses.high, kAllMasses.high - 1) + 1);
     });
-    if (first) by_mass.emplace_back(*first, i);
+    last_edges.push_back(edges.size());
   }
-  std::ranges::sort(by_mass);
-  std::vector<std::size_t> order(by_mass.size());
-  std::ranges::transform(by_mass, order.begin(), &std::pair<Mass, std::size_t>::second);
-  return order;
+  const std::vector<Extent> starts = peptides_->startsOf(edges);
+  RowWindows windows;
+  for (std::size_t edge = 0; const std::size_t end : last_edges) {
+    for (; edge < end; edge += 2) {
+      const RowRange rows{static_cast<std::uint32_t>(starts[edge].rows),
+                          static_cast<std::uint32_t>(starts[edge + 1].rows)};
+      if (rows.begin < rows.end) windows.ranges.push_back(rows);
+    }
+    windows.starts.push_back(windows.ranges.size());
+  }
+  return windows;
 }
 
-std::vector<HitList> PeptideIndex::search(std::span<const PreparedSpectrum> spectra,
-                                          const ReportProgress& report) {
+Candidates PeptideIndex::search(std::span<const PreparedSpectrum> spectra,
+                                const ReportProgress& report) {
   const auto ionTypesOf = [&](std::size_t i) {
     return method_.settings.fragment.ionTypesFor(spectra[i].activation);
   };
-  const std::vector<std::size_t> order = coveredSpectra(spectra);
+  const RowWindows windows = clock_.time(Stage::kSearch, [&] { return windowsOf(spectra); });
+  const std::vector<std::size_t> order = coveredSpectra(windows);
   std::atomic<std::size_t> begun = 0;
   const auto countBegun = [&] {
     const std::size_t count = ++begun;
@@ -107,7 +88,8 @@ std::vector<HitList> PeptideIndex::search(std::span<const PreparedSpectrum> spec
     Searcher& searcher = searcherFor(ion_types);
     const auto queryOf = [&](std::size_t i, Query& query) {
       countBegun();
-      makeQuery(spectra[group[i]], query);
+      query.ranges.assign(windows.of(group[i]).begin(), windows.of(group[i]).end());
+      method_.scoring.setWeights(spectra[group[i]], query);
     };
     std::vector<HitList> found = clock_.time(Stage::kSearch, [&] {
       return searcher.search(group.size(), queryOf, method_.settings.depth());
@@ -115,7 +97,8 @@ std::vector<HitList> PeptideIndex::search(std::span<const PreparedSpectrum> spec
     for (std::size_t i = 0; i < group.size(); ++i) lists[group[i]] = std::move(found[i]);
   }
   report(1);
-  return lists;
+  auto peptides = clock_.time(Stage::kSearch, [&] { return peptides_->fetch(lists); });
+  return {std::move(lists), std::move(peptides)};
 }
 
 }  // namespace prefilter

@@ -5,52 +5,63 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "engine/engine_table.h"
 #include "identify/method.h"
+#include "identify/select/candidates.h"
 #include "identify/stage_clock.h"
-#include "peptides/occurrences.h"
-#include "peptides/peptide_table.h"
+#include "peptides/peptide_store.h"
+#include "peptides/search_space.h"
 
 namespace prefilter {
 
 /// Is told, from any thread, the fraction of some work that is done.
 using ReportProgress = std::function<void(double)>;
 
-/// The GPU's sorter for the peptides, or null where the CPU is to sort them.
-std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine);
+/// The rows that compete for each of some spectra.
+struct RowWindows {
+  /// Where each spectrum's ranges begin, and where the last one's end.
+  std::vector<std::size_t> starts{0};
+  /// None is empty.
+  std::vector<RowRange> ranges;
+
+  [[nodiscard]] std::span<const RowRange> of(std::size_t spectrum) const {
+    return std::span(ranges).subspan(starts[spectrum], starts[spectrum + 1] - starts[spectrum]);
+  }
+};
 
 /// Some peptides in memory, with an index of their fragments for each choice of ion types.
 class PeptideIndex {
  public:
-  /// It keeps up to `most_indexes` at a time, and they share the GPU's budget.
-  PeptideIndex(OccurrenceList occurrences, const SearchSpace& space, const SearchMethod& method,
-               const ChosenEngine& engine, StageClock& clock, std::size_t most_indexes = 1);
+  /// It keeps up to `most_indexes` at a time, each made with `options`, which name an engine.
+  PeptideIndex(std::unique_ptr<PeptideStore> peptides, const SearchSpace& space,
+               const SearchMethod& method, SearcherOptions options, StageClock& clock,
+               std::size_t most_indexes = 1)
+      : space_(space),
+        method_(method),
+        clock_(clock),
+        searcher_options_(std::move(options)),
+        most_indexes_(most_indexes),
+        peptides_(std::move(peptides)) {}
 
-  [[nodiscard]] const std::shared_ptr<const PeptideTable>& peptides() const { return peptides_; }
+  [[nodiscard]] const PeptideStore& peptides() const { return *peptides_; }
 
   /// Makes the index, unless it is in memory.
   Searcher& searcherFor(std::span<const IonType> ion_types);
-  /// `query` arrives empty.
-  void makeQuery(const PreparedSpectrum& spectrum, Query& query) const;
+
+  [[nodiscard]] RowWindows windowsOf(std::span<const PreparedSpectrum> spectra) const;
 
   /// Each spectrum's hits, to the settings' depth.
-  std::vector<HitList> search(std::span<const PreparedSpectrum> spectra,
-                              const ReportProgress& report);
+  Candidates search(std::span<const PreparedSpectrum> spectra, const ReportProgress& report);
 
  private:
-  /// The numbers of the spectra that these peptides can compete for, by mass. Neighbours then meet
-  /// in a few parts of the matrix, with enough work in each to fill a GPU.
-  [[nodiscard]] std::vector<std::size_t> coveredSpectra(
-      std::span<const PreparedSpectrum> spectra) const;
-
   const SearchSpace& space_;
   const SearchMethod& method_;
   StageClock& clock_;
   SearcherOptions searcher_options_;
   std::size_t most_indexes_;
-  std::shared_ptr<const PeptideTable> peptides_;
+  std::unique_ptr<PeptideStore> peptides_;
   std::map<std::vector<IonType>, Searcher> searchers_;
 };
 

@@ -10,6 +10,12 @@
 
 namespace prefilter {
 
+std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine) {
+  if (sort == PeptideSort::kCpu) return nullptr;
+  return engine.makeStringSorter(sort == PeptideSort::kThrust ? StringSortMethod::kThrust
+                                                              : StringSortMethod::kMergeSort);
+}
+
 template <typename Work>
 auto Selector::withFallback(Work work) {
   return engine_.withFallback(work, [this] {
@@ -20,81 +26,100 @@ auto Selector::withFallback(Work work) {
 
 Selector::Selector(const SearchSpace& space, const SearchMethod& method,
                    std::future<ChosenEngine> engine, StageClock& clock)
-    : space_(space),
-      method_(method),
-      clock_(clock),
-      histogram_(
-          clock.time(Stage::kDigestion, [&] { return countPeptides(space, method.threads()); })),
-      listed_(listIfSmall()),
-      engine_(engine.get()) {
+    : space_(space), method_(method), clock_(clock), engine_(engine.get()) {
   withFallback([this] { plan(); });
 }
 
-std::optional<OccurrenceList> Selector::listIfSmall() const {
-  if (method_.settings.shortlist == ShortlistUse::kAlways ||
-      histogram_.count({}).peptides > kMostOccurrencesOfSmallSpace ||
-      !canListAllOccurrences(space_, histogram_, method_.budget)) {
-    return std::nullopt;
-  }
-  return list({});
-}
-
-OccurrenceList Selector::list(Partition partition) const {
-  return clock_.time(Stage::kDigestion, [&] {
-    return listOccurrences(space_, histogram_, partition, method_.threads());
-  });
-}
-
 void Selector::plan() {
-  planner_ = std::make_unique<PartitionPlanner>(space_, histogram_, method_, engine_);
+  clock_.time(Stage::kDigestion, [this] {
+    countOnGpuIfPossible();
+    if (!gpu_digester_ && histogram_.blocks.empty()) {
+      histogram_ = countPeptides(space_, method_.threads());
+    }
+  });
+  occurrences_ = histogram_.count({}).peptides;
+  planner_ = std::make_unique<PartitionPlanner>(space_, histogram_, method_, engine_,
+                                                gpu_digester_ != nullptr);
   whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
-  if (plannedPartitions() != 1) listed_.reset();
+}
+
+void Selector::countOnGpuIfPossible() {
+  gpu_digester_.reset();
+  const Settings& settings = method_.settings;
+  const std::uint64_t gpu_bytes = engine_.gpuBudget();
+  if (!engine_.entry().computesRows(settings.score.normalized) ||
+      settings.shortlist == ShortlistUse::kAlways || !hasRoomToDigest(gpu_bytes, space_)) {
+    return;
+  }
+  gpu_digester_ = GpuDigester::make(space_, engine_.settings());
+  histogram_ = gpu_digester_->count();
+  if (!hasRoomToDigest(gpu_bytes, space_, histogram_.by_bucket)) gpu_digester_.reset();
 }
 
 void Selector::buildIfSmall() {
   withFallback([this] {
-    if (!listed_) return;
-    PeptideIndex& index = load(whole_plan_.front());
+    const bool may_shortlist = method_.settings.shortlist == ShortlistUse::kAlways ||
+                               (!gpu_digester_ && occurrences_ > kMostOccurrencesOfSmallSpace);
+    if (plannedPartitions() != 1 || may_shortlist) return;
+    PeptideIndex& index = wholeIndex();
     const FragmentOptions& fragment = method_.settings.fragment;
     if (!fragment.by_activation) index.searcherFor(fragment.ion_types);
   });
 }
 
+std::unique_ptr<PeptideStore> Selector::store(OccurrenceList occurrences) const {
+  const auto sorter = makePeptideSorter(method_.settings.peptide_sort, engine_);
+  return storeOnHost(buildPeptideTable(std::move(occurrences), method_.threads(), sorter.get()),
+                     method_.threads());
+}
+
+SearcherOptions Selector::searcherOptions(std::uint64_t gpu_bytes) const {
+  SearcherOptions options = method_.settings.searcher;
+  // Falling back is not left to the searcher, since the CPU needs other partitions.
+  options.engine = engine_.choice().name;
+  options.gpu_memory_bytes = std::max<std::uint64_t>(1, gpu_bytes);
+  return options;
+}
+
 PeptideIndex& Selector::load(Partition partition) {
   if (loaded_) return *loaded_;
-  // The last partition's small blocks would otherwise stay with the process, beside the next one.
-  malloc_trim(0);
-  OccurrenceList occurrences = listed_ ? std::move(*listed_) : list(partition);
-  listed_.reset();
   // Where activations alternate, every batch needs every index of a partition that is kept.
   std::size_t indexes = method_.settings.fragment.choicesOfIonTypes();
   while (indexes > 1 && !(plannedPartitions() == 1 && planner_->fitsIndexes(partition, indexes))) {
     --indexes;
   }
-  PeptideIndex& index =
-      loaded_.emplace(std::move(occurrences), space_, method_, engine_, clock_, indexes);
-
-  const PeptideTable& table = *index.peptides();
-  std::size_t begin = 0;
-  for (std::size_t bucket = partition.begin; bucket < partition.end; ++bucket) {
-    const auto end = static_cast<std::size_t>(
-        std::ranges::upper_bound(table.masses, bucket, {}, bucketOf) - table.masses.begin());
-    if (!was_bucket_built_[bucket]) countAsBuilt(table, begin, end);
-    was_bucket_built_[bucket] = true;
-    begin = end;
-  }
-  return index;
+  const SearcherOptions options = searcherOptions(planner_->gpuBytesBeside(partition) / indexes);
+  std::unique_ptr<PeptideStore> peptides = clock_.time(Stage::kDigestion, [&] {
+    if (gpu_digester_) return gpu_digester_->build(partition, histogram_.count(partition));
+    // The last partition's small blocks would otherwise stay with the process, beside this one.
+    malloc_trim(0);
+    return store(listOccurrences(space_, histogram_, partition, method_.threads()));
+  });
+  countAsBuilt(partition, *peptides);
+  return loaded_.emplace(std::move(peptides), space_, method_, options, clock_, indexes);
 }
 
-void Selector::countAsBuilt(const PeptideTable& table, std::size_t begin, std::size_t end) {
-  built_ += {end - begin, table.symbol_offsets[end] - table.symbol_offsets[begin]};
-  built_occurrences_ += table.position_offsets[end] - table.position_offsets[begin];
+/// A bucket counts once, however often it is built.
+void Selector::countAsBuilt(Partition partition, const PeptideStore& peptides) {
+  std::vector<Mass> edges;
+  for (std::size_t bucket = partition.begin + 1; bucket < partition.end; ++bucket) {
+    edges.push_back(static_cast<Mass>(bucket) << kBucketMassBits);
+  }
+  std::vector<Extent> ends = peptides.startsOf(edges);
+  ends.push_back(peptides.size());
+  Extent begin;
+  for (std::size_t bucket = partition.begin; const Extent end : ends) {
+    if (!was_bucket_built_[bucket]) built_ = built_ + end - begin;
+    was_bucket_built_[bucket++] = true;
+    begin = end;
+  }
 }
 
 Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
                             const ReportProgress& report) {
-  const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
   return withFallback([&] {
+    if (loaded_) return loaded_->search(spectra, report);
+    const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
     std::optional<Candidates> shortlisted;
     if (prefersShortlist(fraction_of_run, coverage)) shortlisted = searchShortlist(spectra, report);
     return shortlisted ? std::move(*shortlisted) : searchPartitions(spectra, coverage, report);
@@ -103,9 +128,10 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
 
 bool Selector::prefersShortlist(double fraction_of_run, const PrecursorCoverage& coverage) const {
   const ShortlistUse use = method_.settings.shortlist;
-  if (use == ShortlistUse::kNever || loaded_ || method_.settings.score.normalized) return false;
+  if (use == ShortlistUse::kNever || gpu_digester_ || method_.settings.score.normalized)
+    return false;
   return use == ShortlistUse::kAlways ||
-         shortlistIsQuicker({.all_occurrences = histogram_.count({}).peptides,
+         shortlistIsQuicker({.all_occurrences = occurrences_,
                              .covered_occurrences = coverage.occurrences(),
                              .pairs = coverage.pairs(),
                              .fraction_of_run = fraction_of_run,
@@ -119,9 +145,10 @@ std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpec
     return shortlist(space_, spectra, method_, planner_->hostBytesPerPartition(), report);
   });
   if (!occurrences) return std::nullopt;
-  PeptideIndex index(std::move(*occurrences), space_, method_, engine_, clock_);
-  Candidates best{index.search(spectra, [](double) {}), index.peptides()};
-  countAsBuilt(*best.peptides, 0, best.peptides->size());
+  PeptideIndex index(clock_.time(Stage::kDigestion, [&] { return store(std::move(*occurrences)); }),
+                     space_, method_, searcherOptions(engine_.gpuBudget()), clock_);
+  Candidates best = index.search(spectra, [](double) {});
+  built_ = built_ + index.peptides().size();
   has_shortlisted_ = true;
   return best;
 }
@@ -129,22 +156,19 @@ std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpec
 Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
                                       const PrecursorCoverage& coverage,
                                       const ReportProgress& report) {
-  if (plannedPartitions() == 1) {
-    PeptideIndex& index = load(whole_plan_.front());
-    return {index.search(spectra, report), index.peptides()};
-  }
+  if (plannedPartitions() == 1) return wholeIndex().search(spectra, report);
+
   const auto partitionFrom = [&](std::size_t bucket) {
     return planner_->next(bucket, coverage.buckets());
   };
   Candidates best{std::vector<HitList>(spectra.size())};
   for (Partition next = partitionFrom(0); !next.empty(); next = partitionFrom(next.end)) {
-    PeptideIndex& index = load(next);
-    const std::vector<HitList> lists = index.search(spectra, [&](double fraction) {
+    const Candidates found = load(next).search(spectra, [&](double fraction) {
       report(std::lerp(coverage.fractionBefore(next.begin), coverage.fractionBefore(next.end),
                        fraction));
     });
     clock_.time(Stage::kSearch, [&] {
-      best.merge(lists, *index.peptides(), method_.settings.depth(), method_.threads());
+      best.merge(found.lists, *found.peptides, method_.settings.depth(), method_.threads());
     });
     // The next partition is planned by the GPU memory that is free without this one.
     loaded_.reset();
@@ -153,13 +177,13 @@ Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
 }
 
 SelectionReport Selector::report() const {
-  const std::uint64_t occurrences = histogram_.count({}).peptides;
+  const PeptideCount built{built_.rows, built_.symbols};
   const FragmentOptions& fragment = method_.settings.fragment;
-  return {.peptides = built_.peptides,
+  return {.peptides = built.peptides,
           .fragment_ions = fragment.by_activation
                                ? std::nullopt
-                               : std::optional(built_.bonds() * fragment.ion_types.size()),
-          .peptides_not_built = occurrences - std::min(occurrences, built_occurrences_),
+                               : std::optional(built.bonds() * fragment.ion_types.size()),
+          .peptides_not_built = occurrences_ - std::min(occurrences_, built_.positions),
           .shortlisted = has_shortlisted_,
           .losses = histogram_.losses,
           .engine = engine_.choice()};

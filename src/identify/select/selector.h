@@ -16,7 +16,9 @@
 #include "identify/select/peptide_index.h"
 #include "identify/select/precursor_coverage.h"
 #include "identify/stage_clock.h"
+#include "peptides/gpu_digester.h"
 #include "peptides/mass_histogram.h"
+#include "peptides/occurrences.h"
 
 namespace prefilter {
 
@@ -33,12 +35,16 @@ struct SelectionReport {
   EngineChoice engine;
 };
 
+/// What sorts the peptides that the host has digested, or null where the CPU is to.
+std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine);
+
 /// Searches all peptides, one partition in memory at a time. If they fit in one partition, that is
 /// kept; otherwise each batch builds the partitions that its precursors cover, or a shortlist if
 /// that is less work.
 class Selector {
  public:
-  /// Digests while the engine starts. Throws InvalidOption if the budget is too small.
+  /// Counts the peptides, on the GPU if the engine can search them there. Throws InvalidOption if
+  /// the budget is too small.
   Selector(const SearchSpace& space, const SearchMethod& method, std::future<ChosenEngine> engine,
            StageClock& clock);
 
@@ -49,21 +55,27 @@ class Selector {
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
                     const ReportProgress& report);
 
-  [[nodiscard]] const MassHistogram& histogram() const { return histogram_; }
+  /// With equal ones not merged.
+  [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
+  [[nodiscard]] const PartitionPlanner& planner() const { return *planner_; }
   /// For all peptides, whether or not a precursor allows them.
   [[nodiscard]] std::size_t plannedPartitions() const { return whole_plan_.size(); }
   [[nodiscard]] SelectionReport report() const;
+
+  /// The index of all peptides, for a search space that is one partition.
+  PeptideIndex& wholeIndex() { return load(whole_plan_.front()); }
 
  private:
   /// Runs `work`, and if the CPU has to take over, plans for that and runs it again.
   template <typename Work>
   auto withFallback(Work work);
-  [[nodiscard]] std::optional<OccurrenceList> listIfSmall() const;
-  [[nodiscard]] OccurrenceList list(Partition partition) const;
   void plan();
+  void countOnGpuIfPossible();
+  [[nodiscard]] std::unique_ptr<PeptideStore> store(OccurrenceList occurrences) const;
+  [[nodiscard]] SearcherOptions searcherOptions(std::uint64_t gpu_bytes) const;
   /// Builds the partition, unless it is the only one and is there already.
   PeptideIndex& load(Partition partition);
-  void countAsBuilt(const PeptideTable& table, std::size_t begin, std::size_t end);
+  void countAsBuilt(Partition partition, const PeptideStore& peptides);
 
   [[nodiscard]] bool prefersShortlist(double fraction_of_run,
                                       const PrecursorCoverage& coverage) const;
@@ -76,17 +88,17 @@ class Selector {
   const SearchSpace& space_;
   const SearchMethod& method_;
   StageClock& clock_;
-  MassHistogram histogram_;
-  /// All occurrences, if they were listed while the engine started.
-  std::optional<OccurrenceList> listed_;
   ChosenEngine engine_;
+  /// Null if the host digests.
+  std::unique_ptr<GpuDigester> gpu_digester_;
+  MassHistogram histogram_;
+  std::uint64_t occurrences_ = 0;
   std::unique_ptr<PartitionPlanner> planner_;
   std::vector<Partition> whole_plan_;
   std::optional<PeptideIndex> loaded_;
 
   std::vector<bool> was_bucket_built_ = std::vector<bool>(kBuckets);
-  PeptideCount built_;
-  std::uint64_t built_occurrences_ = 0;
+  Extent built_;
   bool has_shortlisted_ = false;
 };
 

@@ -93,7 +93,7 @@ bool shortlistIsQuicker(const BatchWork& work) {
   const double indexed = work.partitions == 1
                              ? work.fraction_of_run * static_cast<double>(work.all_occurrences)
                              : static_cast<double>(work.covered_occurrences);
-  return work.all_occurrences > kMostOccurrencesOfSmallSpace &&
+  return (work.all_occurrences > kMostOccurrencesOfSmallSpace || work.partitions > 1) &&
          work.pairs < indexed * (work.on_gpu ? kPairsPerOccurrenceOnGpu : kPairsPerOccurrenceOnCpu);
 }
 

@@ -1,0 +1,191 @@
+// Digestion as a GPU needs it: a thread for each residue, and no state that threads share. It gives
+// exactly the occurrences of the host's PeptideWalker, and runs on the host too, for the tests.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "base/host_device.h"
+#include "base/mass.h"
+#include "kernels/shared/peptide_counts.h"
+#include "kernels/shared/row_rule.h"
+
+namespace prefilter {
+
+/// The symbols that may stand at a residue or a terminus.
+struct SiteChoices {
+  Symbol standard = 0;
+  std::uint8_t variable_count = 0;
+  std::array<Symbol, 255> variable{};
+};
+
+/// A search space but for its proteins. Plain data, so that it can be copied to a GPU.
+struct DigestRule {
+  static constexpr std::uint32_t kLetterCount = 26;
+  static constexpr std::uint32_t kMostResidues = 255;
+  using ByLetter = std::array<SiteChoices, kLetterCount>;
+
+  SymbolMasses masses{};
+  Mass water = 0;
+  /// A bit for each letter.
+  std::uint32_t known_masses = 0;
+  ByLetter residues{};
+  /// The index is 1 for a protein's terminus.
+  std::array<ByLetter, 2> n_termini{};
+  std::array<ByLetter, 2> c_termini{};
+  /// By the two letters before a bond, a bit for each letter after it that makes it a cut.
+  std::array<std::array<std::uint32_t, kLetterCount>, kLetterCount + 1> cuts{};
+  bool is_semi_specific = false;
+  bool clips_methionine = false;
+  std::uint32_t missed_cleavages = 0;
+  std::uint32_t min_length = 0;
+  std::uint32_t max_length = 0;
+  std::uint32_t max_modifications = 0;
+  std::uint32_t max_modified_peptides = 1;
+  /// As Alphabet::variableShift().
+  MassRange variable_shift;
+
+  /// kLetterCount for the end of a chain.
+  PREFILTER_HOST_DEVICE static std::uint32_t letterOf(char residue) {
+    return std::min(static_cast<std::uint32_t>(residue - 'A'), +kLetterCount);
+  }
+  PREFILTER_HOST_DEVICE static bool endsChain(char residue) {
+    return letterOf(residue) == kLetterCount;
+  }
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool cutsBefore(const char* residue) const {
+    return (cuts[letterOf(residue[-2])][letterOf(residue[-1])] >> letterOf(*residue) & 1) != 0;
+  }
+};
+
+/// Steps a peptide's symbols through the ways to modify it: fewer modifications first, and then by
+/// site and choice. The symbols are all the state that it needs.
+struct ModificationOdometer {
+  const DigestRule& rule;
+  const char* residues;
+  std::span<Symbol> symbols;
+  const SiteChoices& n_terminus;
+  const SiteChoices& c_terminus;
+  Mass mass;
+
+  /// After the last way it returns false, and leaves the peptide plain.
+  PREFILTER_HOST_DEVICE bool advance() {
+    std::uint32_t lifted = 0;
+    std::uint32_t later_sites = 0;
+    for (std::size_t site = symbols.size(); site-- > 0;) {
+      const SiteChoices& choices = choicesAt(site);
+      if (choices.variable_count == 0) continue;
+      if (symbols[site] != choices.standard) {
+        std::uint32_t next = 1;
+        while (choices.variable[next - 1] != symbols[site]) ++next;
+        const bool has_next = next < choices.variable_count;
+        set(site, has_next ? choices.variable[next] : choices.standard);
+        lifted += has_next ? 0 : 1;
+        if (lifted <= later_sites) return place(lifted, site + 1);
+      }
+      ++later_sites;
+    }
+    return lifted < std::min(later_sites, rule.max_modifications) && place(lifted + 1, 0);
+  }
+
+  PREFILTER_HOST_DEVICE void makePlain() {
+    for (std::size_t site = 0; site < symbols.size(); ++site) set(site, choicesAt(site).standard);
+  }
+
+ private:
+  [[nodiscard]] PREFILTER_HOST_DEVICE const SiteChoices& choicesAt(std::size_t site) const {
+    if (site == 0) return n_terminus;
+    if (site + 1 == symbols.size()) return c_terminus;
+    return rule.residues[DigestRule::letterOf(residues[site - 1])];
+  }
+
+  PREFILTER_HOST_DEVICE void set(std::size_t site, Symbol symbol) {
+    mass += rule.masses[symbol] - rule.masses[symbols[site]];
+    symbols[site] = symbol;
+  }
+
+  /// Gives the first `count` variable sites from `site` on their first choice.
+  PREFILTER_HOST_DEVICE bool place(std::uint32_t count, std::size_t site) {
+    for (; count > 0; ++site) {
+      if (choicesAt(site).variable_count == 0) continue;
+      set(site, choicesAt(site).variable[0]);
+      --count;
+    }
+    return true;
+  }
+};
+
+/// Calls `visit(symbols, mass)` for the modified peptides within `partition`, of a plain one that
+/// has so many variable sites. Returns false if the limit left some out.
+template <typename Visit>
+PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, std::uint32_t sites,
+                                           Partition partition, Visit visit) {
+  const DigestRule& rule = odometer.rule;
+  const Mass most = std::min(sites, rule.max_modifications);
+  if (bucketOf(odometer.mass + most * rule.variable_shift.high) < partition.begin ||
+      bucketOf(odometer.mass + most * rule.variable_shift.low) >= partition.end) {
+    return true;
+  }
+  for (std::uint32_t left = rule.max_modified_peptides; left > 0; --left) {
+    const std::size_t bucket = bucketOf(odometer.mass);
+    if (bucket >= partition.begin && bucket < partition.end) {
+      visit(std::span<const Symbol>(odometer.symbols), odometer.mass);
+    }
+    if (most == 0 || !odometer.advance()) return true;
+  }
+  odometer.makePlain();
+  return false;
+}
+
+/// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at `first`,
+/// which is any character of a database's residues.
+template <typename Visit>
+PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
+                                                            const DigestRule& rule,
+                                                            Partition partition, Visit visit) {
+  DigestionLosses losses;
+  if (DigestRule::endsChain(*first)) return losses;
+  const bool starts_protein =
+      DigestRule::endsChain(first[-1]) ||
+      (rule.clips_methionine && first[-1] == 'M' && DigestRule::endsChain(first[-2]));
+  const bool is_specific = starts_protein || rule.cutsBefore(first);
+  if (!is_specific && !rule.is_semi_specific) return losses;
+
+  const SiteChoices& n_terminus =
+      rule.n_termini[starts_protein ? 1 : 0][DigestRule::letterOf(*first)];
+  std::array<Symbol, DigestRule::kMostResidues + 2> symbols;
+  symbols[0] = n_terminus.standard;
+  Mass mass = rule.water + rule.masses[n_terminus.standard];
+  std::uint32_t sites = n_terminus.variable_count > 0 ? 1 : 0;
+  std::uint32_t letters = 0;
+  for (std::uint32_t length = 1, cuts = 0;
+       length <= rule.max_length && cuts <= rule.missed_cleavages; ++length) {
+    const std::uint32_t letter = DigestRule::letterOf(first[length - 1]);
+    letters |= 1U << letter;
+    symbols[length] = rule.residues[letter].standard;
+    mass += rule.masses[symbols[length]];
+    sites += rule.residues[letter].variable_count > 0 ? 1 : 0;
+
+    const bool ends_protein = DigestRule::endsChain(first[length]);
+    const bool is_cut = ends_protein || rule.cutsBefore(first + length);
+    cuts += is_cut ? 1 : 0;
+    if (length >= rule.min_length && (is_cut || (is_specific && rule.is_semi_specific))) {
+      const SiteChoices& c_terminus = rule.c_termini[ends_protein ? 1 : 0][letter];
+      symbols[length + 1] = c_terminus.standard;
+      const ModificationOdometer odometer{
+          rule,       first,      {symbols.data(), length + 2},
+          n_terminus, c_terminus, mass + rule.masses[c_terminus.standard]};
+      if ((letters & ~rule.known_masses) != 0) {
+        ++losses.unknown_mass;
+      } else if (!forEachModified(odometer, sites + (c_terminus.variable_count > 0 ? 1 : 0),
+                                  partition, visit)) {
+        ++losses.capped;
+      }
+    }
+    if (ends_protein) break;
+  }
+  return losses;
+}
+
+}  // namespace prefilter

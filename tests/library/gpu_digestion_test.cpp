@@ -1,0 +1,162 @@
+// The GPU's digestion against the host's. Its rule is also checked without a GPU.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <random>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "identify/batch.h"
+#include "identify/select/selector.h"
+#include "library/small_search.h"
+#include "peptides/gpu_digester.h"
+#include "support/skip.h"
+
+namespace prefilter::test {
+namespace {
+
+SmallSearch randomSearch(unsigned seed) {
+  std::mt19937 random(seed);
+  Settings settings = plainSettings();
+  settings.decoys.mode = DecoyMode::kGenerate;
+  settings.digestion = {static_cast<Specificity>(seed % 3), random() % 4, 1 + random() % 6,
+                        seed % 3 == 2 && seed % 4 == 0 ? 255 : 8 + random() % 12,
+                        random() % 2 == 0};
+  for (const char* const name :
+       {"Oxidation (M)", "Phospho (S)", "Acetyl (Protein N-term)", "Gln->pyro-Glu (N-term Q)"}) {
+    if (random() % 3 > 0) settings.chemistry.variable_modifications.emplace_back(name);
+  }
+  settings.modification_limits = {random() % 5, seed % 2 == 0 ? 4096 : 1 + random() % 9};
+  Chemistry chemistry = smallChemistry(settings.chemistry);
+  chemistry.modifications.push_back({.name = "Dioxidation (M)",
+                                     .label = "(Dioxidation)",
+                                     .residue = 'M',
+                                     .delta = toMass(31.99)});
+  chemistry.modifications.push_back({.name = "Amidated (C-term)",
+                                     .label = ".(Amidated)",
+                                     .site = Modification::Site::kCTerminus,
+                                     .needs_protein_terminus = random() % 2 == 0,
+                                     .delta = toMass(-0.984)});
+  // Few letters give many isomers, and copies give peptides many positions.
+  std::vector<std::string> proteins = randomProteins(6, seed, "AAAGGGKKLIMPQS");
+  proteins.push_back("M" + proteins[0] + "*" + proteins[1] + "X" + proteins[2] + "**MK");
+  proteins.push_back(std::string(250, 'G') + "KM");
+  return {proteins, settings, chemistry};
+}
+
+std::vector<Partition> someCuts(const PeptideTable& table) {
+  const std::size_t middle = bucketOf(table.masses[table.size() / 2]);
+  return {{}, {0, middle}, {middle, middle + 1}, {middle + 1, kBuckets}};
+}
+
+class Digestion : public testing::TestWithParam<unsigned> {
+ protected:
+  [[nodiscard]] PeptideTable tableOf(Partition partition) const {
+    return buildPeptideTable(listOccurrences(search_.space, histogram_, partition, 1), 1);
+  }
+
+  SmallSearch search_ = randomSearch(GetParam());
+  MassHistogram histogram_ = countPeptides(search_.space, 1);
+};
+
+TEST_P(Digestion, ByResidueGivesTheWalkersOccurrences) {
+  using Occurrences = std::vector<std::tuple<Mass, std::vector<Symbol>, Position>>;
+  const std::unique_ptr<DigestRule> rule = digestRuleOf(search_.space);
+  const std::string_view residues = search_.space.database.residues();
+  for (const Partition partition : someCuts(search_.peptides)) {
+    Occurrences found;
+    DigestionLosses losses;
+    for (Position position = 0; position < residues.size(); ++position) {
+      const auto add = [&](std::span<const Symbol> symbols, Mass mass) {
+        found.emplace_back(mass, std::vector(symbols.begin(), symbols.end()), position);
+      };
+      const auto [unknown, capped] =
+          forEachOccurrenceFrom(&residues[position], *rule, partition, add);
+      losses = {losses.unknown_mass + unknown, losses.capped + capped};
+    }
+    std::ranges::sort(found);
+
+    Occurrences expected;
+    const PeptideTable table = tableOf(partition);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      const auto [mass, symbols, positions] = table[row];
+      for (const Position position : positions) {
+        expected.emplace_back(mass, std::vector(symbols.begin(), symbols.end()), position);
+      }
+    }
+    EXPECT_TRUE(found == expected) << found.size() << " for " << expected.size();
+    EXPECT_TRUE(partition != Partition{} || losses == histogram_.losses);
+  }
+}
+
+TEST_P(Digestion, OnTheGpuGivesTheHostsTables) {
+  if (!requireEngine(kGpuEngine)) return;
+  const std::unique_ptr<GpuDigester> digester = GpuDigester::make(search_.space, {});
+  const MassHistogram histogram = digester->count();
+  ASSERT_TRUE(histogram.by_bucket == histogram_.by_bucket);
+  EXPECT_TRUE(histogram.losses == histogram_.losses);
+  for (const Partition partition : someCuts(search_.peptides)) {
+    const std::unique_ptr<PeptideStore> store =
+        digester->build(partition, histogram.count(partition));
+    HitList all_rows(store->size().rows);
+    for (std::uint32_t row = 0; row < all_rows.size(); ++row) all_rows[row].row = row;
+    const std::shared_ptr<const PeptideTable> table = store->fetch({&all_rows, 1});
+    const PeptideTable expected = tableOf(partition);
+    EXPECT_TRUE(table->masses == expected.masses);
+    EXPECT_TRUE(table->symbol_offsets == expected.symbol_offsets);
+    EXPECT_TRUE(table->symbols == expected.symbols);
+    EXPECT_TRUE(table->position_offsets == expected.position_offsets);
+    EXPECT_TRUE(table->positions == expected.positions);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, Digestion, testing::Range(0U, 18U));
+
+TEST(GpuSelection, GivesTheCandidatesOfTheCpuInAnyPartitions) {
+  if (!requireEngine(kGpuEngine)) return;
+  Settings settings = plainSettings();
+  settings.decoys.mode = DecoyMode::kGenerate;
+  settings.digestion = {Specificity::kNone, 0, 5, 30};
+  settings.fragment.by_activation = true;
+  const SmallSearch search(randomProteins(400, 3), settings);
+  std::mt19937 random(1);
+  SpectrumList read;
+  for (int i = 0; i < 30; ++i) {
+    read.spectra.push_back(search.spectrumOf(random() % search.peptides.size(),
+                                             static_cast<Activation>(i % 3), random));
+  }
+
+  const auto select = [&](const std::string& engine, std::size_t gpu_bytes) {
+    settings.searcher = {.engine = engine, .threads = 4, .gpu_memory_bytes = gpu_bytes};
+    const SearchMethod method(settings);
+    StageClock clock;
+    Selector selector(search.space, method,
+                      std::async([&] { return ChosenEngine(settings.searcher); }), clock);
+    EXPECT_EQ(selector.plannedPartitions() > 1, gpu_bytes > 0);
+    const Candidates candidates = selector.select(prepare(read, method).spectra, 1, [](double) {});
+    std::vector<std::tuple<std::int32_t, Mass, std::vector<Position>>> hits;
+    for (const HitList& list : candidates.lists) {
+      for (const Hit hit : list) {
+        const auto [mass, symbols, positions] = (*candidates.peptides)[hit.row];
+        hits.emplace_back(hit.score, mass, std::vector(positions.begin(), positions.end()));
+      }
+    }
+    return hits;
+  };
+  for (const PrecursorMode mode : {PrecursorMode::kClosed, PrecursorMode::kOpen}) {
+    settings.precursor.mode = mode;
+    const auto expected = select("cpu", 0);
+    EXPECT_TRUE(select("gpu", 0) == expected);
+    EXPECT_TRUE(select("gpu", 128 * kMebibyte) == expected);
+  }
+}
+
+}  // namespace
+}  // namespace prefilter::test
