@@ -75,6 +75,11 @@ void assignPeptideQValues(HitPointers& hits) {
 
 }  // namespace
 
+void estimateQValues(std::vector<FirstHit*> hits) {
+  sortBestFirst(hits);
+  assignQValues(hits, &FirstHit::q_value);
+}
+
 IdentifiedCounts estimateErrorRates(FirstHits& hits) {
   for (const bool is_shifted : {false, true}) {
     HitPointers group;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <vector>
 
 namespace prefilter {
 
@@ -44,5 +45,8 @@ struct IdentifiedCounts {
 /// Sets each hit's three error rates, with the FDR as (decoys + 1) / targets. Shifted hits compete
 /// only with each other: in one pool, the false hits would gather among them.
 IdentifiedCounts estimateErrorRates(FirstHits& hits);
+
+/// Sets only `q_value`, with all hits in one pool.
+void estimateQValues(std::vector<FirstHit*> hits);
 
 }  // namespace prefilter

@@ -30,6 +30,10 @@ Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Ext
     : settings_(method.settings), extras_(extras) {
   summary_.decoy_proteins = space.database.decoyCount();
   summary_.target_proteins = space.database.size() - summary_.decoy_proteins;
+  for (std::size_t i = 0; i < space.database.size(); ++i) {
+    const Protein& protein = space.database.protein(i);
+    summary_.contaminants += protein.is_contaminant && !protein.is_decoy ? 1 : 0;
+  }
   summary_.decoys_generated = space.decoys.generated;
   if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);
 }
@@ -48,6 +52,8 @@ void Summarizer::addCandidates(const Candidates& candidates) {
 
 void Summarizer::addResults(const Results& results) {
   summary_.spectra += results.part.counts;
+  summary_.spectra_by_input.resize(results.part.file + 1);
+  summary_.spectra_by_input.back() += results.part.counts.searched;
   if (discovery_) discovery_->add(results, summary_.first_hits.size());
   for (const MatchList& matches : results.matches) {
     if (!matches.empty()) summary_.first_hits.push_back(firstHitOf(matches.front()));

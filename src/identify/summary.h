@@ -20,10 +20,14 @@ namespace prefilter {
 
 struct Summary {
   SpectrumCounts spectra;
+  /// Of the spectra that were searched.
+  std::vector<std::size_t> spectra_by_input;
   std::size_t spectra_with_hits = 0;
   std::uint64_t hits = 0;
   std::size_t target_proteins = 0;
   std::size_t decoy_proteins = 0;
+  /// Among the targets.
+  std::size_t contaminants = 0;
   bool decoys_generated = false;
   SelectionReport selection;
   FirstHits first_hits;

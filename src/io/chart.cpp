@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "io/axis.h"
 #include "io/escaping.h"
 
 namespace prefilter {
@@ -16,27 +17,6 @@ constexpr double kLeft = 68;
 constexpr double kRight = 504;
 constexpr double kTop = 24;
 constexpr double kBottom = 254;
-constexpr double kMostTicks = 7;
-
-/// 1, 2 or 5 times a power of ten.
-double tickDistance(double range) {
-  const double power = std::pow(10, std::floor(std::log10(range / kMostTicks)));
-  for (const double factor : {1, 2, 5}) {
-    if (range <= kMostTicks * factor * power) return factor * power;
-  }
-  return 10 * power;
-}
-
-/// Calls `visit(fraction, label)` for each round number from `low` to `high`.
-template <typename Visit>
-void forEachTick(double low, double high, double distance, Visit visit) {
-  const int decimals = std::max(0, static_cast<int>(-std::floor(std::log10(distance) + 1e-9)));
-  for (auto tick = std::llround(std::ceil(low / distance));; ++tick) {
-    const double value = static_cast<double>(tick) * distance;
-    if (value > high + distance * 1e-6) return;
-    visit((value - low) / (high - low), withDecimals(value, decimals));
-  }
-}
 
 std::string xAt(double fraction) { return withDecimals(std::lerp(kLeft, kRight, fraction), 1); }
 std::string yAt(double fraction) { return withDecimals(std::lerp(kBottom, kTop, fraction), 1); }

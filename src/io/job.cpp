@@ -1,34 +1,21 @@
 #include "io/job.h"
 
-#include <QDateTime>
+#include <array>
+#include <ctime>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "base/text.h"
-#include "identify/run.h"
+#include "identify/results/search.h"
 #include "io/chemistry_loader.h"
-#include "io/fasta_reader.h"
+#include "io/databases.h"
 #include "io/file_warnings.h"
 #include "io/outputs.h"
 #include "io/shift_table.h"
 #include "io/spectrum_files.h"
 
 namespace prefilter {
-namespace {
-
-/// The first of the two searches of -modifications:discover.
-std::vector<FrequentShift> discoverShifts(const Job& job, const SearchSpace& space,
-                                          std::span<const Modification> catalogue, Console& console,
-                                          StageClock& clock) {
-  const SearchMethod method(discoverySettings(job.settings));
-  SpectrumFiles spectra(job.spectra_paths, method);
-  Summarizer summarizer(space, method, {.catalogue = catalogue});
-  Run(method, spectra, console, clock).identify(space, summarizer, [](const Results&) {});
-  return summarizer.finish().shifts;
-}
-
-}  // namespace
 
 std::string Job::shownPath(const std::string& path) const {
   return test_mode ? std::filesystem::path(path).filename().string() : path;
@@ -36,71 +23,71 @@ std::string Job::shownPath(const std::string& path) const {
 
 std::string Job::shownDate() const {
   if (test_mode) return "1999-12-31T23:59:59";
-  return QDateTime::currentDateTime().toString(Qt::ISODate).toStdString();
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%T", localtime_r(&now, &local))};
 }
 
-SearchSpace loadSearchSpace(const std::string& path, const SearchMethod& method, const Warn& warn) {
-  const Settings& settings = method.settings;
-  const Chemistry chemistry = loadChemistry(settings.chemistry);
-  SearchSpace space{chemistry, Alphabet(chemistry, warn), settings.digestion,
-                    settings.modification_limits};
-  space.database = readFasta(path, settings.decoys, method.budget, warn);
-  space.decoys = provideDecoys(space.database, settings.decoys, chemistry.cleavage,
-                               settings.digestion.specificity, settings.threads(), warn);
-  return space;
+std::vector<std::string> Job::shownSpectraPaths() const {
+  std::vector<std::string> paths = spectra_paths;
+  for (std::string& path : paths) path = shownPath(path);
+  return paths;
+}
+
+std::string Job::shownDatabases() const {
+  std::string list;
+  appendJoined(list, database_paths, ";", [&](const std::string& path) { return shownPath(path); });
+  return list;
+}
+
+LabelledTexts Job::outputFiles() const {
+  LabelledTexts files;
+  for (const std::string& path : idxml_paths) files.emplace_back("-out", path);
+  files.insert(files.end(), {{"-out_tsv", tsv_path},
+                             {"-out_pin", pin_path},
+                             {"-out_fasta", fasta_path},
+                             {"-out_report", report_path},
+                             {"-out_modifications", modifications_path},
+                             {"-out_peptides", peptides_path},
+                             {"-out_proteins", proteins_path}});
+  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
+  return files;
 }
 
 LabelledTexts runJob(const Job& job, Console& console) {
   StageClock clock;
   checkOutputs(job);
-  SearchMethod method(job.settings);
-  Settings& settings = method.settings;
+  Settings settings = job.settings;
   if (!job.listsHits()) settings.max_total_hits = 0;
-
-  SpectrumFiles spectra(job.spectra_paths, method);
-  // Without discovery, it starts the engine and reads while the proteins are loaded.
-  std::unique_ptr<Run> run;
-  if (!settings.discovers) run = std::make_unique<Run>(method, spectra, console, clock);
-  SearchSpace space = clock.time(Stage::kDatabase, [&] {
-    return loadSearchSpace(job.database_path, method, console.warner());
-  });
-
-  const bool shows_shifts = !job.report_path.empty() || !job.modifications_path.empty();
-  std::vector<Modification> catalogue;
-  if (settings.discovers || shows_shifts) catalogue = loadCatalogue();
-  std::vector<FrequentShift> discovered;
-  if (settings.discovers) {
-    discovered = discoverShifts(job, space, catalogue, console, clock);
-    addModifications(discovered, settings, space);
-    console.note(concat("Found:    ", discovered.size(), " frequent shifts; searching with ",
-                        declaringOptions(settings.chemistry)));
-    run = std::make_unique<Run>(method, spectra, console, clock);
+  const auto openSpectra = [&](const SearchMethod& method) {
+    return std::make_unique<SpectrumFiles>(job.spectra_paths, method);
+  };
+  const auto loadSpace = [&](const SearchMethod& method) {
+    return loadSearchSpace(job.database_paths, method, console.warner());
+  };
+  Search search(std::move(settings), {openSpectra, loadSpace, loadCatalogue}, console, clock);
+  if (job.settings.discovers) {
+    console.note(concat("Found:    ", search.discovered().size(),
+                        " frequent shifts; searching with ",
+                        declaringOptions(search.method().settings.chemistry)));
   }
 
-  Outputs outputs(job, method, space, console.warner());
+  Outputs outputs(job, search.method().settings, search.space(), console.warner());
   FileWarnings warnings(job, console.warner());
-  Summarizer::Extras extras{.warnings = !job.report_path.empty(), .reducer = outputs.reducer()};
-  if (shows_shifts && !settings.discovers) extras.catalogue = catalogue;
-  Summarizer summarizer(space, method, extras);
+  const Search::Extras extras{.warnings = !job.report_path.empty(),
+                              .shifts = !job.report_path.empty() || !job.modifications_path.empty(),
+                              .reducer = outputs.reducer()};
   try {
-    run->identify(space, summarizer, [&](const Results& results) {
+    search.run(extras, [&](const Results& results) {
       warnings.add(results);
       outputs.add(results);
     });
   } catch (const CorruptInput&) {
-    outputs.commitFinishedInputs(summarizer.finish());
+    outputs.commitFinishedInputs(search.finish());
     throw;
   }
-
-  Summary summary = summarizer.finish();
-  if (settings.discovers) summary.shifts = std::move(discovered);
-  const std::optional<Reduction> reduction =
-      clock.time(Stage::kWriting, [&] { return outputs.commit(summary); });
-  LabelledTexts lines = summaryLines(summary, reduction);
-  const LabelledSeconds seconds = secondsSoFar(clock);
-  if (!job.report_path.empty()) outputs.writeReport(summary, lines, seconds);
-  lines.emplace_back("Seconds", secondsLine(seconds));
-  return lines;
+  return outputs.commit(search.finish(), clock);
 }
 
 }  // namespace prefilter

@@ -7,7 +7,6 @@
 #include <map>
 #include <utility>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "io/output_file.h"
 #include "io/report_page.h"
@@ -16,28 +15,15 @@
 namespace prefilter {
 namespace {
 
-// About a megabyte of text for each output.
-constexpr std::size_t kHitsPerBlock = 2000;
-constexpr std::size_t kOccurrencesPerBlock = 20'000;
+// Worse peptides have no bearing on what passes 1% FDR, but may be most of them.
+constexpr float kHighestQValueForReport = 0.1F;
 
-/// The first spectrum of each block of text, and the end of the last block.
-std::vector<std::size_t> blockStarts(std::span<const MatchList> lists) {
-  std::vector<std::size_t> starts{0};
-  std::size_t hits = 0;
-  std::size_t positions = 0;
-  for (std::size_t i = 0; i < lists.size(); ++i) {
-    hits += lists[i].size();
-    for (const Match& match : lists[i]) positions += match.peptide.positions.size();
-    if (hits < kHitsPerBlock && positions < kOccurrencesPerBlock && i + 1 < lists.size()) continue;
-    starts.push_back(i + 1);
-    hits = positions = 0;
-  }
-  return starts;
-}
-
-void writeFile(const std::string& path, std::string_view text) {
+/// Unless `path` is empty.
+template <typename Write>
+void writeFile(const std::string& path, Write write) {
+  if (path.empty()) return;
   OutputFile file(path);
-  file.write(text);
+  write(file);
   file.commit();
 }
 
@@ -62,13 +48,13 @@ void checkOutputs(const Job& job) {
   }
 
   // An input is known by its inode, under any name. An output may have none yet.
-  std::map<std::optional<Inode>, std::string> inputs{{inodeOf(job.database_path), "-database"}};
+  std::map<std::optional<Inode>, std::string> inputs;
+  for (const std::string& path : job.database_paths) inputs[inodeOf(path)] = "-database";
   for (const std::string& path : job.spectra_paths) inputs[inodeOf(path)] = "-in";
   inputs.erase(std::nullopt);
   std::map<std::filesystem::path, std::string> outputs;
 
   const auto check = [&](const std::string& path, const std::string& option) {
-    if (path.empty()) return;
     const auto clashWith = [&](const std::string& other) {
       return InvalidOption(concat(option, " would replace '", path, "', a file of ", other));
     };
@@ -81,22 +67,17 @@ void checkOutputs(const Job& job) {
     if (error) throw CannotWrite(path, error.message());
     if (!is_new) throw clashWith(output->second);
   };
-  for (const std::string& path : job.idxml_paths) check(path, "-out");
-  check(job.tsv_path, "-out_tsv");
-  check(job.pin_path, "-out_pin");
-  check(job.fasta_path, "-out_fasta");
-  check(job.report_path, "-out_report");
-  check(job.modifications_path, "-out_modifications");
+  for (const auto& [option, path] : job.outputFiles()) check(path, option);
 }
 
-Outputs::Outputs(const Job& job, const SearchMethod& method, const SearchSpace& space, Warn warn)
-    : job_(job), settings_(method.settings), space_(space), warn_(std::move(warn)) {
-  if (!job.idxml_paths.empty()) writers_.push_back(makeIdXmlWriter(job, settings_, space));
-  if (!job.tsv_path.empty()) {
-    writers_.push_back(makeTsvWriter(job.tsv_path, space.database));
-  }
-  if (!job.pin_path.empty()) {
-    writers_.push_back(makePinWriter(job.pin_path, settings_, space.database));
+Outputs::Outputs(const Job& job, const Settings& settings, const SearchSpace& space, Warn warn)
+    : job_(job), settings_(settings), space_(space), warn_(std::move(warn)) {
+  if (job.listsHits() || job.listsProteins() || !job.report_path.empty()) {
+    using enum MatchStore::Peaks;
+    const MatchStore::Peaks peaks = job.report_path.empty() ? kOfNone : kOfSome;
+    store_.emplace(job.outputFiles().front().second, space, settings.threads(),
+                   job.listsHits() ? settings.top_hits : 1,
+                   settings.reports_fragments ? kOfAll : peaks);
   }
   if (job.fasta_path.empty()) return;
   reducer_.emplace(space, job.reduction, settings_.top_hits, job.fasta_path);
@@ -108,68 +89,54 @@ Outputs::Outputs(const Job& job, const SearchMethod& method, const SearchSpace& 
 }
 
 void Outputs::add(const Results& results) {
-  if (!writers_.empty()) writeMatches(results);
-  if (!results.part.is_last) return;
-  for (const auto& writer : writers_) writer->endInput();
+  if (store_) store_->add(results);
 }
 
-void Outputs::writeMatches(const Results& results) const {
-  struct Scratch {
-    std::vector<std::string> texts;
-    std::vector<PeptideDescription> peptides{};
-  };
-  std::vector<Scratch> scratch(settings_.threads(), {std::vector<std::string>(writers_.size())});
-  const std::string file = job_.shownPath(job_.spectra_paths[results.part.file]);
-  const std::vector<std::size_t> starts = blockStarts(results.matches);
-
-  const auto format = [&](std::size_t block, unsigned worker) {
-    auto& [texts, peptides] = scratch[worker];
-    for (std::string& text : texts) text.clear();
-    for (std::size_t i = starts[block]; i < starts[block + 1]; ++i) {
-      const MatchList& matches = results.matches[i];
-      if (matches.empty()) continue;
-      peptides.resize(std::max(peptides.size(), matches.size()));
-      for (std::size_t rank = 0; rank < matches.size(); ++rank) {
-        peptides[rank].assign(matches[rank].peptide, matches[rank].spelling.residues, space_);
-      }
-      const SpectrumMatches result{file, results.first_number + i, results.spectra[i], matches,
-                                   std::span(peptides).first(matches.size())};
-      for (std::size_t w = 0; w < writers_.size(); ++w) writers_[w]->format(result, texts[w]);
+LabelledTexts Outputs::commit(const Summary& summary, StageClock& clock) {
+  std::optional<FinishedSearch> search;
+  std::optional<Study> study;
+  const std::optional<Reduction> reduction = clock.time(Stage::kWriting, [&] {
+    if (store_) writeHitTables(search.emplace(job_, settings_, space_, *store_, summary));
+    if (job_.listsProteins() || !job_.report_path.empty()) {
+      study.emplace(*search, job_.listsProteins() ? 1 : kHighestQValueForReport);
     }
-  };
-  const auto write = [&](std::size_t, unsigned worker) {
-    for (std::size_t w = 0; w < writers_.size(); ++w) writers_[w]->write(scratch[worker].texts[w]);
-  };
-  parallelThenInOrder(starts.size() - 1, settings_.threads(), format, write);
+    writeFile(job_.peptides_path, [&](OutputFile& file) { study->writePeptideTable(file); });
+    writeFile(job_.proteins_path, [&](OutputFile& file) { study->writeProteinTable(file); });
+    writeFile(job_.modifications_path,
+              [&](OutputFile& file) { file.write(shiftTable(summary.shifts)); });
+    return writeReducedDatabase();
+  });
+
+  LabelledTexts lines = summaryLines(
+      summary, study ? std::optional(study->identifiedGroups()) : std::nullopt, reduction);
+  // The report comes last, since it shows the time of all else.
+  const LabelledSeconds seconds = secondsSoFar(clock);
+  for (const std::string& warning : summary.warnings) warn_(warning);
+  writeFile(job_.report_path,
+            [&](OutputFile& file) { file.write(reportPage(*search, *study, lines, seconds)); });
+  lines.emplace_back("Seconds", secondsLine(seconds));
+  return lines;
 }
 
-void Outputs::commitFinishedInputs(const Summary& summary) {
-  if (!job_.idxml_paths.empty()) writers_.front()->commit(summary);
+void Outputs::commitFinishedInputs(const Summary& summary) const {
+  if (!store_ || job_.idxml_paths.empty()) return;
+  for (std::size_t input = 0; input < store_->finishedInputs(); ++input) {
+    writeHits({job_, settings_, space_, *store_, summary}, input, job_.idxml_paths[input]);
+  }
 }
 
-std::optional<Reduction> Outputs::commit(const Summary& summary) {
-  for (const auto& writer : writers_) writer->commit(summary);
-  if (!job_.modifications_path.empty())
-    writeFile(job_.modifications_path, shiftTable(summary.shifts));
+void Outputs::writeHitTables(const FinishedSearch& search) const {
+  commitFinishedInputs(search.summary);
+  writeFile(job_.tsv_path, [&](OutputFile& file) { writeHitTable(search, file); });
+  writeFile(job_.pin_path, [&](OutputFile& file) { writePin(search, file); });
+}
+
+std::optional<Reduction> Outputs::writeReducedDatabase() {
   if (!reducer_) return std::nullopt;
   const Reduction reduction =
       writeReducedFasta(job_.fasta_path, *reducer_, space_, settings_.decoys.tag);
   if (reduction.residues == 0) warn_("nothing was selected, so -out_fasta is empty");
   return reduction;
-}
-
-void Outputs::writeReport(const Summary& summary, const LabelledTexts& lines,
-                          const LabelledSeconds& seconds) const {
-  for (const std::string& warning : summary.warnings) warn_(warning);
-  ReportContent content{summary, settings_.precursor, job_.shownDate(), lines, seconds};
-  content.declaring_options = declaringOptions(withShifts(settings_.chemistry, summary.shifts));
-  for (const std::string& path : job_.spectra_paths) {
-    content.settings.emplace_back("-in", job_.shownPath(path));
-  }
-  content.settings.emplace_back("-database", job_.shownPath(job_.database_path));
-  content.settings.insert(content.settings.end(), job_.options.begin(), job_.options.end());
-
-  writeFile(job_.report_path, reportPage(content));
 }
 
 }  // namespace prefilter

@@ -4,11 +4,14 @@
 #include <cmath>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
-#include "base/version.h"
+#include "identify/results/notation.h"
 #include "io/chart.h"
 #include "io/escaping.h"
+#include "io/report_examples.h"
+#include "io/report_parts.h"
 #include "io/shift_table.h"
 
 namespace prefilter {
@@ -18,48 +21,33 @@ constexpr std::size_t kHistogramSteps = 50;
 constexpr std::size_t kFineSteps = 200;
 constexpr double kHighestQValueShown = 0.1;
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>PeptidePrefilter report</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
-body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { margin-bottom: 0; }
-h2 { font-size: 1.1rem; margin: 1.5rem 0 .5rem; }
-main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr));
-       column-gap: 2.5rem; }
-#summary, #modifications, #settings { grid-column: 1 / -1; }
-table { border-collapse: collapse; width: 100%; }
-th, td { border-top: 1px solid #8884; padding: .2rem 1rem .2rem 0; text-align: left;
-         vertical-align: top; }
-th { font-weight: 600; width: 1%; white-space: nowrap; }
-td { overflow-wrap: anywhere; }
-.warning { border-left: 4px solid #d55e00; background: #d55e0020; padding: .6rem 1rem; }
-.bar { display: inline-block; height: .7rem; margin-right: .5rem; background: #0072b2; }
-svg text { font-size: 12px; fill: currentColor; }
-.grid { stroke: #8885; }
-.target { stroke: #0072b2; fill: #0072b260; }
-.decoy { stroke: #d55e00; fill: #d55e0060; }
-</style>
-</head>
-<body>
-<h1>PeptidePrefilter report</h1>
-)";
-
-std::string section(std::string_view id, std::string_view title, std::string_view body) {
-  return concat("<section id=\"", id, "\">\n<h2>", title, "</h2>\n", body, "</section>\n");
+/// Nothing if there are no figures.
+std::string figureSection(std::string_view id, std::string_view title, const std::string& figures) {
+  return figures.empty()
+             ? ""
+             : section(id, title, concat("<div class=\"figures\">\n", figures, "</div>\n"));
 }
 
-std::string table(const LabelledTexts& rows) {
-  std::string html = "<table>\n";
-  for (const auto& [label, text] : rows) {
-    append(html, "<tr><th>", Markup{label}, "</th><td>", Markup{text}, "</td></tr>\n");
+std::string answerSection(const FinishedSearch& search, const IdentifiedCounts& identified,
+                          const Study& study) {
+  std::string html = concat("<div class=\"totals\"><div><strong>", identified.spectra,
+                            "</strong> spectra</div>\n<div><strong>", identified.peptides,
+                            "</strong> peptides</div>\n<div><strong>", study.identifiedGroups(),
+                            "</strong> protein groups</div></div>\n",
+                            "<table class=\"runs\">\n<tr><th>Run</th><th>Spectra "
+                            "searched</th><th>Identified</th><th>Share</th>"
+                            "<th>Peptides</th><th>Protein groups</th></tr>\n");
+  const std::vector<StudyCounts> counts = study.countsByInput();
+  for (std::size_t input = 0; input < counts.size(); ++input) {
+    const std::size_t searched = search.summary.spectra_by_input[input];
+    const double share =
+        static_cast<double>(counts[input].spectra) / std::max(1.0, static_cast<double>(searched));
+    append(html, "<tr><td>", Markup{search.job.shownPath(search.job.spectra_paths[input])},
+           "</td><td>", searched, "</td><td>", counts[input].spectra, "</td><td>",
+           withDecimals(100 * share, 1), "%</td><td>", counts[input].peptides, "</td><td>",
+           counts[input].protein_groups, "</td></tr>\n");
   }
-  return html + "</table>\n";
+  return section("answer", "Identified at 1% FDR", html + "</table>\n");
 }
 
 /// `member` of the hits that are `wanted`.
@@ -106,6 +94,13 @@ std::string precursorSection(const FirstHits& hits, Tolerance tolerance) {
   return section("precursor-errors", "Precursor errors", chart.svg());
 }
 
+std::string fragmentSection(const std::vector<double>& errors, Tolerance tolerance) {
+  Chart chart(tolerance.in_ppm ? "fragment error (ppm)" : "fragment error (Da)",
+              "ions of identified spectra", -tolerance.value, tolerance.value, kHistogramSteps);
+  chart.addHistogram("target", errors);
+  return section("fragment-errors", "Fragment errors", chart.svg());
+}
+
 std::string shiftSection(const FirstHits& hits, const PrecursorOptions& precursor) {
   // The unshifted peptides would dwarf all others.
   std::vector<double> shifts = valuesOf(hits, &FirstHit::shift, &FirstHit::isIdentified);
@@ -122,56 +117,52 @@ std::string shiftSection(const FirstHits& hits, const PrecursorOptions& precurso
   return section("mass-shifts", "Mass shifts", chart.svg());
 }
 
-/// `label` is text, and `fraction` the length of the bar.
-std::string barRow(std::string_view label, double fraction, std::string_view text) {
-  return concat("<tr><th>", Markup{label}, R"(</th><td><span class="bar" style="width: )",
-                withDecimals(70 * fraction, 1), "%\"></span>", text, "</td></tr>\n");
+std::string labelOf(const FrequentShift& shift) {
+  std::string label = concat(signedDaltons(shift.daltons), " Da ", shift.name, " (");
+  appendJoined(label, shift.sites, ", ", &ShiftSite::place);
+  return label + ")";
 }
 
-std::string modificationSection(const ReportContent& content) {
-  const std::vector<FrequentShift>& shifts = content.summary.shifts;
+std::string modificationSection(const FinishedSearch& search, const ReportExamples& examples) {
+  const std::vector<FrequentShift>& shifts = search.summary.shifts;
   std::string html = "<table>\n";
   for (const FrequentShift& shift : shifts) {
-    std::string label = concat(signedDaltons(shift.daltons), " Da ", shift.name, " (");
-    appendJoined(label, shift.sites, ", ", &ShiftSite::place);
-    html += barRow(label + ")",
+    html += barRow(labelOf(shift),
                    static_cast<double>(shift.spectra) / static_cast<double>(shifts.front().spectra),
                    concat(shift.spectra, " spectra"));
   }
   append(html,
          "</table>\n<p>To declare them, give the next search these modifications:</p>\n<code>",
-         Markup{content.declaring_options}, "</code>\n");
-  return section("modifications", "Frequent shifts", html);
-}
-
-std::string timeSection(const ReportContent& content) {
-  double longest = 1e-3;
-  for (const auto& [stage, seconds] : content.stage_seconds) longest = std::max(longest, seconds);
-  std::string html = "<table>\n";
-  for (const auto& [stage, seconds] : content.stage_seconds) {
-    html += barRow(stage, seconds / longest, withDecimals(seconds, 2) + " s");
+         Markup{declaringOptions(withShifts(search.settings.chemistry, shifts))}, "</code>\n");
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    if (examples.by_shift[i].empty()) continue;
+    append(html, "<h3>Examples of ", Markup{labelOf(shifts[i])}, "</h3>\n<div class=\"figures\">\n",
+           examples.by_shift[i], "</div>\n");
   }
-  return section("time", "Time per stage", html + "</table>\n");
+  return section("modifications", "Frequent shifts", html);
 }
 
 }  // namespace
 
-std::string reportPage(const ReportContent& content) {
-  const Summary& summary = content.summary;
-  std::string html = concat(kHead, "<p>Version ", kVersion, ", ", Markup{content.date}, "</p>\n");
-  for (const std::string& warning : summary.warnings) {
-    append(html, R"(<p class="warning"><strong>Warning:</strong> )", Markup{warning}, ".</p>\n");
-  }
-  append(html, "<main>\n", section("summary", "Summary", table(content.counts)),
-         scoreSection(summary.first_hits));
+std::string reportPage(const FinishedSearch& search, const Study& study,
+                       const LabelledTexts& counts, const LabelledSeconds& stage_seconds) {
+  const Summary& summary = search.summary;
+  const Settings& settings = search.settings;
+  const ReportExamples examples = chooseExamples(search);
+  std::string html = pageStart(search.job, summary.warnings);
+  if (summary.identified) html += answerSection(search, *summary.identified, study);
+  html += scoreSection(summary.first_hits);
   if (summary.identified) html += qValueSection(summary.first_hits);
-  if (content.precursor.allowsAnyShift()) {
-    html += shiftSection(summary.first_hits, content.precursor);
-  }
-  if (!summary.shifts.empty()) html += modificationSection(content);
-  append(html, precursorSection(summary.first_hits, content.precursor.tolerance),
-         timeSection(content), section("settings", "Settings", table(content.settings)),
-         "</main>\n</body>\n</html>\n");
+  append(html, precursorSection(summary.first_hits, settings.precursor.tolerance),
+         fragmentSection(examples.fragment_errors, settings.fragment.tolerance));
+  if (settings.precursor.allowsAnyShift())
+    html += shiftSection(summary.first_hits, settings.precursor);
+  append(html, figureSection("best-hits", "Good hits", examples.best),
+         figureSection("near-threshold", "Hits just above and below the 1% threshold",
+                       examples.near_threshold));
+  if (!summary.shifts.empty()) html += modificationSection(search, examples);
+  append(html, section("summary", "Summary", table(counts)), timeSection(stage_seconds),
+         settingsSection(search.job), kPageEnd);
   return html;
 }
 

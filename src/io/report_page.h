@@ -2,24 +2,14 @@
 
 #include <string>
 
-#include "identify/settings.h"
-#include "identify/summary.h"
+#include "io/study.h"
 #include "io/summary_text.h"
 
 namespace prefilter {
 
-struct ReportContent {
-  const Summary& summary;
-  const PrecursorOptions& precursor;
-  std::string date;
-  LabelledTexts counts;
-  LabelledSeconds stage_seconds;
-  LabelledTexts settings{};
-  /// The options for a search with the frequent shifts.
-  std::string declaring_options{};
-};
-
-/// One HTML page that needs no other file, no network and no script.
-std::string reportPage(const ReportContent& content);
+/// One HTML page that needs no other file, no network and no script. `counts` are the lines of the
+/// log's summary.
+std::string reportPage(const FinishedSearch& search, const Study& study,
+                       const LabelledTexts& counts, const LabelledSeconds& stage_seconds);
 
 }  // namespace prefilter

@@ -1,12 +1,10 @@
 #include "io/shift_table.h"
 
+#include <vector>
+
 #include "base/text.h"
 
 namespace prefilter {
-
-std::string signedDaltons(double daltons) {
-  return concat(daltons > 0 ? "+" : "", withDecimals(daltons, 4));
-}
 
 std::string shiftTable(std::span<const FrequentShift> shifts) {
   std::string text = "shift\tname\tresidues\tcount\tpeptides\tunimod_mass\tmodifications\n";

@@ -8,9 +8,6 @@
 
 namespace prefilter {
 
-/// As "+57.0215".
-std::string signedDaltons(double daltons);
-
 /// The content of -out_modifications.
 std::string shiftTable(std::span<const FrequentShift> shifts);
 

@@ -1,6 +1,8 @@
 #include "io/summary_text.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <string_view>
 
 #include "base/text.h"
 
@@ -19,6 +21,8 @@ std::string spectraLine(const SpectrumCounts& counts) {
   appendIfAny(text, counts.without_charge, "were searched without a stated charge");
   appendIfAny(text, counts.without_window, "were searched without a stated isolation window");
   appendIfAny(text, counts.with_wrong_length, "had arrays of another length than stated");
+  appendIfAny(text, counts.further_precursors, "further precursors were searched");
+  appendIfAny(text, counts.negative, "had negative polarity");
   appendIfAny(text, counts.centroided, "profile spectra were centroided");
   appendIfAny(text, counts.other_ms_levels, "more were not MS2");
   return text;
@@ -47,17 +51,21 @@ std::string reductionLine(const Reduction& reduction) {
 
 }  // namespace
 
-LabelledTexts summaryLines(const Summary& summary, const std::optional<Reduction>& reduction) {
+LabelledTexts summaryLines(const Summary& summary, std::optional<std::size_t> protein_groups,
+                           const std::optional<Reduction>& reduction) {
+  std::string proteins =
+      concat(summary.target_proteins, " targets, ", summary.decoy_proteins,
+             summary.decoys_generated ? " generated decoys" : " decoys from the database");
+  appendIfAny(proteins, summary.contaminants, "of the targets are contaminants");
   LabelledTexts lines{
       {"Spectra", spectraLine(summary.spectra)},
-      {"Proteins",
-       concat(summary.target_proteins, " targets, ", summary.decoy_proteins,
-              summary.decoys_generated ? " generated decoys" : " decoys from the database")},
+      {"Proteins", proteins},
       {"Peptides", peptidesLine(summary.selection)},
       {"Hits", concat(summary.hits, " for ", summary.spectra_with_hits, " spectra")},
   };
   if (const std::optional<IdentifiedCounts>& passed = summary.identified) {
     std::string text = concat(passed->spectra, " spectra and ", passed->peptides, " peptides");
+    if (protein_groups) append(text, ", in ", *protein_groups, " protein groups");
     appendIfAny(text, passed->shifted_spectra, "of the spectra have a mass shift");
     lines.emplace_back("1% FDR", text);
   }

@@ -73,6 +73,9 @@ class PeptidePrefilter final : public SearchTool {
                             false);
     setValidFormats_("out", {"idXML"});
     registerOutput("out_tsv", "tsv", "One table of the candidates of all inputs");
+    registerOutput("out_peptides", "tsv", "One table of the peptides of all inputs, with q-values");
+    registerOutput("out_proteins", "tsv",
+                   "One table of the protein groups of all inputs, with q-values");
     registerOutput("out_pin", "pin", "The candidates of all inputs, for Percolator or mokapot");
     registerOutput("out_report", "html", "A page that sums up the run and checks its settings");
     registerOutput(
@@ -87,18 +90,20 @@ class PeptidePrefilter final : public SearchTool {
 
   void run(const Settings& settings, Console& console) override {
     const Job job{.spectra_paths = spectraPaths(),
-                  .database_path = databasePath(),
+                  .database_paths = {databasePath()},
                   .idxml_paths = paths("out"),
                   .tsv_path = getStringOption_("out_tsv"),
                   .pin_path = getStringOption_("out_pin"),
                   .fasta_path = getStringOption_("out_fasta"),
                   .report_path = getStringOption_("out_report"),
                   .modifications_path = getStringOption_("out_modifications"),
+                  .peptides_path = getStringOption_("out_peptides"),
+                  .proteins_path = getStringOption_("out_proteins"),
                   .settings = settings,
                   .reduction = readReductionOptions(getParam_()),
                   .options = optionTexts(),
                   .test_mode = test_mode_};
-    if (!job.hasOutputs()) {
+    if (job.idxml_paths.empty() && job.outputFiles().empty()) {
       throw OpenMS::Exception::RequiredParameterNotGiven(__FILE__, __LINE__, __func__, "out");
     }
     if (!job.modifications_path.empty() && !settings.discovers &&

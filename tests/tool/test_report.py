@@ -44,6 +44,10 @@ def test_the_page_stands_alone_and_names_stay_text(work):
     page = report(work, "-decoys:string", "<script>")
 
     assert page.sections == {
+        "answer",
+        "best-hits",
+        "near-threshold",
+        "fragment-errors",
         "summary",
         "scores",
         "q-values",

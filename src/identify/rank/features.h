@@ -52,18 +52,18 @@ class FeatureSet {
     return list;
   }
 
- private:
-  using NamesByIonType = std::array<std::string_view, kIonTypeCount>;
-  static constexpr NamesByIonType kMatchedNames{"matched_a", "matched_b", "matched_c",
-                                                "matched_x", "matched_y", "matched_z"};
-  static constexpr NamesByIonType kRunNames{"run_a", "run_b", "run_c", "run_x", "run_y", "run_z"};
-
   /// Digits that mean nothing would be a large part of the files.
   static float rounded(double value, double steps_per_unit) {
     constexpr double kLimit = 1e9;
     return static_cast<float>(std::rint(std::clamp(value, -kLimit, kLimit) * steps_per_unit) /
                               steps_per_unit);
   }
+
+ private:
+  using NamesByIonType = std::array<std::string_view, kIonTypeCount>;
+  static constexpr NamesByIonType kMatchedNames{"matched_a", "matched_b", "matched_c",
+                                                "matched_x", "matched_y", "matched_z"};
+  static constexpr NamesByIonType kRunNames{"run_a", "run_b", "run_c", "run_x", "run_y", "run_z"};
 
   std::vector<IonType> ion_types_;
   bool has_shifts_;

@@ -1,6 +1,9 @@
 #include "identify/rank/matches.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
 
 #include "base/parallel.h"
 #include "identify/rank/match_scorer.h"
@@ -32,7 +35,8 @@ class MatchMaker {
   MatchMaker(const SearchSpace& space, const SearchMethod& method)
       : space_(space),
         method_(method),
-        matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment) {
+        matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment),
+        localizer_(space, method) {
     if (method.settings.score.isCalibrated() && method.settings.precursor.allowsShifts()) {
       scorer_.emplace(space, method);
     }
@@ -57,6 +61,7 @@ class MatchMaker {
         explainByPrecursor(spectrum, match);
       }
     }
+    matches.front().sites = localizer_.localize(spectrum, matches.front().peptide);
     return matches;
   }
 
@@ -97,6 +102,7 @@ class MatchMaker {
   const SearchSpace& space_;
   const SearchMethod& method_;
   FragmentMatcher matcher_;
+  SiteLocalizer localizer_;
   std::optional<MatchScorer> scorer_;
 };
 

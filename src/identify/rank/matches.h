@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "identify/batch.h"
 #include "identify/method.h"
 #include "identify/rank/fragment_matcher.h"
+#include "identify/rank/site_localizer.h"
 #include "peptides/peptide_description.h"
 #include "peptides/peptide_table.h"
 #include "peptides/search_space.h"
@@ -32,6 +34,8 @@ struct Match {
   FragmentMatches fragments;
   /// Never negative. The next hit need not be a reported one.
   double gap_to_next = 0;
+  /// Only a first hit with variable modifications has them.
+  std::vector<SiteProbability> sites;
 
   /// Whether it needs more than the precursor's own mass. Such hits are more often false.
   [[nodiscard]] bool isShifted() const { return shift != 0 || precursor.is_coisolated; }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "identify/rank/matches.h"
+
+namespace prefilter {
+
+/// A fragment ion with the peak that it explains.
+struct MatchedIon {
+  IonType type = IonType::kB;
+  std::size_t residues = 0;
+  bool has_lost_phosphoric_acid = false;
+  int charge = 1;
+  /// Of the peak, as the file has it.
+  double mz = 0;
+  /// With the peak's isotopes.
+  float intensity = 0;
+  /// Observed less calculated.
+  double error_ppm = 0;
+
+  /// As "y7" or "y7-H3PO4".
+  [[nodiscard]] std::string name() const;
+};
+
+/// Where the file has a peak that deisotoping has moved to one charge.
+double measuredMz(const WeightedPeak& peak);
+
+/// For people to look at: each ion that the score looks for and that has a peak, ascending by m/z.
+/// The match's shift lies on its site.
+std::vector<MatchedIon> matchedIons(const PreparedSpectrum& spectrum, const Match& match,
+                                    const SearchSpace& space, const FragmentOptions& options);
+
+}  // namespace prefilter

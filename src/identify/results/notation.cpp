@@ -1,0 +1,101 @@
+#include "identify/results/notation.h"
+
+#include <cctype>
+
+#include "base/text.h"
+
+namespace prefilter {
+namespace {
+
+/// Appends OpenMS's ".(Acetyl)PEM(Oxidation)K" with square brackets. `other` writes the residues,
+/// and the dots of the termini.
+template <typename Other>
+void appendBracketed(std::string& text, std::string_view sequence, Other other) {
+  int depth = 0;
+  for (const char& c : sequence) {
+    if (c == '(' || c == '[') {
+      text += depth++ == 0 ? '[' : c;
+    } else if (c == ')' || c == ']') {
+      text += --depth == 0 ? ']' : c;
+    } else if (depth > 0) {
+      text += c;
+    } else {
+      other(c, &c == sequence.data());
+    }
+  }
+}
+
+}  // namespace
+
+std::string signedDaltons(double daltons) {
+  return concat(daltons > 0 ? "+" : "", withDecimals(daltons, 4));
+}
+
+void appendProForma(std::string& text, const Match& match, const PeptideDescription& peptide) {
+  if (match.shift == 0 && peptide.sequence.size() == match.peptide.length()) {
+    text += peptide.sequence;
+    return;
+  }
+  const std::string shift = match.shift == 0 ? "" : concat('[', signedDaltons(match.shift), ']');
+  if (!shift.empty() && !match.shift_site) append(text, shift, '?');
+  int residues = 0;
+  appendBracketed(text, peptide.sequence, [&](char c, bool is_first) {
+    if (c == '.' ? !is_first : residues == 0 && !is_first) text += '-';
+    if (c == '.') return;
+    text += c;
+    if (residues++ == match.shift_site) text += shift;
+  });
+}
+
+std::string proForma(const Match& match, const PeptideDescription& peptide) {
+  std::string text;
+  appendProForma(text, match, peptide);
+  return text;
+}
+
+void appendWithFlanks(std::string& text, const Match& match, const PeptideDescription& peptide,
+                      const Alphabet& alphabet) {
+  const auto flank = [](char residue) { return residue == kChainEnd ? '-' : residue; };
+  const auto terminus = [&](char letter, Symbol symbol) {
+    const std::string_view label = alphabet.label(symbol);
+    if (label.empty()) return;
+    const std::string_view name = label.substr(2, label.size() - 3);
+    const bool is_word =
+        std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    append(text, letter, '[',
+           is_word ? std::string(name) : signedDaltons(toDaltons(alphabet.mass(symbol))), ']');
+  };
+  const std::span<const Symbol> symbols = match.peptide.symbols;
+  std::string_view residues = peptide.sequence;
+  residues.remove_prefix(alphabet.label(symbols.front()).size());
+  residues.remove_suffix(alphabet.label(symbols.back()).size());
+
+  append(text, flank(peptide.evidence.front().before), '.');
+  terminus('n', symbols.front());
+  appendBracketed(text, residues, [&](char residue, bool) { text += residue; });
+  terminus('c', symbols.back());
+  append(text, '.', flank(peptide.evidence.front().after));
+}
+
+std::string siteProbabilities(const Match& match, const Alphabet& alphabet) {
+  std::string text;
+  appendJoined(text, match.sites, ";", [&](const SiteProbability& at) {
+    const std::string_view label = alphabet.label(at.symbol);
+    if (label.starts_with('.')) {
+      return concat(at.site == 0 ? 'N' : 'C', "-term", label.substr(1), '=', at.probability);
+    }
+    return concat(match.spelling.residues[at.site - 1], at.site, label, '=', at.probability);
+  });
+  return text;
+}
+
+std::optional<float> localizationProbability(const Match& match) {
+  std::optional<float> least;
+  for (const SiteProbability& at : match.sites) {
+    if (match.peptide.symbols[at.site] != at.symbol) continue;
+    least = std::min(least.value_or(1), at.probability);
+  }
+  return least;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,47 @@
+#include "identify/results/search.h"
+
+#include <utility>
+
+namespace prefilter {
+
+Search::Search(Settings settings, SearchInputs inputs, Console& console, StageClock& clock)
+    : method_(std::move(settings)), inputs_(std::move(inputs)), console_(console), clock_(clock) {
+  // Without discovery, the engine starts and spectra are read while the proteins are loaded.
+  if (!method_.settings.discovers) start();
+  space_.emplace(clock.time(Stage::kDatabase, [&] { return inputs_.load_space(method_); }));
+  if (!method_.settings.discovers) return;
+  discover();
+  start();
+}
+
+void Search::start() {
+  spectra_ = inputs_.open_spectra(method_);
+  run_.emplace(method_, *spectra_, console_, clock_);
+}
+
+void Search::discover() {
+  catalogue_ = inputs_.load_catalogue();
+  const SearchMethod method(discoverySettings(method_.settings));
+  const std::unique_ptr<SpectrumSource> spectra = inputs_.open_spectra(method);
+  Summarizer summarizer(*space_, method, {.catalogue = catalogue_});
+  Run(method, *spectra, console_, clock_).identify(*space_, summarizer, [](const Results&) {});
+  discovered_ = summarizer.finish().shifts;
+  addModifications(discovered_, method_.settings, *space_);
+}
+
+void Search::run(const Extras& extras, const Run::Write& write) {
+  Summarizer::Extras gathered{.warnings = extras.warnings, .reducer = extras.reducer};
+  if (extras.shifts && !method_.settings.discovers) {
+    catalogue_ = inputs_.load_catalogue();
+    gathered.catalogue = catalogue_;
+  }
+  run_->identify(*space_, summarizer_.emplace(*space_, method_, gathered), write);
+}
+
+Summary Search::finish() {
+  Summary summary = summarizer_.value().finish();
+  if (method_.settings.discovers) summary.shifts = discovered_;
+  return summary;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "identify/results/peptide_list.h"
+
+namespace prefilter {
+
+/// Proteins that the peptides do not tell apart. All are targets, or all decoys.
+struct ProteinGroup {
+  /// In the database's order.
+  std::vector<std::size_t> proteins;
+  /// Those that count for it, best first. No peptide counts for two groups.
+  std::vector<std::size_t> peptides;
+  /// How many of them no other group has.
+  std::size_t unique_peptides = 0;
+  /// Of its best unique peptide, or else of its best, with the group's own q-value.
+  FirstHit best;
+};
+
+/// The groups that are needed to explain the peptides, best first, with picked q-values: of a
+/// target and its decoy, only the better is listed and counted. `peptides` are best first.
+std::vector<ProteinGroup> inferProteins(std::span<const FoundPeptide> peptides,
+                                        const SearchSpace& space);
+
+}  // namespace prefilter
