@@ -25,6 +25,8 @@ constexpr std::size_t kFewestPeptides = 3;
 constexpr double kLeastFrequency = 0.003;
 // A smaller one is the distance to another peptide that was isolated with the precursor.
 constexpr double kLightestShift = 0.5;
+// So, most likely, is one within an isolation window that no modification explains.
+constexpr double kLightestUnnamedShift = 3.5;
 constexpr std::size_t kMostShifts = 20;
 constexpr std::size_t kMostResiduesMisplaced = 5;
 constexpr std::array kIsotopeErrors{0, 1, 2, -1, 3};
@@ -186,8 +188,9 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
     if (sequences.size() < kFewestPeptides || is_tail || isSumOf(shifts, daltons, accuracy))
       continue;
 
-    FrequentShift& shift =
-        shifts.emplace_back(nameShift(daltons, accuracy, cluster, confident, catalogue_));
+    FrequentShift named = nameShift(daltons, accuracy, cluster, confident, catalogue_);
+    if (named.name.empty() && std::abs(daltons) < kLightestUnnamedShift) continue;
+    FrequentShift& shift = shifts.emplace_back(std::move(named));
     shift.spectra = cluster.size() * stride_;
     shift.peptides = sequences.size();
     for (ShiftSite& site : shift.sites) site.spectra *= stride_;

@@ -8,9 +8,9 @@
 #include "engine/matrix.h"
 #include "kernels/shared/index_layout.h"
 
-// Compiles a hot function for the baseline and for AVX2 with POPCNT; the loader picks one.
+// Compiles a hot function for the baseline, for AVX2 and for AVX-512; the loader picks one.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define PREFILTER_VECTOR_CLONES [[gnu::target_clones("default", "avx2"), gnu::flatten]]
+#define PREFILTER_VECTOR_CLONES [[gnu::target_clones("default", "avx2", "arch=x86-64-v4"), gnu::flatten]]
 #else
 #define PREFILTER_VECTOR_CLONES
 #endif
