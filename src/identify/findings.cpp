@@ -18,12 +18,15 @@ constexpr double kWideDaltons = 0.2;
 
 // The commonest step in a ladder of fragment ions.
 constexpr double kLeucineDaltons = 113.08406;
-constexpr double kRoughDaltons = 0.3;
-constexpr double kExactDaltons = 0.01;
+enum Margin : std::size_t { kRough, kNear, kExact, kSharp };
+constexpr std::array kMarginDaltons{0.3, 0.1, 0.01, 0.005};
 constexpr std::uint64_t kFewestSpacings = 100;
 // Spacings that scatter over the rough window would put a thirtieth into the exact one.
 constexpr double kMostExactAtLowResolution = 0.15;
 constexpr double kLeastExactAtHighResolution = 0.3;
+// Noise and reporter ions thin out the exact spacings too, but leave a spike, which an ion trap
+// cannot give. This is its height over the spacings beside it; ion traps reach 1.5.
+constexpr double kHighestSpikeAtLowResolution = 2;
 
 double fractionOf(std::size_t part, std::size_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
@@ -80,19 +83,17 @@ void checkIdentifications(const RunEvidence& run, const Warn& warn) {
 
 void ResolutionGauge::add(const PreparedSpectrum& spectrum) {
   const std::vector<WeightedPeak>& peaks = spectrum.peaks;
-  std::uint64_t rough = 0;
-  std::uint64_t exact = 0;
-  const auto peaksNear = [&](double mz, double daltons) {
-    return std::ranges::upper_bound(peaks, mz + daltons, {}, &WeightedPeak::mz) -
-           std::ranges::lower_bound(peaks, mz - daltons, {}, &WeightedPeak::mz);
-  };
+  std::array<std::uint64_t, kMarginDaltons.size()> spacings{};
   for (const WeightedPeak& peak : peaks) {
-    const std::uint64_t near = peaksNear(peak.mz + kLeucineDaltons, kRoughDaltons);
-    rough += near;
-    if (near > 0) exact += peaksNear(peak.mz + kLeucineDaltons, kExactDaltons);
+    const double step = peak.mz + kLeucineDaltons;
+    std::span within(peaks);
+    for (std::size_t margin = 0; margin < spacings.size() && !within.empty(); ++margin) {
+      within = {std::ranges::lower_bound(within, step - kMarginDaltons[margin], {}, &WeightedPeak::mz),
+                std::ranges::upper_bound(within, step + kMarginDaltons[margin], {}, &WeightedPeak::mz)};
+      spacings[margin] += within.size();
+    }
   }
-  rough_spacings_ += rough;
-  exact_spacings_ += exact;
+  for (std::size_t margin = 0; margin < spacings.size(); ++margin) spacings_[margin] += spacings[margin];
   ++stated_[static_cast<std::size_t>(spectrum.stated_resolution)];
 }
 
@@ -100,14 +101,16 @@ Resolution ResolutionGauge::resolution() const {
   const auto mostState = [&](Resolution resolution) {
     return 2 * stated_[static_cast<std::size_t>(resolution)] > stated_[0] + stated_[1] + stated_[2];
   };
-  const double exact = fractionOf(exact_spacings_, std::max<std::uint64_t>(rough_spacings_, 1));
-  const bool can_judge = rough_spacings_ >= kFewestSpacings;
+  const double exact = fractionOf(spacings_[kExact], std::max<std::uint64_t>(spacings_[kRough], 1));
+  const bool can_judge = spacings_[kRough] >= kFewestSpacings;
   // A converter may have dropped an analyser, so where the two disagree nothing is advised.
   if (can_judge && exact >= kLeastExactAtHighResolution) {
     return mostState(Resolution::kLow) ? Resolution::kUnknown : Resolution::kHigh;
   }
   if (mostState(Resolution::kHigh)) return Resolution::kUnknown;
-  const bool looks_low = can_judge && exact <= kMostExactAtLowResolution;
+  const double spike = static_cast<double>(spacings_[kSharp]) / kMarginDaltons[kSharp];
+  const double beside = static_cast<double>(spacings_[kNear] - spacings_[kExact]) / (kMarginDaltons[kNear] - kMarginDaltons[kExact]);
+  const bool looks_low = can_judge && exact <= kMostExactAtLowResolution && spike <= kHighestSpikeAtLowResolution * beside;
   return looks_low || mostState(Resolution::kLow) ? Resolution::kLow : Resolution::kUnknown;
 }
 

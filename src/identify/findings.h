@@ -24,9 +24,8 @@ class ResolutionGauge {
   [[nodiscard]] Resolution resolution() const;
 
  private:
-  /// Pairs of peaks that lie roughly one leucine apart, and those of them that do so exactly.
-  std::atomic<std::uint64_t> rough_spacings_ = 0;
-  std::atomic<std::uint64_t> exact_spacings_ = 0;
+  /// Pairs of peaks that lie one leucine apart, to within each of four margins.
+  std::array<std::atomic<std::uint64_t>, 4> spacings_{};
   /// The spectra that state each Resolution.
   std::array<std::atomic<std::uint64_t>, 3> stated_{};
 };

@@ -201,3 +201,23 @@ def test_the_order_of_modifications_changes_no_output(work):
         )
         outputs.append(work.contents())
     assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_without_a_byte_order_mark_gets_a_whole_message(work, encoding):
+    work.database.write_text(work.database.read_text(), encoding=encoding)
+    assert "without a byte-order mark; save it as UTF-8" in work.refusal(CORRUPT)
+
+
+@pytest.mark.parametrize(("space", "encoding"), [("\xa0", "latin-1"), ("\xa0", "utf-8"), ("\u202f", "utf-16")])
+def test_any_space_ends_the_accession(work, space, encoding):
+    text = f">{space}P\xe0{space}a protein\n{PEPTIDES[0][:5]}{space}{PEPTIDES[0][5:]}{space}\n"
+    work.database.write_text(text, encoding=encoding)
+    assert work.search().best("proteins")[0] == "P\xe0"
+
+
+def test_decoys_tagged_inside_the_accession_are_decoys_in_the_results(work):
+    work.set_proteins({"sp|P1|A_HUMAN": PEPTIDES[0], "sp|P1_REVERSED|A_HUMAN": PEPTIDES[1]})
+    result = work.search()
+    assert "1 targets, 1 decoys from the database" in result.output
+    assert result.best("decoy")[:2] == ["0", "1"]

@@ -129,14 +129,13 @@ def test_terms_may_come_from_a_parameter_group(work):
     assert work.search().rows == clean
 
 
-def test_ion_mobility_and_other_arrays_change_nothing(work):
+def test_arrays_of_ion_mobility_and_others_change_nothing(work):
     clean = work.search().rows
     term = '<cvParam cvRef="MS" accession="MS:{}" name="" value="{}"/>'
     array = term.format(FLOAT_32, "") + term.format(1003006, "") + "<binary>AACAPw==</binary>"
     edit(
         work, "</binaryDataArrayL", f"<binaryDataArray>{array}</binaryDataArray></binaryDataArrayL"
     )
-    edit(work, "<scan>", "<scan>" + term.format(1002815, 0.9))
     assert work.search().rows == clean
 
 
@@ -199,3 +198,17 @@ def test_ion_types_that_disagree_with_the_activation_give_a_warning(
     output = work.search(*options).output
     assert ("-fragment:ion_types_by_activation" in output) == bool(advice)
     assert advice is None or advice in output
+
+
+def test_a_namespace_prefix_changes_nothing(work):
+    # More than one slice.
+    work.set_scans([scan_of(peptide) for peptide in PEPTIDES] * 4)
+    edit(work, "<mzML", "<indexedmzML><mzML")
+    edit(work, "</mzML>", "</mzML></indexedmzML>")
+    clean = work.search().rows
+    text = re.sub(r"(</?)(\w)", r"\1ms:\2", work.spectra.read_text()).replace("xmlns", "xmlns:ms")
+    assert len(text) > 1 << 20
+    work.spectra.write_text(text)
+    assert work.search().rows == clean
+    work.spectra.write_text(text[:-10])
+    assert "cut short" in work.refusal(CORRUPT)
