@@ -5,8 +5,7 @@ find_path(OpenMS_INCLUDE_DIR OpenMS/APPLICATIONS/TOPPBase.h)
 find_package(XercesC QUIET)
 find_package(ZLIB QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
-find_path(OpenMS_BOOST_INCLUDE_DIR boost/locale/utf.hpp)
-set(dependencies XercesC_FOUND ZLIB_FOUND OpenMP_CXX_FOUND OpenMS_BOOST_INCLUDE_DIR)
+set(dependencies XercesC_FOUND ZLIB_FOUND OpenMP_CXX_FOUND)
 
 # Debian leaves the headers that OpenMS generates in a stray folder, and its package is unusable.
 set(stray "${OpenMS_INCLUDE_DIR}/OpenMS/build/*/*/obj-*/src")
@@ -39,8 +38,7 @@ endif()
 
 if(OpenMS_FOUND AND NOT TARGET prefilter::OpenMS)
   add_library(prefilter::OpenMS INTERFACE IMPORTED)
-  target_include_directories(prefilter::OpenMS INTERFACE
-    ${openms_includes} "${OpenMS_BOOST_INCLUDE_DIR}")
+  target_include_directories(prefilter::OpenMS INTERFACE ${openms_includes})
   target_link_libraries(prefilter::OpenMS INTERFACE
     ${openms_libraries} OpenMP::OpenMP_CXX XercesC::XercesC ZLIB::ZLIB)
   # The package of 3.6 has that name for its core library alone.

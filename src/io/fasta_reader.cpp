@@ -38,7 +38,9 @@ Protein splitHeader(std::string_view header) {
   std::string_view accession;
   while (!header.empty()) {
     const char* const begin = accession.empty() ? header.data() : accession.data();
-    if (!isAnySpace(takeCharacter(header))) {
+    const bool is_plain = header.front() > ' ' && header.front() <= '~';
+    if (is_plain) header.remove_prefix(1);
+    if (is_plain || !isAnySpace(takeCharacter(header))) {
       accession = {begin, header.data()};
     } else if (!accession.empty()) {
       break;

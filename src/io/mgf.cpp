@@ -279,7 +279,7 @@ void MgfSlicer::next(Slice& slice) {
       charge_line_ = concat(*line, '\n');
     }
     if (slice.text.size() > full + (kMostSpectrumMebibytes << 20)) {
-      throw CorruptInput(file().path(),
+      throw CorruptInput(lines_.file().path(),
                          concat("the spectrum at line ", lines_.linesRead(),
                                 " is longer than the limit of ", kMostSpectrumMebibytes, " MiB"));
     }

@@ -17,7 +17,7 @@ class MgfSlicer final : public Slicer {
   void next(Slice& slice) override;
 
   [[nodiscard]] bool atEnd() const override { return at_end_; }
-  [[nodiscard]] const InputFile& file() const override { return lines_.file(); }
+  [[nodiscard]] double fractionRead() const override { return lines_.file().fractionRead(); }
 
  private:
   LineReader lines_;

@@ -22,6 +22,8 @@ using OpenMS::MSNumpressCoder;
 
 static_assert(std::endian::native == std::endian::little, "mzML's numbers are copied as they are");
 
+// It is no digit of base64.
+constexpr char kNoteMark = '#';
 constexpr std::size_t kMostArrayBytes = kMostPeaksPerSpectrum * sizeof(double);
 
 [[noreturn]] void failAsDamaged() {
@@ -126,6 +128,34 @@ std::vector<double> decode(EncodedArray& array) {
 }
 
 }  // namespace
+
+void LiftedArrays::liftFrom(std::string_view document) {
+  constexpr std::string_view kStart = "<binary>";
+  xml_.clear();
+  arrays_.clear();
+  while (const void* const tag =
+             memmem(document.data(), document.size(), kStart.data(), kStart.size())) {
+    const std::size_t begin = static_cast<const char*>(tag) - document.data() + kStart.size();
+    xml_ += document.substr(0, begin);
+    document.remove_prefix(begin);
+    const std::string_view text = document.substr(0, document.find('<'));
+    // An entity, the end of a comment, or a comment within the array is left to Xerces.
+    if (text.find('&') != std::string_view::npos || text.find('>') != std::string_view::npos ||
+        !document.substr(text.size()).starts_with("</binary>")) {
+      continue;
+    }
+    append(xml_, kNoteMark, arrays_.size());
+    arrays_.push_back(text);
+    document.remove_prefix(text.size());
+  }
+  xml_ += document;
+}
+
+void LiftedArrays::restore(std::string& text) const {
+  if (!text.starts_with(kNoteMark)) return;
+  const auto place = toNumber<std::size_t>(std::string_view(text).substr(1));
+  if (place && *place < arrays_.size()) text = arrays_[*place];
+}
 
 std::vector<Peak> decodePeaks(EncodedArray mz_array, EncodedArray intensity_array) {
   const std::vector<double> positions = decode(mz_array);

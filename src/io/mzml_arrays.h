@@ -3,6 +3,7 @@
 #include <OpenMS/FORMAT/MSNumpressCoder.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/mzml_terms.h"
@@ -21,6 +22,21 @@ struct EncodedArray {
   bool has_zlib = false;
   OpenMS::MSNumpressCoder::NumpressCompression numpress = OpenMS::MSNumpressCoder::NONE;
   std::size_t stated_length = 0;
+};
+
+/// A document whose arrays are lifted out, each for a short note of its place. They are most of the
+/// text, and all of an MS1 spectrum's, and Xerces would take them a character at a time.
+class LiftedArrays {
+ public:
+  /// `document` must outlive the calls of restore().
+  void liftFrom(std::string_view document);
+  [[nodiscard]] const std::string& xml() const { return xml_; }
+  /// Turns a note back into the array's text. Any other text stays.
+  void restore(std::string& text) const;
+
+ private:
+  std::string xml_;
+  std::vector<std::string_view> arrays_;
 };
 
 /// The peaks of a spectrum, whatever length it states. Unlike OpenMS's handler, it refuses damaged

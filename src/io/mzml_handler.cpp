@@ -100,21 +100,26 @@ CvTerm termOf(const xercesc::Attributes& attributes) {
   CvTerm term;
   for (XMLSize_t i = 0, count = attributes.getLength(); i < count; ++i) {
     const std::u16string_view name = attributes.getQName(i);
-    const XMLCh* const text = attributes.getValue(i);
-    if (name == u"accession") term.id = CvTerm::idOf(text);
-    if (name == u"name") term.name = text;
-    if (name == u"value") term.value = text;
-    if (name == u"unitAccession") term.unit = text;
-    if (name == u"unitName") term.unit_name = text;
+    if (name == u"accession") {
+      term.id = CvTerm::idOf(attributes.getValue(i));
+    } else if (name == u"name") {
+      term.name = attributes.getValue(i);
+    } else if (name == u"value") {
+      term.value = attributes.getValue(i);
+    } else if (name == u"unitAccession") {
+      term.unit = attributes.getValue(i);
+    } else if (name == u"unitName") {
+      term.unit_name = attributes.getValue(i);
+    }
   }
   return term;
 }
 
 }  // namespace
 
-void MzMLHandler::beginDocument(const std::string& path,
+void MzMLHandler::beginDocument(const std::string& path, const LiftedArrays& arrays,
                                 std::function<void(StatedSpectrum)> on_ms2) {
-  document_ = {.on_ms2 = std::move(on_ms2)};
+  document_ = {.arrays = &arrays, .on_ms2 = std::move(on_ms2)};
   draft_ = {};
   openms_->beginDocument(path);
 }
@@ -312,7 +317,10 @@ std::vector<Peak> MzMLHandler::peaksOf(std::vector<EncodedArray> arrays) const {
     throw BadMzML("a spectrum has a mass array (MS:1003143), but the search needs an m/z array");
   }
   if (mz == arrays.end() || intensity == arrays.end()) return {};
-  for (const auto array : {mz, intensity}) draft_.arrays[array - arrays.begin()].requireReadable();
+  for (const auto array : {mz, intensity}) {
+    draft_.arrays[array - arrays.begin()].requireReadable();
+    document_.arrays->restore(array->base64);
+  }
   return decodePeaks(std::move(*mz), std::move(*intensity));
 }
 

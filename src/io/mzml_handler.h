@@ -33,7 +33,8 @@ class MzMLHandler final : public xercesc::DefaultHandler {
  public:
   struct Element;
 
-  void beginDocument(const std::string& path, std::function<void(StatedSpectrum)> on_ms2);
+  void beginDocument(const std::string& path, const LiftedArrays& arrays,
+                     std::function<void(StatedSpectrum)> on_ms2);
   [[nodiscard]] std::size_t otherMsLevels() const { return document_.other_ms_levels; }
   /// Empty before the document's first spectrum.
   [[nodiscard]] const std::string& lastNativeId() const { return draft_.native_id; }
@@ -45,6 +46,7 @@ class MzMLHandler final : public xercesc::DefaultHandler {
 
  private:
   struct Document {
+    const LiftedArrays* arrays = nullptr;
     std::function<void(StatedSpectrum)> on_ms2;
     std::map<std::string, std::vector<CvTerm>> groups{};
     /// What the groups' terms point to.

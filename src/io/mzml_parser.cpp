@@ -25,11 +25,15 @@ namespace {
 
 /// Xerces compares each attribute of a tag with every other. Each has a '=' and two quotes.
 void checkAttributeCounts(std::string_view xml) {
-  while (!xml.empty()) {
+  while (xml.size() > kMostAttributes) {
+    // Tags are short, so nearly every step passes many.
+    if (const std::size_t last = xml.rfind('<', kMostAttributes);
+        last != 0 && last != std::string_view::npos) {
+      xml.remove_prefix(last);
+      continue;
+    }
     const std::string_view tag = xml.substr(0, xml.find('<', 1));
     xml.remove_prefix(tag.size());
-    // Arrays are most of the text, and not worth counting through.
-    if (tag.size() <= kMostAttributes || tag.starts_with("<binary>")) continue;
     const auto count = [&](char c) { return static_cast<std::size_t>(std::ranges::count(tag, c)); };
     if (count('=') > kMostAttributes && count('"') + count('\'') > 2 * kMostAttributes) {
       throw BadMzML(concat("an XML tag passes the limit of ", kMostAttributes, " attributes"));
@@ -40,6 +44,7 @@ void checkAttributeCounts(std::string_view xml) {
 }  // namespace
 
 struct MzMLParser::State {
+  LiftedArrays arrays;
   MzMLHandler handler;
   std::unique_ptr<xercesc::SAX2XMLReader> reader{xercesc::XMLReaderFactory::createXMLReader()};
   OpenMS::PeakPickerHiRes picker;
@@ -115,8 +120,9 @@ SpectrumList MzMLParser::parse(const std::string& document, const std::string& p
     }
     parsed.spectra.push_back(std::move(stated.spectrum));
   };
-  state_->handler.beginDocument(path, add);
-  state_->parseXml(document, path);
+  state_->arrays.liftFrom(document);
+  state_->handler.beginDocument(path, state_->arrays, add);
+  state_->parseXml(state_->arrays.xml(), path);
   parsed.counts.other_ms_levels = state_->handler.otherMsLevels();
   return parsed;
 }

@@ -60,7 +60,7 @@ std::optional<std::string> prefixOf(std::string_view element, std::string_view t
 }  // namespace
 
 MzMLSlicer::MzMLSlicer(const std::string& path, std::size_t slice_bytes)
-    : file_(path), slice_bytes_(slice_bytes) {
+    : file_(path, slice_bytes) {
   std::string prolog(kPrologBytes, '\0');
   prolog.resize(InputFile(path).read(prolog));
   const std::string prefix = prefixOf("mzML", prolog).value_or("");
@@ -80,8 +80,7 @@ bool MzMLSlicer::readMore(std::string& text) {
     throw CorruptInput(file_.path(), concat("no mzML spectrum ends within the limit of ",
                                             kMostSpectrumMebibytes, " MiB of text"));
   }
-  text.resize(size + slice_bytes_);
-  text.resize(size + file_.read({text.data() + size, slice_bytes_}));
+  file_.appendNext(text);
   return text.size() > size;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "io/block_reader.h"
 #include "io/slicer.h"
 
 namespace prefilter {
@@ -15,9 +16,10 @@ class MzMLSlicer final : public Slicer {
   explicit MzMLSlicer(const std::string& path, std::size_t slice_bytes = kUsualSliceBytes);
 
   void next(Slice& slice) override;
+  void readAhead(std::size_t most_slices) override { file_.readAhead(most_slices); }
 
   [[nodiscard]] bool atEnd() const override { return at_end_; }
-  [[nodiscard]] const InputFile& file() const override { return file_; }
+  [[nodiscard]] double fractionRead() const override { return file_.fractionRead(); }
 
  private:
   /// As the file spells them, with any namespace prefix.
@@ -35,8 +37,7 @@ class MzMLSlicer final : public Slicer {
   void readHeader();
   void skipTrailer(std::string text);
 
-  InputFile file_;
-  std::size_t slice_bytes_;
+  BlockReader file_;
   /// Up to and with the start tag of the spectrum list.
   std::string header_;
   Tags tags_;

@@ -3,12 +3,14 @@
 #include <OpenMS/CONCEPT/GlobalExceptionHandler.h>
 #include <OpenMS/FORMAT/HANDLERS/MzMLHandler.h>
 #include <OpenMS/KERNEL/MSExperiment.h>
+#include <OpenMS/SYSTEM/File.h>
 #include <xercesc/util/PlatformUtils.hpp>
 #include <xercesc/util/TransService.hpp>
 #include <xercesc/util/XMLNetAccessor.hpp>
 #include <xercesc/util/XMLString.hpp>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -133,8 +135,7 @@ class OpenedHandler final : public OpenMsHandler,
   }
 
   void readTerm(std::string_view holder, int id, const std::string& value) override {
-    const OpenMsString accession = concat("MS:", id);
-    const OpenMsString& name = cv_.getTerm(accession).name;
+    const auto& [accession, name] = termNumbered(id);
     if (holder == "binaryDataArray") {
       OpenMS::Internal::MzMLHandlerHelper::handleBinaryDataArrayCVParam(bin_data_, accession, value,
                                                                         name, "");
@@ -162,6 +163,16 @@ class OpenedHandler final : public OpenMsHandler,
     for (auto& array : bin_data_) taken.arrays.push_back(takeArray(array));
     return taken;
   }
+
+ private:
+  /// Its accession and its name. Only a dozen are ever asked for, and the vocabulary has thousands.
+  const std::pair<OpenMsString, OpenMsString>& termNumbered(int id) {
+    auto& term = terms_[id];
+    if (term.first.empty()) term = {concat("MS:", id), cv_.getTerm(concat("MS:", id)).name};
+    return term;
+  }
+
+  std::map<int, std::pair<OpenMsString, OpenMsString>> terms_;
 };
 
 }  // namespace
@@ -177,6 +188,11 @@ void startXmlPlatform() {
   });
 }
 
-std::unique_ptr<OpenMsHandler> OpenMsHandler::make() { return std::make_unique<OpenedHandler>(); }
+std::unique_ptr<OpenMsHandler> OpenMsHandler::make() {
+  // OpenMS looks for its data on first use, with no lock.
+  static std::once_flag found;
+  std::call_once(found, [] { OpenMS::File::getOpenMSDataPath(); });
+  return std::make_unique<OpenedHandler>();
+}
 
 }  // namespace prefilter

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "identify/batch.h"
-#include "io/input_file.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -38,8 +37,12 @@ class Slicer {
   /// Sets `slice` to the next one. Must not be called at the end.
   virtual void next(Slice& slice) = 0;
 
+  /// Takes work off a later next(). Unlike the rest, any thread may call it at any time.
+  virtual void readAhead(std::size_t /*most_slices*/) {}
+
   [[nodiscard]] virtual bool atEnd() const = 0;
-  [[nodiscard]] virtual const InputFile& file() const = 0;
+  /// From 0 to 1.
+  [[nodiscard]] virtual double fractionRead() const = 0;
 };
 
 constexpr bool isPlausibleCharge(int charge) { return charge >= 1 && charge <= 255; }

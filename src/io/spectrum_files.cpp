@@ -59,7 +59,7 @@ void SpectrumFiles::addPart(Batch& batch, BatchLimit& limit) {
   }
   part.is_last = slicer_->atEnd() && waiting_.empty();
   batch.parts.push_back(part);
-  const double within_file = part.is_last ? 1 : slicer_->file().fractionRead();
+  const double within_file = part.is_last ? 1 : slicer_->fractionRead();
   batch.fraction_read =
       (static_cast<double>(file_) + within_file) / static_cast<double>(paths_.size());
   if (!part.is_last) return;
@@ -77,6 +77,7 @@ SpectrumCounts SpectrumFiles::readSlices(BatchLimit limit) {
   bool failed = false;
 
   const auto readSlice = [&](Worker& worker) {
+    slicer_->readAhead(workers_.size());
     std::unique_lock lock(mutex);
     if (failed || limit.isReached() || slicer_->atEnd()) return false;
     Outcome& outcome = outcomes.emplace_back();
@@ -93,9 +94,6 @@ SpectrumCounts SpectrumFiles::readSlices(BatchLimit limit) {
     return true;
   };
 
-  // OpenMS sets up its globals on first use, and its exceptions write to them, with no lock. So one
-  // slice goes first, alone, and also meets the faults that run through a whole file.
-  readSlice(workers_.front());
   parallelFor(workers_.size(), method_.threads(), [&](std::size_t i, unsigned) {
     while (readSlice(workers_[i])) {
     }

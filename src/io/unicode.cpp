@@ -1,33 +1,39 @@
 #include "io/unicode.h"
 
-#include <boost/locale/utf.hpp>
-
 #include <algorithm>
 #include <cstring>
-#include <iterator>
 
 namespace prefilter {
 namespace {
 
-namespace utf = boost::locale::utf;
+constexpr char32_t kFirstHighSurrogate = 0xD800;
+constexpr char32_t kFirstLowSurrogate = 0xDC00;
+constexpr char32_t kFirstOfPairs = 0x10000;
 
-/// A unit that starts no character is taken alone, so that the text after it survives.
-template <typename Unit>
-char32_t takeCodePoint(std::basic_string_view<Unit>& text) {
-  auto next = text.begin();
-  const utf::code_point code = utf::utf_traits<Unit>::decode(next, text.end());
-  const bool is_character = code != utf::illegal && code != utf::incomplete;
-  text.remove_prefix(is_character ? static_cast<std::size_t>(next - text.begin()) : 1);
-  return is_character ? code : kReplacementCharacter;
+bool isSurrogate(char32_t unit, char32_t first) { return unit - first < 0x400; }
+
+bool isCharacter(char32_t code) {
+  return code <= 0x10FFFF && !isSurrogate(code, kFirstHighSurrogate) &&
+         !isSurrogate(code, kFirstLowSurrogate);
 }
 
-template <typename To, typename From>
-std::basic_string<To> recoded(std::basic_string_view<From> text) {
-  std::basic_string<To> result;
-  result.reserve(text.size());
-  while (!text.empty())
-    utf::utf_traits<To>::encode(takeCodePoint(text), std::back_inserter(result));
-  return result;
+template <typename Unit>
+std::string wideToUtf8(std::basic_string_view<Unit> text) {
+  std::string utf8;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    char32_t code = text[i];
+    if (isSurrogate(code, kFirstHighSurrogate) && i + 1 < text.size() &&
+        isSurrogate(text[i + 1], kFirstLowSurrogate)) {
+      code =
+          kFirstOfPairs + ((code - kFirstHighSurrogate) << 10) + (text[++i] - kFirstLowSurrogate);
+    }
+    appendCharacter(utf8, isCharacter(code) ? code : kReplacementCharacter);
+  }
+  return utf8;
+}
+
+std::size_t utf8Size(char32_t code) {
+  return 1 + (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= kFirstOfPairs ? 1 : 0);
 }
 
 }  // namespace
@@ -39,21 +45,52 @@ bool isAscii(std::string_view text) {
   return bits < 0x80;
 }
 
-char32_t takeCharacter(std::string_view& text) { return takeCodePoint(text); }
+char32_t takeCharacter(std::string_view& text) {
+  const auto byte = [whole = text](std::size_t i) { return static_cast<unsigned char>(whole[i]); };
+  const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
+  // A byte that starts no character is taken alone, so that the text after it survives.
+  text.remove_prefix(1);
+  if (size == 0) return byte(0);
+  if (size == 1 || size - 1 > text.size()) return kReplacementCharacter;
+  char32_t code = byte(0) & 0x7FU >> size;
+  for (std::size_t i = 1; i < size; ++i) {
+    if (std::countl_one(byte(i)) != 1) return kReplacementCharacter;
+    code = code << 6 | (byte(i) & 0x3FU);
+  }
+  if (!isCharacter(code) || utf8Size(code) != size) return kReplacementCharacter;
+  text.remove_prefix(size - 1);
+  return code;
+}
 
 void appendCharacter(std::string& utf8, char32_t character) {
-  utf::utf_traits<char>::encode(character, std::back_inserter(utf8));
+  const std::size_t size = utf8Size(character);
+  const char32_t leading_ones = size == 1 ? 0 : 0xFF00U >> size;
+  utf8 += static_cast<char>(leading_ones | character >> 6 * (size - 1));
+  for (std::size_t i = size - 1; i-- > 0;)
+    utf8 += static_cast<char>(0x80 | (character >> 6 * i & 0x3F));
 }
 
 std::string toUtf8(std::u16string_view text) {
   const bool is_ascii = std::ranges::all_of(text, [](char16_t c) { return c < 0x80; });
-  return is_ascii ? std::string(text.begin(), text.end()) : recoded<char>(text);
+  return is_ascii ? std::string(text.begin(), text.end()) : wideToUtf8(text);
 }
 
-std::u16string toUtf16(std::string_view text) { return recoded<char16_t>(text); }
+std::u16string toUtf16(std::string_view text) {
+  std::u16string wide;
+  while (!text.empty()) {
+    const char32_t code = takeCharacter(text);
+    if (code < kFirstOfPairs) {
+      wide += static_cast<char16_t>(code);
+    } else {
+      wide += static_cast<char16_t>(kFirstHighSurrogate + ((code - kFirstOfPairs) >> 10));
+      wide += static_cast<char16_t>(kFirstLowSurrogate + (code & 0x3FF));
+    }
+  }
+  return wide;
+}
 
 std::string fromUtf8OrLatin1(std::string_view text) {
-  if (isAscii(text) || recoded<char>(text) == text) return std::string(text);
+  if (isAscii(text) || toUtf8(toUtf16(text)) == text) return std::string(text);
   std::string utf8;
   for (const char c : text) appendCharacter(utf8, static_cast<unsigned char>(c));
   return utf8;
@@ -81,11 +118,9 @@ std::string WideTextDecoder::decodeWaiting() {
     for (Unit& unit : units)
       std::reverse(reinterpret_cast<char*>(&unit), reinterpret_cast<char*>(&unit + 1));
   }
-  const bool ends_with_half_a_pair =
-      !units.empty() && units.back() >= 0xD800 && units.back() < 0xDC00;
-  if (ends_with_half_a_pair) units.pop_back();
+  if (!units.empty() && isSurrogate(units.back(), kFirstHighSurrogate)) units.pop_back();
   waiting_.erase(0, units.size() * sizeof(Unit));
-  return recoded<char, Unit>(units);
+  return wideToUtf8<Unit>(units);
 }
 
 }  // namespace prefilter

@@ -1,4 +1,5 @@
-// Conversions between encodings. Each puts U+FFFD for what is no character.
+// Conversions between encodings. Each puts U+FFFD for what is no character. They use no library,
+// since the Python package shares the readers and has neither Qt nor Xerces.
 #pragma once
 
 #include <bit>

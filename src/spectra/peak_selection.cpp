@@ -66,6 +66,8 @@ class ClusterFinder {
   [[nodiscard]] std::optional<std::size_t> freePeakNear(double mz, std::size_t after) const {
     std::optional<std::size_t> nearest;
     double distance = tolerance_.daltonsAt(mz);
+    // Mostly there is no peak at all within a dalton.
+    if (after + 1 == peaks_.size() || peaks_[after + 1].mz > mz + distance) return nearest;
     const auto first = std::ranges::lower_bound(peaks_.begin() + after + 1, peaks_.end(),
                                                 mz - distance, {}, &Peak::mz);
     for (std::size_t i = first - peaks_.begin(); i < peaks_.size() && peaks_[i].mz <= mz + distance;

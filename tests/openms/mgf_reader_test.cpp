@@ -97,6 +97,15 @@ TEST_F(TextInput, WideCharactersSurviveTheEndsOfBlocks) {
   }
 }
 
+TEST(Unicode, EveryCharacterSurvivesBothEncodings) {
+  std::string text;
+  for (char32_t c = 0; c <= 0x10FFFF; c = c == 0xD7FF ? 0xE000 : c + 1) appendCharacter(text, c);
+  EXPECT_TRUE(toUtf8(toUtf16(text)) == text);
+  EXPECT_EQ(toUtf16("aé€\U0001F9EC"), u"aé€\U0001F9EC");
+  // Too long a spelling, a surrogate, and a code past the last.
+  EXPECT_EQ(toUtf16("\xC0\xAF\xED\xA0\x80\xF4\x90\x80\x80"), std::u16string(9, u'\uFFFD'));
+}
+
 TEST(Unicode, ABadByteCostsNoOtherCharacter) {
   EXPECT_EQ(toUtf16("a\xC3"
                     "b\xE2\x82"),

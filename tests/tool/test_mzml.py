@@ -212,3 +212,20 @@ def test_a_namespace_prefix_changes_nothing(work):
     assert work.search().rows == clean
     work.spectra.write_text(text[:-10])
     assert "cut short" in work.refusal(CORRUPT)
+
+
+def test_an_array_may_be_spelled_in_any_way_that_xml_allows(work):
+    clean = work.search().rows
+    text = work.spectra.read_text()
+    spellings = iter(
+        [
+            lambda a: f"<binary><![CDATA[{a}]]></binary>",
+            lambda a: f"<binary>{a[:8]}<!-- <binary>AAAA</binary> -->{a[8:]}</binary>",
+            lambda a: f"<binary>&#{ord(a[0])};{a[1:]}</binary>",
+            lambda a: f"<!-- <binary> --><binary >{a}</binary >",
+            lambda a: f"<binary>\r\n\t{a[:7]}\r\n{a[7:]} </binary>",
+        ]
+        * 2
+    )
+    work.spectra.write_text(re.sub("<binary>(.*?)</binary>", lambda m: next(spellings)(m[1]), text))
+    assert work.search().rows == clean
