@@ -88,14 +88,14 @@ class GpuFailure : public testing::Test {
 
     fs::create_directories(results_);
     job_.spectra_paths = {folder_ / "spectra.mzML"};
-    job_.database_path = folder_ / "proteins.fasta";
+    job_.database_paths = {folder_ / "proteins.fasta"};
     job_.idxml_paths = {results_ / "hits.idXML"};
     job_.tsv_path = results_ / "hits.tsv";
     job_.settings.precursor.mode = PrecursorMode::kOff;
     job_.settings.searcher.threads = 2;
     job_.test_mode = true;
     std::mt19937 random(1);
-    writeProteins(job_.database_path, random);
+    writeProteins(job_.database_paths.front(), random);
     writeSpectra(job_.spectra_paths.front(), random);
   }
 

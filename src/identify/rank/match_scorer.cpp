@@ -6,9 +6,11 @@
 #include <limits>
 #include <numeric>
 #include <ranges>
+#include <string_view>
 
 #include "identify/rank/common_shifts.h"
 #include "identify/rank/fitted_models.h"
+#include "identify/rank/phosphate.h"
 #include "spectra/peak_selection.h"
 
 namespace prefilter {
@@ -25,6 +27,9 @@ constexpr float kIsotopeErrorPrior = -1.5F;
 constexpr float kOffsetPrior = -2;
 constexpr float kCoisolatedPrior = -4;
 constexpr float kSemiSpecificPrior = -2.5F;
+// Most phosphates lie on serine. This decides only where the ions do not, since a sample may be
+// enriched for others.
+constexpr float kRarerPhosphositePrior = -0.25F;
 constexpr float kImpossible = -1e9F;
 
 // Until the site is chosen, this stands for the runs, pairs and accuracy that an ion adds to.
@@ -89,7 +94,7 @@ MatchScorer::MatchScorer(const SearchSpace& space, const SearchMethod& method)
     const char letter = space.alphabet.letter(symbol);
     traits_[i] = {toDaltons(space.alphabet.mass(symbol)), letter,
                   letter == 'K' || letter == 'R' || letter == 'H',
-                  space.alphabet.isVariable(symbol)};
+                  space.alphabet.isVariable(symbol), isPhosphorylated(symbol, space.alphabet)};
   }
 }
 
@@ -113,13 +118,16 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
   double daltons = 0;
   int basic = 0;
   int variable = 0;
+  int phosphates = 0;
   for (std::size_t i = 0; const Symbol symbol : peptide.symbols) {
     const SymbolTraits traits = traits_[symbol];
     letters_[i] = traits.letter;
     daltons_before_[i] = daltons += traits.daltons;
     basic_before_[i++] = basic += traits.is_basic;
     variable += traits.is_variable;
+    phosphates += traits.is_phosphorylated;
   }
+  phosphates_ = phosphates;
   variable_modifications_ = variable;
 
   const Specificity specificity = space_.digestion.specificity;
@@ -130,6 +138,10 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
   missed_cleavages_ = missed;
   peptide_prior_ =
       specificity == Specificity::kSemi && !isFullySpecific(peptide) ? kSemiSpecificPrior : 0;
+  for (std::size_t i = 1; phosphates > 0 && i <= length_; ++i) {
+    if (traits_[symbols_[i]].is_phosphorylated != 0 && letters_[i] != 'S')
+      peptide_prior_ += kRarerPhosphositePrior;
+  }
 
   unshifted_ions_ = 0;
   matchIons(0);
@@ -161,16 +173,35 @@ void MatchScorer::matchIons(double shift) {
       count += peaks_.mayHave(start + sign * daltons_before_[bond]) ? 1 : 0;
     }
     for (const std::size_t bond : std::span(bonds).first(count)) {
+      addIfMatched(s, bond, start + sign * daltons_before_[bond], shift != 0);
+    }
+    if (phosphates_ == 0 || !series_[s].has_preferences) continue;
+    // An ion that has lost phosphoric acid stands in for the whole one, where that has no peak.
+    for (std::size_t bond = 1; bond < length_; ++bond) {
       const double mz = start + sign * daltons_before_[bond];
-      Ion ion{peaks_.find(mz, terminus), 0, static_cast<std::uint8_t>(s),
-              static_cast<std::uint8_t>(bond), shift != 0};
-      if (ion.found.reading == nullptr) continue;
-      WeightedSum sum{weights_};
-      addIonCues(ion, sum);
-      ion.worth = sum.total;
-      ions_.push_back(ion);
+      if (peaks_.mayHave(mz - kPhosphoricAcidDaltons) && holdsLabilePhosphate(terminus, bond) &&
+          peaks_.find(mz, terminus).reading == nullptr) {
+        addIfMatched(s, bond, mz - kPhosphoricAcidDaltons, shift != 0);
+      }
     }
   }
+}
+
+inline void MatchScorer::addIfMatched(std::size_t series, std::size_t bond, double mz,
+                                      bool is_shifted) {
+  Ion ion{peaks_.find(mz, series_[series].terminus), 0, static_cast<std::uint8_t>(series),
+          static_cast<std::uint8_t>(bond), is_shifted};
+  if (ion.found.reading == nullptr) return;
+  WeightedSum sum{weights_};
+  addIonCues(ion, sum);
+  ion.worth = sum.total;
+  ions_.push_back(ion);
+}
+
+bool MatchScorer::holdsLabilePhosphate(Terminus terminus, std::size_t bond) const {
+  return std::ranges::any_of(
+      terminus == kNTerminus ? symbols_.first(bond + 1) : symbols_.subspan(bond + 1),
+      [&](Symbol symbol) { return losesPhosphoricAcid(symbol, space_.alphabet); });
 }
 
 template <typename Sum>

@@ -62,6 +62,7 @@ class MatchScorer {
     char letter;
     std::uint8_t is_basic;
     std::uint8_t is_variable;
+    std::uint8_t is_phosphorylated;
   };
 
   struct Series {
@@ -93,6 +94,9 @@ class MatchScorer {
 
   void setPeptide(const Peptide& peptide);
   void matchIons(double shift);
+  void addIfMatched(std::size_t series, std::size_t bond, double mz, bool is_shifted);
+  /// Whether the ion has a residue that can lose phosphoric acid.
+  [[nodiscard]] bool holdsLabilePhosphate(Terminus terminus, std::size_t bond) const;
   /// Calls `visit(hypothesis)` with `ions_` and `site_scores_` set for it.
   template <typename Visit>
   void forEachHypothesis(const PrecursorFit& fit, Visit visit);
@@ -126,6 +130,7 @@ class MatchScorer {
   BySymbol<int> basic_before_{};
   int missed_cleavages_ = 0;
   int variable_modifications_ = 0;
+  int phosphates_ = 0;
   float peptide_prior_ = 0;
   /// The unshifted ones come first.
   std::vector<Ion> ions_;
