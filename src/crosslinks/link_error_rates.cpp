@@ -5,22 +5,20 @@
 #include <map>
 #include <numeric>
 #include <string_view>
-#include <utility>
 
 #include "peptides/peptide_description.h"
 
 namespace prefilter {
 namespace {
 
-void rateGroup(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
+void ratePairs(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
   std::vector<Competitor> spectra;
   for (const LinkedSpectrum* spectrum : group) {
     const LinkMatch& match = spectrum->matches.front();
     spectra.push_back({match.score, decoysIn(match, peptides)});
   }
   const std::vector<float> q_values = qValuesOf(spectra);
-  for (std::size_t i = 0; i < group.size(); ++i) group[i]->q_value = q_values[i];
-  if (!group.front()->matches.front().isPair()) return;
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->rates.q_value = q_values[i];
 
   // A pair of residues competes with its best spectrum.
   std::map<std::array<Position, 2>, std::size_t> numbers;
@@ -35,6 +33,19 @@ void rateGroup(std::span<LinkedSpectrum* const> group, const LinkablePeptides& p
   }
   const std::vector<float> link_q_values = qValuesOf(links);
   for (std::size_t i = 0; i < group.size(); ++i) group[i]->link_q_value = link_q_values[link_of[i]];
+}
+
+void rateSingles(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
+  FirstHits hits;
+  for (const LinkedSpectrum* spectrum : group) {
+    const LinkMatch& match = spectrum->matches.front();
+    hits.push_back({.peptide = match.a.row,
+                    .score = match.score,
+                    .is_decoy = decoysIn(match, peptides) > 0,
+                    .is_shifted = match.kind != LinkKind::kLinear});
+  }
+  estimateErrorRates(hits);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->rates = hits[i];
 }
 
 }  // namespace
@@ -80,12 +91,17 @@ int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides) {
 }
 
 void estimateLinkErrorRates(std::span<LinkedSpectrum> spectra, const LinkablePeptides& peptides) {
-  std::map<std::pair<LinkKind, bool>, std::vector<LinkedSpectrum*>> groups;
+  std::vector<LinkedSpectrum*> singles;
+  std::vector<LinkedSpectrum*> within;
+  std::vector<LinkedSpectrum*> between;
   for (LinkedSpectrum& spectrum : spectra) {
     const LinkMatch& match = spectrum.matches.front();
-    groups[{match.kind, match.is_within_protein}].push_back(&spectrum);
+    auto& pairs = match.is_within_protein ? within : between;
+    (match.isPair() ? pairs : singles).push_back(&spectrum);
   }
-  for (const auto& [key, group] : groups) rateGroup(group, peptides);
+  rateSingles(singles, peptides);
+  ratePairs(within, peptides);
+  ratePairs(between, peptides);
 }
 
 }  // namespace prefilter

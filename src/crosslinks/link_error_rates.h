@@ -28,7 +28,7 @@ std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePept
 int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides);
 
 /// Sets the q-values. Links within a protein and between proteins compete apart, since chance pairs
-/// are nearly all between proteins, and so does each kind of single peptide.
+/// are nearly all between proteins, and single peptides compete as in any other search.
 void estimateLinkErrorRates(std::span<LinkedSpectrum> spectra, const LinkablePeptides& peptides);
 
 }  // namespace prefilter

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "identify/error_rates.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -45,6 +46,9 @@ struct LinkMatch {
   /// Whether one protein holds both peptides. A decoy counts as its target.
   bool is_within_protein = false;
 
+  [[nodiscard]] double monoLinkOn(const LinkedPeptide& peptide) const {
+    return peptide.mono_site ? mono_link : 0;
+  }
   [[nodiscard]] bool isPair() const { return kind == LinkKind::kCrossLink; }
 };
 
@@ -54,8 +58,9 @@ struct LinkedSpectrum {
   SpectrumHeader header{};
   /// Best first, and never empty.
   std::vector<LinkMatch> matches{};
-  /// Of the first match: as a spectrum, and for a cross-link also as a pair of residues.
-  float q_value = 1;
+  /// Of the first match. A cross-link has only the q-value.
+  FirstHit rates{};
+  /// That of a first cross-link's pair of residues.
   float link_q_value = 1;
 };
 

@@ -247,18 +247,15 @@ std::optional<LinkMatch> LinkScorer::scoreSingle(std::uint32_t row, LinkKind kin
 std::vector<LinkIon> LinkScorer::ionsOf(const LinkMatch& match) {
   std::vector<LinkIon> ions;
   PeakSet taken;
-  const auto monoLinkOf = [&](const LinkedPeptide& peptide) {
-    return peptide.mono_site ? match.mono_link : 0;
-  };
   for (const bool is_b : {false, true}) {
     LinkedPeptide own = is_b ? match.b : match.a;
     const LinkedPeptide& partner = is_b ? match.a : match.b;
     const std::size_t first = ions.size();
-    count(own, loadOf(partner.row, LinkerEnd::kA, monoLinkOf(own), monoLinkOf(partner)), taken,
-          &ions);
+    count(own, loadOf(partner.row, LinkerEnd::kA, match.monoLinkOn(own), match.monoLinkOn(partner)),
+          taken, &ions);
     for (const double stub : peptides_.linker().stubs) {
       const FragmentEvidence::Found found = evidence_.find(
-          toDaltons(peptides_[own.row].mass) + monoLinkOf(own) + stub, IonLoad::kStub);
+          toDaltons(peptides_[own.row].mass) + match.monoLinkOn(own) + stub, IonLoad::kStub);
       if (found.odds > 0)
         ions.push_back({.peak = evidence_.peaks()[found.peak], .load = IonLoad::kStub});
     }

@@ -206,15 +206,18 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
   const float choice = std::log(static_cast<float>(peptides_.table().size()));
   match.total += prior - (match.isPair() ? 2 * choice : choice);
   // Given the rest of the match, a peptide had as many chances as there are peptides of its mass.
-  const auto ownScore = [&](LinkedPeptide& peptide) {
+  const auto chancesOf = [&](const LinkedPeptide& peptide) {
     const Mass mass = peptides_[peptide.row].mass;
     const Mass width = toMass(precursor.tolerance);
     const RowRange rivals = peptides_.table().rowsWithin({mass - width, mass + width});
-    return peptide.score = inLog10(peptide.score + prior -
-                                   std::log(static_cast<float>(rivals.end - rivals.begin)));
+    return std::log(static_cast<float>(rivals.end - rivals.begin));
   };
-  match.score = ownScore(match.a);
-  if (match.isPair()) match.score = std::min(match.score, ownScore(match.b));
+  match.score = match.a.score = inLog10(match.a.score + prior - chancesOf(match.a));
+  if (!match.isPair()) return;
+  const float chances = chancesOf(match.b);
+  match.b.score = inLog10(match.b.score + prior - chances);
+  // Each peptide must beat chance given the other, and so must the two together.
+  match.score = std::min({match.a.score, match.b.score, inLog10(match.total + choice - chances)});
 }
 
 bool Pairing::haveSameSequences(const LinkMatch& one, const LinkMatch& other) const {

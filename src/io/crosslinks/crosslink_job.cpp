@@ -1,0 +1,167 @@
+#include "io/crosslinks/crosslink_job.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "io/crosslinks/link_writers.h"
+#include "io/file_warnings.h"
+#include "io/reduced_fasta.h"
+#include "io/spectrum_files.h"
+
+namespace prefilter {
+namespace {
+
+void refuseOtherOutputs(const Job& job) {
+  for (const auto& [option, path] : job.outputFiles()) {
+    for (const std::string_view other :
+         {"-out_pin", "-out_modifications", "-out_peptides", "-out_proteins"}) {
+      if (option == other)
+        throw InvalidOption(option +
+                            " cannot be written with -crosslink:linker; use -out_crosslinks");
+    }
+    const std::string extension = std::filesystem::path(path).extension().string();
+    if (option == "-out" &&
+        (equalIgnoringCase(extension, ".mzid") || equalIgnoringCase(extension, ".pepXML") ||
+         equalIgnoringCase(extension, ".mzTab"))) {
+      throw InvalidOption("-out must be an idXML with -crosslink:linker");
+    }
+  }
+  if (!job.fasta_path.empty() && job.reduction.level != EntryLevel::kProtein) {
+    throw InvalidOption("-crosslink:linker needs -out_fasta_level protein");
+  }
+}
+
+template <typename Write>
+void writeIfAsked(const std::string& path, Write write) {
+  if (path.empty()) return;
+  OutputFile file(path);
+  write(file);
+  file.commit();
+}
+
+/// Keeps the proteins of every linked peptide that beats chance in a first match, target or decoy,
+/// each with its counterpart.
+Reduction writeLinkedProteins(const FinishedCrosslinks& search) {
+  const Job& job = search.job;
+  std::vector<HitList> lists;
+  for (const LinkedSpectrum& spectrum : search.results.spectra) {
+    const LinkMatch& match = spectrum.matches.front();
+    if (match.kind == LinkKind::kLinear || match.score <= 0) continue;
+    lists.push_back({{match.a.row, 0}});
+    if (match.isPair()) lists.push_back({{match.b.row, 0}});
+  }
+  const SearchSpace& space = search.peptides.space();
+  DatabaseReducer reducer(space, {.chance_fraction = 1, .keep_all = job.reduction.keep_all}, 1,
+                          job.fasta_path);
+  reducer.add(lists, search.peptides.table());
+  return writeReducedFasta(job.fasta_path, reducer, space, job.settings.decoys.tag);
+}
+
+LabelledTexts acceptedLines(const FinishedCrosslinks& search) {
+  std::array<std::size_t, 2> spectra{};
+  std::array<std::set<std::array<Position, 2>>, 2> links;
+  std::map<LinkKind, std::size_t> singles;
+  for (const LinkedSpectrum& spectrum : search.results.spectra) {
+    const LinkMatch& match = spectrum.matches.front();
+    const std::size_t group = match.is_within_protein ? 0 : 1;
+    if (search.isAccepted(spectrum)) ++spectra[group];
+    if (search.isAcceptedLink(spectrum)) links[group].insert(residuePairOf(match, search.peptides));
+    if (!match.isPair() && !spectrum.rates.is_decoy && search.isWithinFdr(spectrum.rates.q_value))
+      ++singles[match.kind];
+  }
+  const std::string level = concat(" at ", static_cast<float>(100 * search.options.fdr), "% FDR");
+  const auto pairLine = [&](std::size_t group) {
+    return concat(spectra[group], " spectra and ", links[group].size(), " residue pairs", level);
+  };
+  return {{"Within", pairLine(0)},
+          {"Between", pairLine(1)},
+          {"Single", concat(singles[LinkKind::kLinear], " linear, ", singles[LinkKind::kMonoLink],
+                            " mono-linked and ", singles[LinkKind::kLoopLink],
+                            " loop-linked spectra", level)}};
+}
+
+LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
+                               const std::optional<Reduction>& reduction) {
+  Summary summary;
+  for (const SpectrumCounts& counts : search.results.counts) summary.spectra += counts;
+  summary.spectra_with_hits = search.results.spectra.size();
+  for (const LinkedSpectrum& spectrum : search.results.spectra)
+    summary.hits += spectrum.matches.size();
+  summary.decoy_proteins = search.database.decoyCount();
+  summary.target_proteins = search.database.size() - summary.decoy_proteins;
+  summary.decoys_generated = search.peptides.space().decoys.generated;
+  summary.selection = search.results.selection;
+  LabelledTexts lines = summaryLines(summary, std::nullopt, reduction);
+  if (summary.decoy_proteins > 0)
+    std::ranges::copy(acceptedLines(search), std::back_inserter(lines));
+  return lines;
+}
+
+std::vector<std::string> warningsAboutLinks(const FinishedCrosslinks& search) {
+  std::vector<std::string> warnings;
+  if (search.database.decoyCount() == 0) {
+    warnings.emplace_back(
+        "without decoys no cross-link has an error rate, and every q-value is 1; leave out "
+        "-decoys:mode off");
+  } else if (std::ranges::none_of(search.results.spectra,
+                                  [&](const auto& s) { return search.isAccepted(s); })) {
+    warnings.emplace_back(
+        "no cross-link was accepted; check -crosslink:linker, the tolerances, and that no fixed "
+        "modification takes the linker's sites");
+  }
+  return warnings;
+}
+
+}  // namespace
+
+LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, Console& console) {
+  StageClock clock;
+  refuseOtherOutputs(job);
+  const SearchMethod method(job.settings);
+  SpectrumFiles spectra(job.spectra_paths, method);
+  const SearchSpace space = clock.time(Stage::kDatabase, [&] {
+    return loadSearchSpace(job.database_paths, method, console.warner());
+  });
+  const CrosslinkResults results =
+      searchCrosslinks(spectra, space, method, options, console, clock);
+
+  FileWarnings file_warnings(job, console.warner());
+  for (std::size_t file = 0; file < results.counts.size(); ++file) {
+    file_warnings.add(
+        {{.file = file, .is_first = true, .is_last = true, .counts = results.counts[file]}, 0, {}});
+  }
+  const FinishedCrosslinks search{job, options, results, method.threads()};
+  const std::vector<std::string> warnings = warningsAboutLinks(search);
+  std::ranges::for_each(warnings, console.warner());
+
+  std::optional<Reduction> reduction;
+  clock.time(Stage::kWriting, [&] {
+    for (std::size_t input = 0; input < job.idxml_paths.size(); ++input) {
+      writeIfAsked(job.idxml_paths[input],
+                   [&](OutputFile& file) { writeLinkIdXml(search, input, file); });
+    }
+    writeIfAsked(job.crosslinks_path, [&](OutputFile& file) { writeLinkTable(search, file); });
+    writeIfAsked(job.tsv_path, [&](OutputFile& file) { writeSingleTable(search, file); });
+    writeIfAsked(job.xifdr_path, [&](OutputFile& file) { writeXiFdrTable(search, file); });
+    writeIfAsked(job.xiview_path, [&](OutputFile& file) { writeXiViewTable(search, file); });
+    if (!job.fasta_path.empty()) reduction = writeLinkedProteins(search);
+  });
+  LabelledTexts lines = linkSummaryLines(search, reduction);
+  const LabelledSeconds seconds = secondsSoFar(clock);
+  writeIfAsked(job.report_path, [&](OutputFile& file) {
+    file.write(linkReportPage(search, warnings, lines, seconds));
+  });
+  lines.emplace_back("Seconds", secondsLine(seconds));
+  return lines;
+}
+
+}  // namespace prefilter

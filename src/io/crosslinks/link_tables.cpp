@@ -1,0 +1,80 @@
+#include <string>
+#include <string_view>
+
+#include "crosslinks/link_table.h"
+#include "identify/results/hit_table.h"
+#include "io/cells.h"
+#include "io/crosslinks/link_writers.h"
+
+namespace prefilter {
+namespace {
+
+template <typename Table>
+void writeColumnNames(Table& table, OutputFile& file) {
+  std::string header;
+  table.forEachColumn([&](std::string_view name, const auto&) { appendCell(header, name); });
+  endRow(header);
+  file.write(header);
+}
+
+Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
+                       const SpectrumHeader& spectrum, const Linker& linker) {
+  Match match;
+  match.peptide = side.peptide;
+  match.spelling = side.spelling;
+  match.score = single.score;
+  match.shift = linkerDaltonsOf(single, linker);
+  match.shift_site = single.a.site ? single.a.site : single.a.mono_site;
+  match.precursor = {.charge = single.charge,
+                     .mass_difference = (spectrum.precursor_mz - kProtonDaltons) * single.charge -
+                                        toDaltons(side.peptide.mass),
+                     .within_tolerance = true,
+                     .isotope_error = single.isotope_error,
+                     .mass_offset = match.shift,
+                     .error_ppm = single.error_ppm};
+  return match;
+}
+
+}  // namespace
+
+void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file) {
+  LinkTable table(search.peptides, search.job.shownSpectraPaths());
+  writeColumnNames(table, file);
+  search.write(search.results.spectra, file,
+               [table](const LinkedSpectrum& spectrum, std::string& text) mutable {
+                 for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
+                   if (!spectrum.matches[i].isPair()) continue;
+                   table.forEachCell(spectrum, i, [&](std::string_view, const auto& value) {
+                     appendCell(text, value);
+                   });
+                   endRow(text);
+                 }
+               });
+}
+
+void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
+  const HitTable table(search.job.settings, search.peptides.space(),
+                       search.job.shownSpectraPaths());
+  writeColumnNames(table, file);
+  const bool has_decoys = search.database.decoyCount() > 0;
+  search.write(
+      search.results.spectra, file, [&](const LinkedSpectrum& spectrum, std::string& text) {
+        const LinkMatch& first = spectrum.matches.front();
+        if (first.isPair()) return;
+        LinkedDescription side;
+        side.assign(first.a, search.peptides);
+        const Match match = asShiftedPeptide(first, side, spectrum.header, search.options.linker);
+        const PreparedSpectrum header{spectrum.header, {}};
+        table.forEachCell({spectrum.file,
+                           0,
+                           header,
+                           {&match, 1},
+                           {&side.description, 1},
+                           spectrum.rates,
+                           has_decoys},
+                          0, [&](std::string_view, const auto& value) { appendCell(text, value); });
+        endRow(text);
+      });
+}
+
+}  // namespace prefilter

@@ -1,0 +1,118 @@
+// The CSV files of xiFDR and xiVIEW. One set of column names suits both: see CSVinFDR.java in the
+// source of xiFDR, and NoPeakListsCsvParser.py in that of xi-mzidentml-converter.
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "crosslinks/link_table.h"
+#include "io/crosslinks/link_writers.h"
+#include "io/escaping.h"
+#include "peptides/decoy_pairs.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::string_view kXiColumns =
+    "PSMID,run,scan,Rank,Score,Charge,ExpMz,Crosslinker,CrosslinkerModMass,"
+    "PepSeq1,LinkPos1,Decoy1,Protein1,PepPos1,PepSeq2,LinkPos2,Decoy2,Protein2,PepPos2\n";
+
+/// In quotes, and like a cell of any other table unable to become a formula.
+void appendCsvText(std::string& row, std::string_view text) {
+  row += '"';
+  for (const char c : concat(Cell{text})) row.append(c == '"' ? 2 : 1, c);
+  row += '"';
+}
+
+/// xiFDR shortens "sp|P04050|RPB1_YEAST" to "P04050", but not behind a decoy's prefix, and would
+/// then not know the decoy's target. Semicolons part its lists.
+std::string xiAccession(std::string_view accession) {
+  if (const std::size_t end = accession.find('|', 3);
+      (accession.starts_with("sp|") || accession.starts_with("tr|")) &&
+      end != std::string_view::npos) {
+    accession = accession.substr(3, end - 3);
+  }
+  std::string name(accession);
+  std::ranges::replace(name, ';', '_');
+  return name;
+}
+
+/// xi takes each capital for a residue, and what follows it for its modification.
+void appendXiSequence(std::string& row, const LinkedDescription& side, double mono_link,
+                      const Alphabet& alphabet) {
+  const std::span<const Symbol> symbols = side.peptide.symbols;
+  const auto appendName = [&](Symbol symbol) {
+    for (const char c : alphabet.label(symbol)) {
+      if (std::isalnum(static_cast<unsigned char>(c)) != 0)
+        row += static_cast<char>(std::tolower(c));
+    }
+  };
+  for (std::size_t i = 0; i < side.peptide.length(); ++i) {
+    row += side.spelling.residues[i];
+    if (i == 0) appendName(symbols.front());
+    appendName(symbols[i + 1]);
+    if (side.placed.mono_site == i) append(row, "mono", std::lround(mono_link));
+  }
+  appendName(symbols.back());
+}
+
+void appendXiPeptide(std::string& row, const LinkMatch& match, const LinkedPeptide& peptide,
+                     const LinkablePeptides& peptides) {
+  const SearchSpace& space = peptides.space();
+  LinkedDescription side;
+  side.assign(peptide, peptides);
+  const bool is_decoy = side.spelling.is_decoy;
+  // One flag stands for all of a peptide's proteins.
+  std::erase_if(side.description.evidence, [&](const Evidence& at) {
+    return space.database.protein(at.protein).is_decoy != is_decoy;
+  });
+  row += ',';
+  appendXiSequence(row, side, match.mono_link, space.alphabet);
+  append(row, ',', peptide.site.value_or(0) + 1, ',', is_decoy ? "true" : "false", ',');
+  std::string proteins;
+  appendJoined(proteins, side.description.evidence, ";", [&](const Evidence& at) {
+    const std::size_t target = peptides.familyAt(space.database.startOf(at.protein));
+    return concat(is_decoy ? "REV_" : "",
+                  xiAccession(untaggedAccession(space.database.protein(target), space.decoys)));
+  });
+  appendCsvText(row, proteins);
+  row += ',';
+  appendJoined(row, side.description.evidence, ";",
+               [](const Evidence& at) { return at.start + 1; });
+}
+
+void writeXiTable(const FinishedCrosslinks& search, bool only_accepted, OutputFile& file) {
+  const std::span<const LinkedSpectrum> spectra = search.results.spectra;
+  file.write(kXiColumns);
+  search.write(spectra, file, [&](const LinkedSpectrum& spectrum, std::string& row) {
+    const LinkMatch& match = spectrum.matches.front();
+    if (only_accepted ? !search.isAccepted(spectrum) : !match.isPair()) return;
+    const SpectrumHeader& header = spectrum.header;
+    append(row, &spectrum - spectra.data() + 1, ',');
+    appendCsvText(row,
+                  std::filesystem::path(search.job.spectra_paths[spectrum.file]).stem().string());
+    row += ',';
+    appendCsvText(row, header.scan.empty() ? header.native_id : header.scan);
+    append(row, ",1,", withDecimals(match.score, 4), ',', match.charge, ',', header.precursor_mz,
+           ',', search.options.linker.name, ',', withDecimals(search.options.linker.mass, 6));
+    appendXiPeptide(row, match, match.a, search.peptides);
+    appendXiPeptide(row, match, match.b, search.peptides);
+    row += '\n';
+  });
+}
+
+}  // namespace
+
+void writeXiFdrTable(const FinishedCrosslinks& search, OutputFile& file) {
+  writeXiTable(search, /*only_accepted=*/false, file);
+}
+
+void writeXiViewTable(const FinishedCrosslinks& search, OutputFile& file) {
+  writeXiTable(search, /*only_accepted=*/true, file);
+}
+
+}  // namespace prefilter
