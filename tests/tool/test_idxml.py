@@ -116,8 +116,7 @@ def test_false_discovery_rate_and_filter_on_real_spectra(tmp_path, ecoli):
     spectra, database, options = ecoli
     hits = tmp_path / "hits.idXML"
     run(TOOL, "-in", spectra, "-database", database, "-out", hits, *options)
-    through_openms(hits, "-protein", "false", tool="FalseDiscoveryRate")
-    tree = through_openms(tmp_path / "FalseDiscoveryRate.idXML", "-score:pep", "0.01")
+    tree = through_openms(hits, "-protein", "false", "-FDR:PSM", "0.01", tool="FalseDiscoveryRate")
     identified = list(tree.iter("PeptideHit"))
     assert 60 <= len(identified) <= 139
     assert all(parameters(hit)["target_decoy"] != "decoy" for hit in identified)

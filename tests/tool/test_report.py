@@ -2,11 +2,13 @@
 
 import random
 import re
+import shutil
 from html.parser import HTMLParser
 
 import pytest
 
-from samples import PEPTIDES, PROTON, mass, noise_scans, scan_of
+from harness import TOOL, run
+from samples import PEPTIDES, PROTON, Scan, mass, mgf, noise_scans, scan_of
 
 
 class Page(HTMLParser):
@@ -68,6 +70,35 @@ def test_the_page_stands_alone_and_names_stay_text(work):
     assert "Warning" not in page.text
 
 
+def test_the_page_opens_with_the_answer_and_a_row_for_each_run(work):
+    proteins = {f"P{i}": peptide for i, peptide in enumerate(PEPTIDES)}
+    work.set_proteins(proteins)
+    work.set_scans([*sound_scans()[:150], scan_of(PEPTIDES[0], 3), Scan([(99.0, 1)], 5000)])
+    first = shutil.copy(work.spectra, work.folder / "first.mzML")
+    work.set_scans(sound_scans()[140:])
+    path = work.folder / "report.html"
+    run(TOOL, "-in", first, work.spectra, "-database", work.database, "-out_report", path, "-test")
+    html = path.read_text()
+    answer = html[html.index("<section") : html.index("</section>")]
+    assert re.findall(r"<strong>(\d+)", answer) == ["211", "200", "200"]
+    assert re.findall("<td>(.*?)</td>", answer) == [
+        *("first.mzML", "152", "151", "99.3%", "150", "150"),
+        *("spectra.mzML", "60", "60", "100.0%", "60", "60"),
+    ]
+    figures = re.findall('<figure>.*?spectrum of (\\w+)"(.*?)</figure>', html, re.DOTALL)
+    assert len(figures) >= 6
+    for peptide, figure in figures:
+        assert len(re.findall(r"<title>[by]\d+, ", figure)) >= 2 * (len(peptide) - 1)
+
+
+def test_a_long_run_shows_the_same_examples_on_any_number_of_threads(work):
+    work.spectra.write_text(mgf(sound_scans() * 45))
+    pages = [report(work, "-threads", threads, "-report:top_hits", 1) for threads in (1, 3)]
+    assert "9000 spectra" in pages[0].text
+    drawn = [[value for name, value in page.attributes if name == "d"] for page in pages]
+    assert drawn[0] == drawn[1]
+
+
 def test_identifications_follow_from_the_decoys(work):
     work.set_scans([*sound_scans(), *noise_scans(400)])
     page = report(work, "-precursor:mode", "off", "-threads", "2")
@@ -90,6 +121,7 @@ def test_an_open_search_shows_its_shifts(work):
     page = report(work, "-precursor:mode", "open")
     assert "mass-shifts" in page.sections
     assert f"+42.0106 Da Acetyl (K){len(acetylated)} spectra" in page.text
+    assert re.search(r"Examples of \+42.0106 Da Acetyl \(K\).*K\[\+42.0106\]", page.text, re.DOTALL)
     assert '-modifications:variable "Acetyl (K)" "Oxidation (M)"' in page.text
     assert f"{len(acetylated)} spectra are shifted by 42.011 Da (Acetyl)" in page.text
 

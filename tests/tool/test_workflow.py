@@ -75,6 +75,7 @@ class Study:
         expected = samples.PEPTIDES[: 10 * len(self.names)]
         assert sorted(hit.get("sequence") for hit in hits) == sorted(expected)
         assert all(float(hit.get("score")) <= self.config["fdr"] for hit in hits)
+        assert 'name="file_origin"' in (self.results / "identified.idXML").read_text()
 
 
 def accessions(path):

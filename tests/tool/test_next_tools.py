@@ -1,0 +1,132 @@
+"""What rescoring and inference programs make of the pin file and the idXML."""
+
+import shutil
+from collections import defaultdict
+from xml.etree import ElementTree
+
+import pytest
+
+from harness import TOOL, needs, read_table, run
+from samples import ISOTOPE, PEPTIDES, PROTON, Scan, mass, mgf, noise_scans, scan_of
+
+
+def two_runs(work, *options):
+    """Their spectra state different charges."""
+    outputs = [work.folder / "1.idXML", work.folder / "2.idXML"]
+    work.set_scans([*(scan_of(peptide, 1) for peptide in PEPTIDES[:20]), *noise_scans(10)])
+    first = shutil.copy(work.spectra, work.folder / "first.mzML")
+    work.set_scans([scan_of(peptide, 6) for peptide in PEPTIDES[20:40]])
+    run(TOOL, "-in", first, work.spectra, "-database", work.database, "-out", *outputs, *options)
+    return outputs
+
+
+def spectra_in(path):
+    return len(ElementTree.parse(path).findall(".//PeptideIdentification"))
+
+
+def test_scan_numbers_are_the_files_and_runs_stay_apart(work):
+    texts = {
+        "a.mgf": ["SCANS=77\n", "SCANS=1000005-1000009\n"],
+        "b.mgf": ["", ""],
+        "c.mgf": ["SCANS=77\n", "SCANS=F1:9\n"],
+    }
+    for name, scans in texts.items():
+        spectra = (mgf([scan_of(PEPTIDES[0])]).replace("TITLE", f"{line}TITLE") for line in scans)
+        (work.folder / name).write_text("".join(spectra))
+    options = ("-out_pin", "hits.pin", "-report:top_hits", 1)
+    run(TOOL, "-in", *texts, "-database", work.database, *options, cwd=work.folder)
+    rows = read_table(work.folder / "hits.pin")
+    scans = [77, 1_000_005, 2_000_001, 2_000_002, 3_000_077, 3_000_002]
+    assert [int(row["ScanNr"]) for row in rows] == scans
+    assert rows[0]["SpecId"] == "a.mgf:index=0 scan=77 title=scan 1:1"
+
+
+def test_each_precursor_of_a_spectrum_has_its_own_rows(work):
+    one, other = scan_of(PEPTIDES[0]), scan_of(PEPTIDES[1])
+    one.peaks = sorted(one.peaks + other.peaks)
+    work.spectra.write_text(mgf([one]).replace("CHARGE", f"PEPMASS={other.mz}\nCHARGE"))
+    result = work.search("-out_pin", work.folder / "hits.pin")
+    assert (result.best(), result.best("precursor_number")) == (PEPTIDES[:2], ["1", "2"])
+    names = [row["SpecId"] for row in read_table(work.folder / "hits.pin")]
+    assert len(set(names)) == len(names)
+
+
+def test_ion_mobility_scan_and_title_reach_the_table_and_the_idxml(work):
+    terms = {"1002815": "0.95", "1001581": "-45", "1002476": "12.5"}
+    lines = "".join(
+        f'<cvParam cvRef="MS" accession="MS:{key}" name="" value="{value}"/>'
+        for key, value in terms.items()
+    )
+    work.spectra.write_text(work.spectra.read_text().replace("<scan>", f"<scan>{lines}", 1))
+    result = work.search()
+    stated = {"scan": "1", "inverse_mobility": "0.95", "drift_time": "12.5", "faims_voltage": "-45"}
+    assert result.rows[0].items() >= stated.items()
+    assert result.best("faims_voltage")[1:] == [""] * 4
+    spectrum = ElementTree.parse(result.idxml).find(".//PeptideIdentification")
+    assert {p.get("name"): p.get("value") for p in spectrum.findall("UserParam")} == stated
+
+
+def test_psm_utils_reads_every_charge_and_peptide(work):
+    readers = pytest.importorskip("psm_utils.io")
+    pyro = scan_of("QDEFGHLK", 5, shift=-17.026549)
+    pyro.peaks = [(mass("QDEFGHLK"[:size]) + PROTON - 17.026549, 9) for size in range(1, 8)]
+    work.set_scans([scan_of("ACDmEFGHK", 1), scan_of(PEPTIDES[0], 3), pyro, Scan([(99, 1)], 600)])
+    work.set_proteins({"A": "ACDMEFGHKQDEFGHLK", "B": PEPTIDES[0]})
+    path = work.folder / "hits.pin"
+    variable = ("-modifications:variable", "Oxidation (M)", "Gln->pyro-Glu (N-term Q)")
+    rows = work.search("-out_pin", path, *variable).rows
+    psms = readers.read_file(path, filetype="percolator")
+    assert [(psm.peptidoform.sequence, psm.get_precursor_charge()) for psm in psms] == [
+        (row["unmodified_peptide"], int(row["charge"])) for row in rows
+    ]
+    assert "[-17.0265]-QDEFGHLK/5" in [psm.peptidoform.proforma for psm in psms]
+
+
+@needs("PercolatorAdapter")
+def test_percolator_adapter_keeps_a_spectrums_hits_together(work):
+    work.set_scans([scan_of(peptide, shift=ISOTOPE) for peptide in PEPTIDES[:5]])
+    result = work.search("-precursor:mode", "open")
+    assert {row["isotope_error"] for row in result.rows} == {"0", "1"}
+    theirs = work.folder / "adapter.tsv"
+    # Debian has no Percolator. The adapter writes its input first, and then fails to run this one.
+    run(
+        *("PercolatorAdapter", "-in", work.idxml, "-out", work.folder / "out.idXML"),
+        *("-out_pin", theirs, "-percolator_executable", shutil.which("false")),
+        expect=9,
+    )
+    rows = read_table(theirs)
+    masses = defaultdict(set)
+    for row in rows:
+        masses[row["ScanNr"]].add(row["ExpMass"])
+    assert [len(one) for one in masses.values()] == [1] * 5
+    assert [row["isotope_error"] for row in rows] == [row["isotope_error"] for row in result.rows]
+
+
+@needs("IDMerger", "ProteinInference", "Epifany")
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("IDMerger", "-merge_proteins_add_PSMs"),
+        ("ProteinInference",),
+        ("Epifany", "-algorithm:model_parameters:prot_prior", "0.5"),
+    ],
+    ids=lambda command: command[0],
+)
+def test_the_runs_of_one_call_merge(work, command):
+    inputs, merged = two_runs(work), work.folder / "merged.idXML"
+    run(*command, "-in", *inputs, "-out", merged)
+    assert spectra_in(merged) == sum(map(spectra_in, inputs))
+    accessions = {hit.get("accession") for hit in ElementTree.parse(merged).iter("ProteinHit")}
+    assert accessions >= {"P0", "P1", "P2", "P3"}
+
+
+@needs("FalseDiscoveryRate", "PeptideIndexer")
+def test_peptide_indexer_takes_identifications_with_the_users_own_database(work):
+    hits = work.search().idxml
+    protein = ElementTree.parse(hits).find(".//ProteinHit[@accession='P0']")
+    assert protein.get("sequence") == "".join(PEPTIDES[:10])
+    assert protein.find("*[@name='Description']").get("value") == "protein 0"
+    run("FalseDiscoveryRate", "-in", hits, "-out", hits, "-protein", "false")
+    options = ("-fasta", work.database, "-missing_decoy_action", "silent")
+    run("PeptideIndexer", "-in", hits, "-out", hits, *options)
+    assert spectra_in(hits) == 5
