@@ -1,21 +1,78 @@
 #include "peptides/protein_database.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+
+#include "base/parallel.h"
 
 namespace prefilter {
 
 void ProteinDatabase::add(Protein protein, std::string_view sequence) {
-  firsts_.push_back(first_by_accession_.try_emplace(protein.accession, size()).first->second);
+  while (indexed_ < size()) indexNext();
   proteins_.push_back(std::move(protein));
-  residues_ += sequence;
-  residues_ += kChainEnd;
-  starts_.push_back(residues_.size());
+  firsts_.push_back(indexNext());
+  residues_.push_back(kChainEnd);
+  starts_.emplace_back();
+  extendLast(sequence);
 }
 
 void ProteinDatabase::extendLast(std::string_view sequence) {
-  residues_.insert(residues_.size() - 1, sequence);
+  const std::size_t end = residues_.size() - 1;
+  residues_.resize(residues_.size() + sequence.size());
+  std::ranges::copy(sequence, &residues_[end]);
+  residues_.back() = kChainEnd;
   starts_.back() = residues_.size();
+}
+
+void ProteinDatabase::appendChangedCopies(
+    unsigned threads, const std::function<void(Protein&, std::span<char>)>& change) {
+  constexpr std::size_t kProteinsPerTask = 256;
+  const std::size_t count = size();
+  const std::size_t shift = residues_.size() - 1;
+  proteins_.resize(2 * count);
+  firsts_.resize(2 * count);
+  starts_.resize(2 * count + 1);
+  residues_.reserve(2 * shift + 1);
+  residues_.resize(2 * shift + 1);
+  // A sequence may be read with the chain end before it, so all of those come first.
+  parallelForBlocks(count, kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::copy(&residues_[starts_[begin]], &residues_[starts_[end] - 1] + 1,
+              &residues_[starts_[begin] + shift]);
+  });
+  parallelForBlocks(count, kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      proteins_[count + i] = proteins_[i];
+      firsts_[count + i] = count + firsts_[i];
+      starts_[count + i + 1] = starts_[i + 1] + shift;
+      change(proteins_[count + i], {&residues_[starts_[i] + shift], sequence(i).size()});
+    }
+  });
+}
+
+ProteinDatabase::Slot& ProteinDatabase::slotOf(std::uint32_t hash,
+                                               std::optional<std::string_view> accession) {
+  for (std::size_t i = hash;; ++i) {
+    Slot& slot = slots_[i & (slots_.size() - 1)];
+    if (slot.protein_plus_one == 0 ||
+        (slot.hash == hash && proteins_[slot.protein_plus_one - 1].accession == accession))
+      return slot;
+  }
+}
+
+std::size_t ProteinDatabase::indexNext() {
+  if (2 * indexed_ >= slots_.size()) {
+    const BigVector<Slot> old =
+        std::exchange(slots_, BigVector<Slot>(std::max<std::size_t>(16, 2 * slots_.size())));
+    for (const Slot slot : old) {
+      if (slot.protein_plus_one != 0) slotOf(slot.hash, std::nullopt) = slot;
+    }
+  }
+  const std::string_view accession = proteins_[indexed_++].accession;
+  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(accession));
+  Slot& slot = slotOf(hash, accession);
+  if (slot.protein_plus_one == 0) slot = {hash, static_cast<std::uint32_t>(indexed_)};
+  return slot.protein_plus_one - 1;
 }
 
 DatabaseSize ProteinDatabase::measure() const {

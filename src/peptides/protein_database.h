@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "peptides/chemistry.h"
 
 namespace prefilter {
@@ -48,6 +51,10 @@ class ProteinDatabase {
   void add(Protein protein, std::string_view sequence);
   /// Appends to the last protein's sequence.
   void extendLast(std::string_view sequence);
+  /// Appends a copy of each protein, which `change` then alters, on any thread. The accessions must
+  /// become new ones, and be equal only where they were.
+  void appendChangedCopies(unsigned threads,
+                           const std::function<void(Protein&, std::span<char> sequence)>& change);
   void reserveResidues(std::size_t count) { residues_.reserve(count); }
   [[nodiscard]] DatabaseSize measure() const;
 
@@ -59,7 +66,7 @@ class ProteinDatabase {
   /// `index` itself, unless an earlier protein has the same accession.
   [[nodiscard]] std::size_t firstWithAccessionOf(std::size_t index) const { return firsts_[index]; }
 
-  [[nodiscard]] std::string_view residues() const { return residues_; }
+  [[nodiscard]] std::string_view residues() const { return {residues_.data(), residues_.size()}; }
   [[nodiscard]] Position startOf(std::size_t index) const { return starts_[index]; }
   [[nodiscard]] std::string_view sequence(std::size_t index) const {
     return residues().substr(starts_[index], starts_[index + 1] - starts_[index] - 1);
@@ -67,11 +74,24 @@ class ProteinDatabase {
   [[nodiscard]] std::size_t proteinAt(Position position) const;
 
  private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    /// 0 if the slot is free.
+    std::uint32_t protein_plus_one = 0;
+  };
+
+  /// The slot of that accession, or the free one where it belongs. Without one, always a free slot.
+  Slot& slotOf(std::uint32_t hash, std::optional<std::string_view> accession);
+  /// Returns the first protein with the same accession.
+  std::size_t indexNext();
+
   std::vector<Protein> proteins_;
-  std::unordered_map<std::string, std::size_t> first_by_accession_;
+  /// A hash table of the first `indexed_` accessions. A map would take seconds for a metaproteome.
+  BigVector<Slot> slots_;
+  std::size_t indexed_ = 0;
   std::vector<std::size_t> firsts_;
   std::vector<Position> starts_{1};
-  std::string residues_{kChainEnd};
+  BigVector<char> residues_{kChainEnd};
 };
 
 /// Calls `visit(chain)` for each stretch of `sequence` between chain ends.
