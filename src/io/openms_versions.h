@@ -13,6 +13,7 @@
 #include <OpenMS/DATASTRUCTURES/String.h>
 #endif
 #if __has_include(<OpenMS/DATASTRUCTURES/StringView.h>)
+#include <OpenMS/CONCEPT/LogStream.h>
 #include <OpenMS/DATASTRUCTURES/StringView.h>
 #endif
 
@@ -41,13 +42,24 @@ namespace prefilter {
 
 /// OpenMS::String and OpenMS::StringView up to 3.5, and then those of the standard library.
 using OpenMsString = decltype(OpenMS::VersionInfo::getVersion());
-using OpenMsStringView = std::conditional_t<std::is_same_v<OpenMsString, std::string>,
-                                            std::string_view, OpenMS::StringView>;
+inline constexpr bool kIsOpenMs36 = std::is_same_v<OpenMsString, std::string>;
+using OpenMsStringView = std::conditional_t<kIsOpenMs36, std::string_view, OpenMS::StringView>;
 
 /// DataValue in 2.6, and ParamValue in 3.
 using ParameterValue = decltype(OpenMS::Param::ParamEntry::value);
 /// A vector of OpenMS::String in 2.6, and of std::string in 3.
 using ParameterStrings = decltype(OpenMS::Param::ParamEntry::valid_strings);
+
+// The release that dropped String.h also put its logs behind functions.
+#if __has_include(<OpenMS/DATASTRUCTURES/String.h>)
+inline OpenMS::Logger::LogStream& openMsInfoLog() { return OpenMS::OpenMS_Log_info; }
+inline OpenMS::Logger::LogStream& openMsWarningLog() { return OpenMS::OpenMS_Log_warn; }
+inline OpenMS::Logger::LogStream& openMsErrorLog() { return OpenMS::OpenMS_Log_error; }
+#else
+inline OpenMS::Logger::LogStream& openMsInfoLog() { return OpenMS::getGlobalLogInfo(); }
+inline OpenMS::Logger::LogStream& openMsWarningLog() { return OpenMS::getGlobalLogWarn(); }
+inline OpenMS::Logger::LogStream& openMsErrorLog() { return OpenMS::getGlobalLogError(); }
+#endif
 
 /// An XML handler, with one name for each call of the parser. Up to 3.5 it takes Xerces's own
 /// calls.
@@ -89,6 +101,12 @@ template <typename Tool>
 class WithLog : public Tool {
  protected:
   using Tool::Tool;
+
+  /// For a tool that is not on OpenMS's own list. 3.6 says so with another argument.
+  WithLog(const std::string& name, const std::string& description) requires(!kIsOpenMs36)
+      : Tool(name, description, /*official=*/false) {}
+  WithLog(const std::string& name, const std::string& description) requires kIsOpenMs36
+      : Tool(name, description, /*citations=*/{}, /*toolhandler_test=*/false) {}
 
   void logLine(const std::string& line) const {
     if constexpr (requires { this->writeLogInfo_(line); }) {
