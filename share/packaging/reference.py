@@ -15,9 +15,10 @@ COMMON_OPTIONS = ("threads", "log", "debug", "no_progress", "force", "test")
 # These act in place of a search, or steer it from outside, so no INI file holds them.
 COMMANDS = {
     "-ini FILE": "Take the options from an INI file. Those on the command line override it.",
-    "-write_ini FILE": "Write all options to an INI file, with the values of -ini if given.",
+    "-write_ini FILE": "Write all options to an INI file, with the values that are given.",
     "-write_ctd FOLDER": "Write the tool's description for KNIME and other workflow systems.",
     "--help, --helphelp": "List the options, without or with the advanced ones.",
+    "--help WORD": "Explain an option, or look up an enzyme or a modification by name or mass.",
     "--version": "Print the version.",
 }
 
@@ -60,7 +61,7 @@ class Option:
             case "int" | "double":
                 return "number"
         if restrictions.count(",") >= LONGEST_LIST_OF_CHOICES:
-            return several + "the names that --helphelp lists"
+            return several + "the names that --help WORD looks up"
         choices = ", ".join(self.spell(choice) for choice in restrictions.split(","))
         return several + choices if restrictions else "text"
 

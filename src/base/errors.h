@@ -12,6 +12,11 @@ class InvalidOption : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class MissingOption : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class CorruptInput : public std::runtime_error {
  public:
   CorruptInput(const std::string& path, const std::string& cause)

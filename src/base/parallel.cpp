@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/arithmetic.h"
+#include "base/free_memory.h"
 
 namespace prefilter {
 
@@ -18,10 +20,10 @@ unsigned resolveThreads(unsigned requested) {
   if (requested > 0) return requested;
   // The affinity mask is what a cluster's scheduler granted; the machine may have far more.
   cpu_set_t granted;
-  if (sched_getaffinity(0, sizeof granted, &granted) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&granted));
-  }
-  return std::max(1U, std::thread::hardware_concurrency());
+  const unsigned cores = sched_getaffinity(0, sizeof granted, &granted) == 0
+                             ? static_cast<unsigned>(CPU_COUNT(&granted))
+                             : std::thread::hardware_concurrency();
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(cores, 1, coresOfQuota()));
 }
 
 void parallelFor(std::size_t count, unsigned threads,

@@ -101,6 +101,7 @@ inline constexpr EnumNames<ScoreType, 4> kScoreTypes{
 inline constexpr EnumNames<PeptideSort, 3> kPeptideSorts{{"merge", "thrust", "cpu"}};
 inline constexpr EnumNames<ShortlistUse, 3> kShortlistUses{{"auto", "always", "never"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};
+inline constexpr EnumNames<MetabolicLabel, 2> kMetabolicLabels{{"none", "15N"}};
 inline constexpr EnumNames<IonType, 6> kIonTypes{{"a", "b", "c", "x", "y", "z"}};
 
 }  // namespace prefilter

@@ -1,23 +1,18 @@
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include "peptides/chemistry.h"
+#include "options/chemistry_catalogue.h"
 
 namespace prefilter {
 
-/// OpenMS's name for the enzyme that cuts everywhere.
-inline constexpr std::string_view kUnspecificEnzyme = "unspecific cleavage";
+/// OpenMS's elements, residues, modifications and enzymes, copied at the first call.
+const ChemistryCatalogue& openMsCatalogue();
 
-std::vector<std::string> enzymeNames();
-std::vector<std::string> modificationNames();
+inline std::vector<Modification> loadCatalogue() { return namesForShifts(openMsCatalogue()); }
 
-/// UniMod's modifications, without substitutions of residues, in the order of its accessions.
-std::vector<Modification> loadCatalogue();
-
-/// Resolves names from the two lists above in OpenMS's databases.
-Chemistry loadChemistry(const ChemistryOptions& options);
+inline Chemistry loadChemistry(const ChemistryOptions& options) {
+  return makeChemistry(options, openMsCatalogue());
+}
 
 }  // namespace prefilter

@@ -1,10 +1,7 @@
 #include "io/outputs.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <map>
 #include <utility>
 
 #include "base/text.h"
@@ -27,14 +24,6 @@ void writeFile(const std::string& path, Write write) {
   file.commit();
 }
 
-using Inode = std::pair<dev_t, ino_t>;
-
-std::optional<Inode> inodeOf(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return Inode(status.st_dev, status.st_ino);
-}
-
 }  // namespace
 
 void checkOutputs(const Job& job) {
@@ -42,32 +31,6 @@ void checkOutputs(const Job& job) {
     throw InvalidOption(concat("-out needs one file for each of -in, but there are ",
                                job.idxml_paths.size(), " for ", job.spectra_paths.size()));
   }
-
-  if (std::ranges::count(job.idxml_paths, "") > 0) {
-    throw InvalidOption("-out has an empty file name");
-  }
-
-  // An input is known by its inode, under any name. An output may have none yet.
-  std::map<std::optional<Inode>, std::string> inputs;
-  for (const std::string& path : job.database_paths) inputs[inodeOf(path)] = "-database";
-  for (const std::string& path : job.spectra_paths) inputs[inodeOf(path)] = "-in";
-  inputs.erase(std::nullopt);
-  std::map<std::filesystem::path, std::string> outputs;
-
-  const auto check = [&](const std::string& path, const std::string& option) {
-    const auto clashWith = [&](const std::string& other) {
-      return InvalidOption(concat(option, " would replace '", path, "', a file of ", other));
-    };
-    const auto input = inputs.find(inodeOf(path));
-    if (input != inputs.end()) throw clashWith(input->second);
-    const OutputFile never_committed(path);
-    std::error_code error;
-    const auto [output, is_new] = outputs.try_emplace(
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path), error), option);
-    if (error) throw CannotWrite(path, error.message());
-    if (!is_new) throw clashWith(output->second);
-  };
-  for (const auto& [option, path] : job.outputFiles()) check(path, option);
 }
 
 Outputs::Outputs(const Job& job, const Settings& settings, const SearchSpace& space, Warn warn)

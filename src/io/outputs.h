@@ -10,8 +10,7 @@
 
 namespace prefilter {
 
-/// Finds, before any work is done, outputs that cannot be written or would replace another file of
-/// the job. Throws InvalidOption or CannotWrite.
+/// Throws InvalidOption unless -out has a file for each input, or none.
 void checkOutputs(const Job& job);
 
 /// All the files that a job writes. They appear at the end, when the q-values are known.

@@ -4,12 +4,17 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 namespace prefilter {
 namespace {
 
 using Site = Modification::Site;
+using Stacking = Modification::Stacking;
+using Fate = Modification::Fate;
+/// The modifications on one site.
+using Stack = std::vector<const Modification*>;
 
 constexpr std::string_view kLeucines = "IJL";
 
@@ -18,48 +23,104 @@ bool fits(const Modification& modification, Site site, char letter, bool of_prot
          (modification.residue == letter || modification.residue == Modification::kAnyResidue);
 }
 
-/// Of two fixed modifications for one site, the one with the narrower rule stands.
+/// Of two modifications that need one terminus, the one with the narrower rule stands.
 int narrowness(const Modification& modification) {
   return (modification.needs_protein_terminus ? 2 : 0) +
          (modification.residue == Modification::kAnyResidue ? 0 : 1);
 }
+
+bool treatLeucinesAlike(const std::vector<Modification>& modifications) {
+  const auto rulesFor = [&](char residue) {
+    std::multiset<std::tuple<std::string, Site, bool, bool>> rules;
+    for (const Modification& rule : modifications) {
+      if (rule.residue == residue)
+        rules.emplace(rule.label, rule.site, rule.needs_protein_terminus, rule.fixed);
+    }
+    return rules;
+  };
+  return rulesFor('I') == rulesFor('L');
+}
+
+bool isLostWith(Fate fate, const Modification& modification) {
+  return modification.fixed &&
+         (fate == Fate::kRemoved || (fate == Fate::kRebuilt && !modification.isLabel()));
+}
+
+Mass massOf(const Stack& stack) {
+  Mass sum = 0;
+  for (const Modification* const modification : stack) sum += modification->delta;
+  return sum;
+}
+
+/// OpenMS's notation has room for one name on a site.
+std::string labelOf(const Stack& stack) {
+  if (stack.empty()) return "";
+  return stack.size() == 1 ? stack.front()->label : massLabel(stack.front()->site, massOf(stack));
+}
+
+/// The fixed modifications of a site.
+struct FixedStack {
+  Stack labels;
+  const Modification* other = nullptr;
+
+  /// With `replacement`, if there is one, in the place of `other`.
+  [[nodiscard]] Stack with(const Modification* replacement) const {
+    if (replacement == nullptr) return labels;
+    Stack stack = replacement->stacking == Stacking::kWithOwnLabel ? Stack{} : labels;
+    stack.push_back(replacement);
+    return stack;
+  }
+  [[nodiscard]] Stack whole() const { return with(other); }
+
+  /// Empty if there is no room for it.
+  [[nodiscard]] Stack withVariable(const Modification& variable) const {
+    if (variable.isLabel() || variable.stacking == Stacking::kMass) {
+      Stack stack = whole();
+      if (std::ranges::count(stack, variable.name, &Modification::name) > 0) return {};
+      stack.push_back(&variable);
+      return stack;
+    }
+    return other == nullptr || narrowness(variable) > narrowness(*other) ? with(&variable)
+                                                                         : Stack{};
+  }
+};
 
 }  // namespace
 
 class Alphabet::Builder {
  public:
   Builder(const Chemistry& chemistry, Alphabet& alphabet)
-      : chemistry_(chemistry), alphabet_(alphabet), modifications_(chemistry.modifications) {
+      : chemistry_(chemistry),
+        alphabet_(alphabet),
+        modifications_(chemistry.modifications),
+        merge_leucines_(treatLeucinesAlike(modifications_)) {
     // Symbols order the rows, so they must not depend on the order of the user's list.
-    std::ranges::sort(modifications_, {}, &Modification::name);
-    merge_leucines_ = std::ranges::none_of(modifications_, [](const Modification& modification) {
-      return kLeucines.find(modification.residue) != std::string_view::npos;
-    });
+    std::ranges::stable_sort(modifications_, {}, &Modification::name);
+    if (merge_leucines_)
+      std::erase_if(modifications_, [](const Modification& rule) { return rule.residue == 'I'; });
   }
 
   Choices choicesAt(Site site, char letter, bool of_protein) {
     if (merge_leucines_ && kLeucines.find(letter) != std::string_view::npos) letter = 'L';
-    const Modification* const fixed = fixedAt(site, letter, of_protein);
-    Choices choices{.standard = symbolOf(site, letter, fixed), .variable = {}};
+    const FixedStack fixed = fixedAt(site, letter, of_protein);
+    Choices choices{.standard = symbolOf(site, letter, fixed.whole()), .variable = {}};
     for (const Modification& variable : modifications_) {
       if (variable.fixed || !fits(variable, site, letter, of_protein)) continue;
-      if (fixed != nullptr && (fixed->needs_protein_terminus || !variable.needs_protein_terminus)) {
-        continue;
-      }
+      const Stack stack = fixed.withVariable(variable);
+      if (stack.empty()) continue;
       placed_.insert(&variable);
-      const Symbol symbol = symbolOf(site, letter, &variable);
-      if (symbol != choices.standard && std::ranges::count(choices.variable, symbol) == 0) {
-        choices.variable.push_back(symbol);
-        alphabet_.is_variable_[symbol] = true;
-        const Mass shift = alphabet_.mass(symbol) - alphabet_.mass(choices.standard);
-        MassRange& shifts = alphabet_.variable_shift_;
-        shifts = {std::min(shifts.low, shift), std::max(shifts.high, shift)};
+      if (variable.stacking == Stacking::kMass && fixed.other != nullptr) {
+        warnings_.insert(concat("the variable mass '", variable.name, "' adds to the fixed '",
+                                fixed.other->name, "', for ", signedMass(massOf(stack)),
+                                " Da in all; if it is to replace that, give the difference"));
       }
+      addVariable(symbolOf(site, letter, stack), choices);
     }
     return choices;
   }
 
-  void warnOfUnplaced(const Warn& warn) const {
+  void giveWarnings(const Warn& warn) const {
+    for (const std::string& warning : warnings_) warn(warning);
     for (const Modification& modification : modifications_) {
       if (modification.fixed || placed_.contains(&modification)) continue;
       warn("the variable modification '" + modification.name +
@@ -68,47 +129,73 @@ class Alphabet::Builder {
   }
 
  private:
-  [[nodiscard]] const Modification* fixedAt(Site site, char letter, bool of_protein) const {
-    const Modification* chosen = nullptr;
+  void addVariable(Symbol symbol, Choices& choices) {
+    if (symbol == choices.standard || std::ranges::count(choices.variable, symbol) > 0) return;
+    choices.variable.push_back(symbol);
+    alphabet_.is_variable_[symbol] = true;
+    const Mass shift = alphabet_.mass(symbol) - alphabet_.mass(choices.standard);
+    MassRange& shifts = alphabet_.variable_shift_;
+    shifts = {std::min(shifts.low, shift), std::max(shifts.high, shift)};
+  }
+
+  [[nodiscard]] FixedStack fixedAt(Site site, char letter, bool of_protein) const {
+    FixedStack stack;
     for (const Modification& fixed : modifications_) {
       if (!fixed.fixed || !fits(fixed, site, letter, of_protein)) continue;
-      if (chosen != nullptr && narrowness(*chosen) == narrowness(fixed)) {
-        throw InvalidOption("-modifications:fixed has both '" + chosen->name + "' and '" +
+      if (fixed.isLabel()) {
+        stack.labels.push_back(&fixed);
+      } else if (stack.other == nullptr || narrowness(fixed) > narrowness(*stack.other)) {
+        stack.other = &fixed;
+      } else if (narrowness(fixed) == narrowness(*stack.other)) {
+        throw InvalidOption("-modifications:fixed has both '" + stack.other->name + "' and '" +
                             fixed.name + "', which need the same site");
       }
-      if (chosen == nullptr || narrowness(fixed) > narrowness(*chosen)) chosen = &fixed;
     }
-    return chosen;
+    return stack;
   }
 
   /// Sites that read and weigh the same share a symbol, whichever rule put them there.
-  Symbol symbolOf(Site site, char letter, const Modification* modification) {
+  Symbol symbolOf(Site site, char letter, const Stack& stack) {
     const bool is_residue = site == Site::kResidue;
-    const std::string label = modification != nullptr ? modification->label : "";
-    const auto [entry, is_new] = symbols_.try_emplace({is_residue ? letter : kChainEnd, label},
+    const Mass bare = chemistry_.residue_masses[letterIndex(letter)];
+    const Stack on_residue = is_residue ? Stack{} : fixedAt(Site::kResidue, letter, false).whole();
+
+    // Every fragment that has a terminus has its residue too, so the terminus can bear that one's
+    // loss.
+    Fate fate = Fate::kKept;
+    for (const Modification* const one : stack) fate = std::max(fate, one->fate_of_residue);
+    Stack lost = on_residue;
+    std::erase_if(lost, [&](const Modification* one) { return !isLostWith(fate, *one); });
+    const Mass delta = massOf(stack) - massOf(lost);
+    // Those of UniMod may remove a residue.
+    const bool may_remove = stack.empty() || (!is_residue && stack.back()->accession > 0);
+    if (!may_remove && bare + massOf(on_residue) + delta < 0) {
+      throw InvalidOption("the modification '" + stack.back()->name + "' leaves no residue");
+    }
+
+    const char shown_letter = is_residue ? letter : kChainEnd;
+    const auto [entry, is_new] = symbols_.try_emplace({shown_letter, labelOf(stack), massOf(lost)},
                                                       static_cast<Symbol>(symbols_.size()));
     if (!is_new) return entry->second;
-
     if (symbols_.size() - 1 > std::numeric_limits<Symbol>::max()) {
       throw InvalidOption("-modifications:variable lists too many modifications; about 220 fit");
     }
-    const Mass mass = (is_residue ? chemistry_.residue_masses[letterIndex(letter)] : 0) +
-                      (modification != nullptr ? modification->delta : 0);
-    if (is_residue && modification != nullptr && mass < 0) {
-      throw InvalidOption("the modification '" + modification->name + "' leaves no residue");
-    }
-    alphabet_.masses_[entry->second] = mass;
-    alphabet_.letters_[entry->second] = entry->first.first;
-    alphabet_.labels_.push_back(label);
+    alphabet_.masses_[entry->second] = (is_residue ? bare : 0) + delta;
+    alphabet_.letters_[entry->second] = shown_letter;
+    alphabet_.labels_.push_back(labelOf(stack));
+    alphabet_.fates_.push_back(lost.empty() ? Fate::kKept : fate);
+    std::vector<Modification>& kept = alphabet_.stacks_.emplace_back();
+    for (const Modification* const one : stack) kept.push_back(*one);
     return entry->second;
   }
 
   const Chemistry& chemistry_;
   Alphabet& alphabet_;
   std::vector<Modification> modifications_;
-  bool merge_leucines_ = true;
-  std::map<std::pair<char, std::string>, Symbol> symbols_;
+  bool merge_leucines_;
+  std::map<std::tuple<char, std::string, Mass>, Symbol> symbols_;
   std::set<const Modification*> placed_;
+  std::set<std::string> warnings_;
 };
 
 Alphabet::Alphabet(const Chemistry& chemistry, const Warn& warn) : water_(chemistry.water) {
@@ -123,15 +210,35 @@ Alphabet::Alphabet(const Chemistry& chemistry, const Warn& warn) : water_(chemis
       c_termini_[of_protein][index] = builder.choicesAt(Site::kCTerminus, letter, of_protein == 1);
     }
   }
-  builder.warnOfUnplaced(warn);
+  builder.giveWarnings(warn);
+}
+
+Fate Alphabet::fateAt(std::span<const Symbol> symbols, std::size_t index) const {
+  return std::max(index == 1 ? fates_[symbols.front()] : Fate::kKept,
+                  index + 2 == symbols.size() ? fates_[symbols.back()] : Fate::kKept);
+}
+
+Stack Alphabet::modificationsAt(std::span<const Symbol> symbols, std::size_t index) const {
+  Stack stack;
+  for (const Modification& modification : stacks_[symbols[index]]) {
+    if (!isLostWith(fateAt(symbols, index), modification)) stack.push_back(&modification);
+  }
+  return stack;
 }
 
 void Alphabet::spell(std::span<const Symbol> symbols, std::string_view letters,
                      std::string& text) const {
   text += labels_[symbols.front()];
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    text += letters[i];
-    if (const std::string& label = labels_[symbols[i + 1]]; !label.empty()) text += label;
+  for (std::size_t i = 1; i <= letters.size(); ++i) {
+    const std::string& label = labels_[symbols[i]];
+    // OpenMS refuses any modification on J.
+    text += letters[i - 1] == 'J' && !label.empty() ? 'L' : letters[i - 1];
+    if (label.empty()) continue;
+    if (fateAt(symbols, i) == Fate::kKept) {
+      text += label;
+    } else {
+      text += labelOf(modificationsAt(symbols, i));
+    }
   }
   text += labels_[symbols.back()];
 }

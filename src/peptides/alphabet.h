@@ -16,8 +16,8 @@ namespace prefilter {
 /// The symbols of one search, and which of them may stand at each site of a peptide.
 ///
 /// I, L and J share their symbols, since no spectrum of b and y ions tells them apart, unless a
-/// modification singles one out. A fixed modification takes its site from the variable ones, as in
-/// OpenMS; only one for a protein's terminus may replace one for every peptide's terminus.
+/// modification singles one out. A site has its fixed isotope labels, at most one other fixed
+/// modification, and at most one variable one; Modification::Stacking says which go together.
 class Alphabet {
  public:
   struct Choices {
@@ -57,9 +57,15 @@ class Alphabet {
   /// them.
   void spell(std::span<const Symbol> symbols, std::string_view letters, std::string& text) const;
 
+  /// What lies on `symbols[index]` of a peptide, whose first and last symbols are its termini.
+  [[nodiscard]] std::vector<const Modification*> modificationsAt(std::span<const Symbol> symbols,
+                                                                 std::size_t index) const;
+
  private:
   using ChoicesByLetter = std::array<Choices, kLetters>;
   class Builder;
+
+  [[nodiscard]] Modification::Fate fateAt(std::span<const Symbol> symbols, std::size_t index) const;
 
   Mass water_;
   std::array<bool, kLetters> has_mass_{};
@@ -68,6 +74,9 @@ class Alphabet {
   std::array<bool, std::tuple_size_v<SymbolMasses>> is_variable_{};
   MassRange variable_shift_;
   std::vector<std::string> labels_;
+  std::vector<std::vector<Modification>> stacks_;
+  /// Of the residue beside a terminus, if that costs it a fixed modification.
+  std::vector<Modification::Fate> fates_;
   ChoicesByLetter residues_;
   std::array<ChoicesByLetter, 2> n_termini_;
   std::array<ChoicesByLetter, 2> c_termini_;

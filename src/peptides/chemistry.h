@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/mass.h"
+#include "base/text.h"
 
 namespace prefilter {
 
@@ -27,18 +28,49 @@ constexpr bool holdsNTerminus(IonType type) { return type <= IonType::kC; }
 
 struct Modification {
   enum class Site { kResidue, kNTerminus, kCTerminus };
+  /// What it does to the fixed modifications of its site.
+  enum class Stacking {
+    /// It needs the site for itself, but for isotope labels.
+    kExclusive,
+    /// An isotope label adds to whatever is there.
+    kLabel,
+    /// A variable mass adds to the fixed modification, as in Comet.
+    kMass,
+    /// As kExclusive, but its mass includes the label, as in "Label:13C(6)+GG".
+    kWithOwnLabel,
+  };
+  /// What a terminal modification does to the residue that it names. One that is rebuilt loses its
+  /// fixed modification, and one that is removed its fixed labels too.
+  enum class Fate { kKept, kRebuilt, kRemoved };
   static constexpr char kAnyResidue = 'X';
 
   /// As on the command line: "Oxidation (M)".
   std::string name;
-  /// As OpenMS writes it into a sequence: "(Oxidation)", or ".(Acetyl)" at a terminus.
+  /// As OpenMS writes it into a sequence: "(Oxidation)" or "[+8.014199]", after a dot at a
+  /// terminus.
   std::string label;
   Site site = Site::kResidue;
   char residue = kAnyResidue;
   bool needs_protein_terminus = false;
   bool fixed = false;
   Mass delta = 0;
+  /// UniMod's, as in "Oxidation" and 35. Empty and 0 for a bare mass.
+  std::string title{};
+  int accession = 0;
+  Stacking stacking = Stacking::kExclusive;
+  Fate fate_of_residue = Fate::kKept;
+
+  [[nodiscard]] bool isLabel() const { return stacking == Stacking::kLabel; }
 };
+
+/// With enough decimals that OpenMS takes it for no other modification.
+inline std::string signedMass(Mass delta) {
+  return concat(delta < 0 ? "" : "+", withDecimals(toDaltons(delta), 6));
+}
+
+inline std::string massLabel(Modification::Site site, Mass delta) {
+  return concat(site == Modification::Site::kResidue ? "[" : ".[", signedMass(delta), ']');
+}
 
 /// An enzyme, as the bonds that it cuts. Two residues before a bond and one after it decide.
 class CleavageRule {
@@ -62,12 +94,20 @@ class CleavageRule {
   std::bitset<(kLetters + 1) * kLetters * kLetters> cuts_;
 };
 
+enum class MetabolicLabel { kNone, kNitrogen15 };
+
 /// The names that a Chemistry is made from.
 struct ChemistryOptions {
   std::string enzyme = "Trypsin";
   /// UniMod names, such as "Oxidation (M)".
   std::vector<std::string> fixed_modifications;
   std::vector<std::string> variable_modifications;
+  /// Such as "+114.042930 (K)".
+  std::vector<std::string> fixed_masses{};
+  std::vector<std::string> variable_masses{};
+  MetabolicLabel metabolic_label = MetabolicLabel::kNone;
+  /// A regular expression. Unless it is empty, it stands in place of `enzyme`.
+  std::string enzyme_rule{};
 };
 
 struct Chemistry {

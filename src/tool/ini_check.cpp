@@ -3,14 +3,17 @@
 #include <OpenMS/CONCEPT/LogStream.h>
 #include <OpenMS/FORMAT/ParamXMLFile.h>
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
+#include <string_view>
 
 #include "base/errors.h"
 #include "base/text.h"
 #include "io/input_file.h"
 #include "io/limits.h"
 #include "io/openms_internals.h"
+#include "tool/openms_parameters.h"
 
 namespace prefilter {
 namespace {
@@ -60,7 +63,7 @@ std::string_view quotedAfter(std::string_view text, std::size_t from) {
 
 }  // namespace
 
-void checkIniFile(const std::string& path) {
+std::vector<OptionWords> checkIniFile(const std::string& path) {
   const std::string markup = markupOf(path);
   if (markup.find("<!DOCTYPE") != std::string::npos) {
     throw CorruptInput(path, "an INI file must not have a <!DOCTYPE>");
@@ -71,8 +74,8 @@ void checkIniFile(const std::string& path) {
 
   startXmlPlatform();
   const ErrorLog log;
+  OpenMS::Param parameters;
   try {
-    OpenMS::Param parameters;
     OpenMS::ParamXMLFile().load(path, parameters);
   } catch (const OpenMS::Exception::BaseException& error) {
     throw CorruptInput(path, concat("its XML is damaged (", error.what(), ")"));
@@ -80,7 +83,7 @@ void checkIniFile(const std::string& path) {
   // OpenMS logs a number that it cannot read, takes 0 for it, and goes on.
   const std::string errors = log.text();
   const std::size_t fault = errors.find(" conversion error of");
-  if (fault == std::string::npos) return;
+  if (fault == std::string::npos) return itemsOf(parameters);
   const std::string_view value = quotedAfter(errors, fault);
   const std::size_t item = markup.rfind(" name=", markup.find(concat("value=\"", value, '"')));
   const bool is_whole = errors.substr(0, fault).ends_with("Int");

@@ -1,7 +1,7 @@
 #include <OpenMS/APPLICATIONS/ToolHandler.h>
 
-#include <QTemporaryDir>
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -9,23 +9,33 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "base/errors.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "io/job.h"
-#include "tool/parameters.h"
-#include "tool/search_tool.h"
+#include "options/search_options.h"
+#include "options/settings_reader.h"
+#include "tool/topp_tool.h"
 
 namespace prefilter {
 namespace {
+
+constexpr std::size_t kLabelWidth = 9;
 
 /// Puts a tool on OpenMS's list of tools for this process, unless an installation did. OpenMS
 /// describes only listed tools to workflow systems. It reads the list once, in TOPPBase::main.
 class ToolRegistration {
  public:
   explicit ToolRegistration(std::string_view name);
+  ToolRegistration(const ToolRegistration&) = delete;
+  ToolRegistration& operator=(const ToolRegistration&) = delete;
+  ~ToolRegistration() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
 
   /// Whether OpenMS needs the list for this option, such as -write_ctd.
   static bool isNeededFor(std::string_view option) {
@@ -33,7 +43,7 @@ class ToolRegistration {
   }
 
  private:
-  QTemporaryDir folder_;
+  std::string folder_;
 };
 
 ToolRegistration::ToolRegistration(std::string_view name) {
@@ -42,95 +52,72 @@ ToolRegistration::ToolRegistration(std::string_view name) {
   unsetenv("OPENMS_TTD_INTERNAL_PATH");
   if (std::filesystem::exists(OpenMS::ToolHandler::getInternalToolsPath().c_str() + file)) return;
 
-  if (!folder_.isValid()) throw CannotWrite("TMPDIR", folder_.errorString().toStdString());
-  const std::string folder = folder_.path().toStdString();
+  std::error_code error;
+  std::string folder = std::filesystem::temp_directory_path(error) / "tools.XXXXXX";
+  if (!error && mkdtemp(folder.data()) == nullptr) error = {errno, std::generic_category()};
+  if (error) throw CannotWrite("TMPDIR", error.message());
+  folder_ = folder;
   std::ofstream(folder + file) << R"(<ttd><tool status="internal"><name>)" << name
                                << "</name><category>Identification</category><type/></tool></ttd>";
   setenv("OPENMS_TTD_INTERNAL_PATH", folder.c_str(), /*overwrite=*/1);
 }
 
-/// OpenMS would round a number, or give it more digits than the user did.
-std::string textOf(const ParameterValue& value) {
-  if (value.valueType() == ParameterValue::DOUBLE_VALUE) return concat(static_cast<double>(value));
-  if (value.valueType() != ParameterValue::DOUBLE_LIST) return value.toString();
-  const std::vector<double> numbers = value;
-  std::string list = "[";
-  appendJoined(list, numbers, ", ", [](double number) { return number; });
-  return list + "]";
-}
-
-class PeptidePrefilter final : public SearchTool {
+class PeptidePrefilter final : public ToppTool {
  public:
   PeptidePrefilter()
-      : SearchTool(
-            std::string(kToolName),
-            "Finds the best candidate peptides for each MS2 spectrum, on a GPU or the CPU.") {}
+      : ToppTool(std::string(kToolName),
+                 "Finds the best candidate peptides for each MS2 spectrum, on a GPU or the CPU.") {}
 
  protected:
-  void registerOptionsAndFlags_() override {
-    registerInputs(/*required=*/true);
-    registerOutputFileList_("out", "<files>", {}, "Ranked candidates: one file for each of -in",
-                            false);
-    setValidFormats_("out", {"idXML"});
-    registerOutput("out_tsv", "tsv", "One table of the candidates of all inputs");
-    registerOutput("out_peptides", "tsv", "One table of the peptides of all inputs, with q-values");
-    registerOutput("out_proteins", "tsv",
+  void addOptions(OptionList& list) const override {
+    addInputs(list, /*required=*/true);
+    list.addOutput("out", {"idXML"},
+                   "Ranked candidates: one file for each of -in. A name that ends in .mzid, .mzTab "
+                   "or .pepXML gives that format")
+        .severalFiles()
+        .orFormats({"mzid", "mzIdentML", "mzTab", "pepXML"});
+    list.addOutput("out_tsv", {"tsv"}, "One table of the candidates of all inputs");
+    list.addOutput("out_peptides", {"tsv"},
+                   "One table of the peptides of all inputs, with q-values");
+    list.addOutput("out_proteins", {"tsv"},
                    "One table of the protein groups of all inputs, with q-values");
-    registerOutput("out_pin", "pin", "The candidates of all inputs, for Percolator or mokapot");
-    registerOutput("out_report", "html", "A page that sums up the run and checks its settings");
-    registerOutput(
-        "out_modifications", "tsv",
+    list.addOutput("out_pin", {"pin"}, "The candidates of all inputs, for Percolator or mokapot");
+    list.addOutput("out_report", {"html"}, "A page that sums up the run and checks its settings");
+    list.addOutput(
+        "out_modifications", {"tsv"},
         "A table of the frequent mass shifts, from an open search or from -modifications:discover");
-    registerOutput("out_fasta", "fasta",
+    list.addOutput("out_fasta", {"fasta"},
                    "The reduced database for all inputs. The next engine must use the decoys in "
                    "it, and make none of its own");
-    registerFullParam_(reductionParameters());
-    registerSearchOptions();
+    addReductionOptions(list);
   }
 
   void run(const Settings& settings, Console& console) override {
-    const Job job{.spectra_paths = spectraPaths(),
-                  .database_paths = {databasePath()},
-                  .idxml_paths = paths("out"),
-                  .tsv_path = getStringOption_("out_tsv"),
-                  .pin_path = getStringOption_("out_pin"),
-                  .fasta_path = getStringOption_("out_fasta"),
-                  .report_path = getStringOption_("out_report"),
-                  .modifications_path = getStringOption_("out_modifications"),
-                  .peptides_path = getStringOption_("out_peptides"),
-                  .proteins_path = getStringOption_("out_proteins"),
+    const Job job{.spectra_paths = values().paths("in"),
+                  .database_paths = values().paths("database"),
+                  .idxml_paths = values().paths("out"),
+                  .tsv_path = values().text("out_tsv"),
+                  .pin_path = values().text("out_pin"),
+                  .fasta_path = values().text("out_fasta"),
+                  .report_path = values().text("out_report"),
+                  .modifications_path = values().text("out_modifications"),
+                  .peptides_path = values().text("out_peptides"),
+                  .proteins_path = values().text("out_proteins"),
                   .settings = settings,
-                  .reduction = readReductionOptions(getParam_()),
+                  .reduction = readReductionOptions(values()),
                   .options = optionTexts(),
                   .test_mode = test_mode_};
-    if (job.idxml_paths.empty() && job.outputFiles().empty()) {
-      throw OpenMS::Exception::RequiredParameterNotGiven(__FILE__, __LINE__, __func__, "out");
-    }
+    if (job.outputFiles().empty())
+      throw MissingOption("the option 'out', or another output, is required");
     if (!job.modifications_path.empty() && !settings.discovers &&
         !settings.precursor.allowsAnyShift()) {
       console.warn(
           "-out_modifications stays empty without -modifications:discover or -precursor:mode open");
     }
     for (const auto& [label, text] : runJob(job, console)) {
-      console.note(concat(OpenMS::String(label + ":").fillRight(' ', 10), text));
+      console.note(concat(
+          label, ':', std::string(kLabelWidth - std::min(kLabelWidth, label.size()), ' '), text));
     }
-  }
-
- private:
-  void registerOutput(const char* option, const char* format, const char* description) {
-    registerOutputFile_(option, "<file>", "", description, false);
-    setValidFormats_(option, {format});
-  }
-
-  [[nodiscard]] LabelledTexts optionTexts() const {
-    LabelledTexts list;
-    for (const OpenMS::Param& group : {searchParameters(), reductionParameters()}) {
-      for (auto option = group.begin(); option != group.end(); ++option) {
-        const std::string name = option.getName();
-        list.emplace_back(concat('-', name), textOf(getParam_().getValue(name)));
-      }
-    }
-    return list;
   }
 };
 

@@ -1,9 +1,15 @@
 #include <OpenMS/CHEMISTRY/AASequence.h>
 #include <gtest/gtest.h>
 
+#include <set>
+#include <string>
+#include <vector>
+
 #include "io/openms_versions.h"
 #include "openms/openms_search.h"
 #include "peptides/occurrences.h"
+
+// openms_versions.h knows where it is.
 #include PREFILTER_MODIFIED_PEPTIDES_H
 
 namespace prefilter::test {
@@ -42,7 +48,7 @@ TEST(Modifications, GiveOpenMsPeptidesAndMasses) {
       {{"Carbamidomethyl (C)"}, {"Oxidation (M)", "Dioxidation (M)", "Phospho (S)"}, 3},
       {{"TMT6plex (N-term)", "TMT6plex (K)"}, {"Oxidation (M)", "Deamidated (N)"}, 2},
       {{"Amidated (C-term)"}, {"Acetyl (N-term)", "Acetyl (K)"}, 2},
-      {{"Label:13C(6)15N(2) (K)"}, {"Methyl (C-term)", "Acetyl (K)"}, 2},
+      {{"Dimethyl (K)"}, {"Methyl (C-term)", "Acetyl (K)"}, 2},
       {{}, {"Oxidation (M)"}, 0},
   };
   const auto proteins = randomProteins(30, 4);
@@ -127,6 +133,63 @@ TEST(Modifications, GiveAPeptideTheSameModificationsWhereverItLies) {
   }
 }
 
+TEST(Modifications, ShareOrReplaceASiteAndKeepTheMassThatOpenMsReads) {
+  struct Case {
+    std::string protein;
+    ChemistryOptions chemistry;
+    Sequences expected;
+  };
+  const std::string trypsin = "Trypsin";
+  const std::string alkyl = "Carbamidomethyl (C)";
+  const std::string heavy = "Label:13C(6)15N(2) (K)";
+  const std::vector<Case> cases{
+      {"CAAAAAK",
+       {trypsin, {alkyl}, {"Pyro-carbamidomethyl (N-term C)", "Ammonia-loss (N-term C)"}},
+       {"C(Carbamidomethyl)AAAAAK", ".(Pyro-carbamidomethyl)CAAAAAK",
+        ".(Ammonia-loss)C(Carbamidomethyl)AAAAAK"}},
+      {"AAAAAAM", {trypsin, {"Oxidation (M)", "Met->Hse (C-term M)"}, {}}, {"AAAAAAM.(Met->Hse)"}},
+      {"AAAAAAK",
+       {trypsin, {heavy}, {"Lys-loss (Protein C-term K)"}},
+       {"AAAAAAK(Label:13C(6)15N(2))", "AAAAAAK.(Lys-loss)"}},
+      {"QAAAAAR",
+       {trypsin, {"TMTpro (N-term)"}, {"Gln->pyro-Glu (N-term Q)"}},
+       {".(TMTpro)QAAAAAR", ".(Gln->pyro-Glu)QAAAAAR"}},
+      {"AAAAAAK", {trypsin, {"TMTpro (K)", heavy}, {}}, {"AAAAAAK[+312.221345]"}},
+      {"AAAAAAK",
+       {trypsin, {heavy}, {"Formyl (K)", "Label:13C(6)15N(2)+GG (K)"}},
+       {"AAAAAAK(Label:13C(6)15N(2))", "AAAAAAK[+36.009114]", "AAAAAAK(Label:13C(6)15N(2)+GG)"}},
+      {"AAAAAAK",
+       {trypsin, {}, {"Formyl (K)"}, {}, {"5.5 (K)"}},
+       {"AAAAAAK", "AAAAAAK(Formyl)", "AAAAAAK[+5.500000]"}},
+      {"AAAAAAK",
+       {trypsin, {}, {}, {"100 (K)", "1 (K)"}, {"20.5 (Protein N-term A)"}},
+       {"AAAAAAK[+101.000000]", ".[+20.500000]AAAAAAK[+101.000000]"}},
+      {"AJAAAAK", {trypsin, {"Label:15N(1) (IL)"}, {}}, {"AL(Label:15N(1))AAAAK"}},
+  };
+  for (const auto& [protein, chemistry, expected] : cases) {
+    Settings settings = plainSettings();
+    settings.chemistry = chemistry;
+    const OpenMsSearch search({protein}, settings);
+    EXPECT_EQ(search.sequences(), expected);
+    for (std::size_t row = 0; row < search.peptides.size(); ++row) {
+      const std::string sequence = search.describe(row).sequence;
+      EXPECT_NEAR(toDaltons(search.peptides.masses[row]),
+                  OpenMS::AASequence::fromString(sequence).getMonoWeight(), 1e-5)
+          << sequence;
+    }
+  }
+}
+
+TEST(Modifications, LoseHeavyNitrogenAndKeepLeucinesTogetherUnderAMetabolicLabel) {
+  Settings settings = plainSettings();
+  settings.chemistry.variable_modifications = {"Deamidated (N)"};
+  settings.chemistry.metabolic_label = MetabolicLabel::kNitrogen15;
+  const OpenMsSearch search({"AIAANAK", "ALAANAK"}, settings);
+  ASSERT_EQ(search.peptides.size(), 2);
+  EXPECT_NEAR(toDaltons(search.peptides.masses[0]),
+              OpenMS::AASequence::fromString("ALAADAK").getMonoWeight() + 8 * 0.997035, 1e-5);
+}
+
 TEST(Modifications, ReportRulesThatCollide) {
   EXPECT_THROW(searchWith({"AAAAAAAK"}, {"Acetyl (K)", "TMT6plex (K)"}, {}), InvalidOption);
   const OpenMsSearch search = searchWith({"AAAAAAAK"}, {"TMT6plex (K)"}, {"Acetyl (K)"});
@@ -137,7 +200,8 @@ TEST(Modifications, ReportRulesThatCollide) {
 // The masses here are UniMod's. OpenMS computes its own from formulas, and for a few, such as those
 // with selenium or a metal, takes another isotope.
 TEST(Modifications, AllOfUniModReadsBackInOpenMs) {
-  const Names names = modificationNames();
+  Names names;
+  for (const UniModEntry& entry : openMsCatalogue().unimod) names.push_back(entry.name);
   std::size_t other_masses = 0;
   for (const std::string& name : names) {
     const Chemistry chemistry = loadChemistry({std::string(kUnspecificEnzyme), {name}, {}});

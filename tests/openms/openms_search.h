@@ -1,9 +1,18 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "io/chemistry_loader.h"
 #include "library/small_search.h"
 
 namespace prefilter::test {
+
+inline std::vector<std::string> enzymeNames() {
+  std::vector<std::string> names;
+  for (const auto& [name, rule] : openMsCatalogue().enzymes) names.push_back(name);
+  return names;
+}
 
 /// With OpenMS's enzymes and modifications.
 struct OpenMsSearch : SmallSearch {

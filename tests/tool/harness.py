@@ -37,6 +37,17 @@ def run(*command, expect=0, env=None, **more):
     return result.stdout
 
 
+def streams(*command, expect=0, **more):
+    """What the program printed on stdout, and what on stderr."""
+    environment = {**os.environ, **ENVIRONMENT}
+    words = [str(word) for word in command]
+    result = subprocess.run(
+        words, capture_output=True, text=True, env=environment, timeout=900, check=False, **more
+    )
+    assert result.returncode == expect, result.stdout + result.stderr
+    return result.stdout, result.stderr
+
+
 def needs(*programs):
     missing = [name for name in programs if not shutil.which(name, path=PATH)]
     return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)}")

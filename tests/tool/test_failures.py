@@ -1,6 +1,7 @@
 """However a run fails, it leaves no half-written file and takes no earlier one."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -11,7 +12,7 @@ import pytest
 from harness import TOOL, run
 from samples import PEPTIDES, mzml, scan_of
 
-CORRUPT, CANNOT_WRITE, BAD_OPTION = 3, 5, 6
+UNREADABLE, CORRUPT, CANNOT_WRITE, BAD_OPTION = 2, 3, 5, 6
 OUTPUTS = {
     "-out": "hits.idXML",
     "-out_tsv": "hits.tsv",
@@ -74,15 +75,24 @@ def with_fault(fault):
     return (*tracer, "-E", "LSAN_OPTIONS=detect_leaks=0", "-e", f"inject={calls}:{fault}")
 
 
-def test_a_kill_in_mid_write(earlier):
-    def die_at_4_kib():
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+def test_a_limit_on_file_size(earlier):
+    def stop_at_4_kib():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
-    skip_without_unnamed_files(earlier.folder)
-    output = run(*earlier.command, expect=-signal.SIGXFSZ, preexec_fn=die_at_4_kib)
+    output = run(*earlier.command, expect=CANNOT_WRITE, preexec_fn=stop_at_4_kib)
     assert SEARCH_BEGAN in output
+    assert "File too large" in output
     assert earlier.is_all_there_is()
+
+
+@pytest.mark.parametrize("limit", [resource.RLIMIT_AS, resource.RLIMIT_DATA])
+def test_the_plan_is_within_a_limit_on_memory(work, limit):
+    if "libasan" in run("ldd", TOOL) or "__asan" in TOOL.read_text("latin-1"):
+        pytest.skip("AddressSanitizer reserves terabytes")
+    result = work.search(
+        "-threads", 4, preexec_fn=lambda: resource.setrlimit(limit, (1000 << 20,) * 2)
+    )
+    assert int(re.search(r"within (\d+) MiB", result.output)[1]) < 1000
 
 
 def test_a_kill_at_the_last_moment(work):
@@ -165,6 +175,61 @@ def test_an_output_that_is_a_spectra_file_or_another_output_is_refused(work):
         link.unlink(missing_ok=True)
         link.symlink_to(target)
         assert f"a file of {option}." in work.refusal(BAD_OPTION, "-out_pin", link)
+
+
+def test_the_log_and_the_ini_file_are_checked_too(work):
+    for path, option in [
+        (work.database, "-database"),
+        (work.spectra, "-in"),
+        (work.table, "-out_tsv"),
+    ]:
+        assert f"a file of {option}." in work.refusal(BAD_OPTION, "-log", path)
+    ini = work.folder / "cfg"
+    run(TOOL, "-write_ini", ini)
+    assert "a file of -ini." in work.refusal(BAD_OPTION, "-ini", ini, "-out_pin", ini)
+    assert "a file of -ini." in work.refusal(BAD_OPTION, "-ini", ini, "-log", ini)
+    assert "a file of -database." in work.refusal(BAD_OPTION, "-write_ini", work.database)
+    ini.write_text(ini.read_text().replace('"log" value=""', f'"log" value="{work.database}"'))
+    assert "a file of -database." in work.refusal(BAD_OPTION, "-ini", ini)
+
+
+def test_an_output_that_is_a_dangling_link_to_another_is_refused(work):
+    (work.folder / "hits.pin").symlink_to("step")
+    (work.folder / "step").symlink_to(work.table.name)
+    assert "a file of -out_tsv." in work.refusal(BAD_OPTION, "-out_pin", work.folder / "hits.pin")
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/3", "kept"])
+def test_a_file_that_the_shell_appends_to_keeps_its_content(work, name):
+    kept = work.folder / "kept"
+    kept.write_bytes(EARLIER)
+    command = ("sh", "-c", '"$@" >>kept 3>>kept', "sh", *search(work, "-out_tsv", name))
+    assert "open stream" in run(*command, expect=CANNOT_WRITE, cwd=work.folder)
+    assert kept.read_bytes().startswith(EARLIER)
+
+
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [("-out_fasta", "r.fasta.gz"), ("-out", "x.mzML"), ("-out_tsv", "x.parquet")],
+)
+def test_a_name_that_promises_another_format_is_refused(work, option, name):
+    assert f"{option} cannot be" in run(
+        *search(work, option, name), expect=BAD_OPTION, cwd=work.folder
+    )
+    assert not (work.folder / name).exists()
+
+
+def test_a_pipe_is_named_as_the_cause(work):
+    work.spectra.unlink()
+    os.mkfifo(work.spectra)
+    assert "it is a pipe" in work.refusal(UNREADABLE)
+
+
+def test_a_replaced_output_keeps_its_permissions(work):
+    work.search()
+    work.table.chmod(0o660)
+    work.search()
+    assert work.table.stat().st_mode & 0o777 == 0o660
 
 
 @pytest.mark.parametrize("threads", [1, 3])

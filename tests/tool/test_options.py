@@ -14,7 +14,12 @@ PRESETS = REPOSITORY / "share/presets"
 UNIT = re.compile(
     r"\b(Da|ppm|m/z|MiB|seconds|percent|fraction|residues|charge|number)\b", re.IGNORECASE
 )
-FREE_TEXT = {"decoys:string"}
+FREE_TEXT = {
+    "decoys:string",
+    "enzyme_rule",
+    "modifications:fixed_masses",
+    "modifications:variable_masses",
+}
 FOR_EXPERTS = ("score:", "gpu:peptide_sort", "modifications:max_forms", "selection:keep_all")
 
 
@@ -71,7 +76,7 @@ def modified_scan(peptide, shifts, error=0.0):
     return Scan(peaks, (sum(residues) + WATER) / 2 + PROTON)
 
 
-TMT, PHOSPHO = 229.162932, 79.966331
+TMT, TMTPRO, PHOSPHO = 229.162932, 304.207146, 79.966331
 # For each preset, a spectrum that the defaults miss, and its peptide.
 CASES = {
     "tryptic": (modified_scan("AEGSDFTLYNHK", {0: 42.010565}), ".(Acetyl)AEGSDFTLYNHK"),
@@ -81,6 +86,10 @@ CASES = {
         modified_scan("MAEGSDFTLYNHK", {0: TMT, 12: TMT}),
         ".(TMT6plex)MAEGSDFTLYNHK(TMT6plex)",
     ),
+    "tmtpro": (
+        modified_scan("MAEGSDFTLYNHK", {0: TMTPRO, 12: TMTPRO}),
+        ".(TMTpro)MAEGSDFTLYNHK(TMTpro)",
+    ),
     "phospho": (
         modified_scan("MAEGSDFTLYNHK", {4: PHOSPHO, 7: PHOSPHO, 9: PHOSPHO}),
         "MAEGS(Phospho)DFT(Phospho)LY(Phospho)NHK",
@@ -89,7 +98,9 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("preset", sorted(path.stem for path in PRESETS.iterdir()))
+@pytest.mark.parametrize(
+    "preset", sorted({path.stem for path in PRESETS.iterdir()} - {"bs3", "dsso"})
+)
 def test_a_preset_finds_what_the_defaults_miss(work, options, preset):
     scan, peptide = CASES[preset]
     work.set_scans([scan])
@@ -100,6 +111,12 @@ def test_a_preset_finds_what_the_defaults_miss(work, options, preset):
     result = work.search("-ini", ini)
     assert result.best() == [peptide]
     assert "Warning" not in result.output
+    idxml = result.idxml.read_text()
+    assert work.search("-preset", preset).idxml.read_text() == idxml
 
     shown = {option.name for option in options if not option.advanced}
     assert {option.name for option in options_in(ElementTree.parse(ini).find("NODE/NODE"))} <= shown
+
+
+def test_presets_that_disagree_are_refused(work):
+    assert "both bs3 and dsso" in work.refusal(6, "-preset", "dsso", "bs3")

@@ -1,81 +1,25 @@
 // Names, defaults, ranges and help texts. INI files and workflows depend on the names.
 // The INI editors show nothing else, so each text names its unit: tests/tool/test_options.py.
-#include <OpenMS/DATASTRUCTURES/Param.h>
+#include "options/search_options.h"
 
 #include <array>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "io/chemistry_loader.h"
-#include "io/openms_versions.h"
-#include "tool/parameters.h"
+#include "identify/settings.h"
+#include "options/crosslink_options.h"
+#include "options/presets.h"
 
 namespace prefilter {
-
-/// Builds an OpenMS::Param with one statement per option: add() it, then restrict it.
-class ParameterList {
- public:
-  using Value = ParameterValue;
-
-  void section(const std::string& name, const std::string& description) {
-    parameters_.setSectionDescription(name, description);
-  }
-
-  ParameterList& add(const std::string& name, const Value& value, const std::string& description) {
-    parameters_.setValue(last_ = name, value, description);
-    return *this;
-  }
-
-  ParameterList& addFlag(const std::string& name, const std::string& description) {
-    return add(name, "false", description).oneOf(std::vector<std::string>{"true", "false"});
-  }
-
-  ParameterList& between(int least, int most) {
-    parameters_.setMinInt(last_, least);
-    parameters_.setMaxInt(last_, most);
-    return *this;
-  }
-
-  ParameterList& atLeast(int least) {
-    parameters_.setMinInt(last_, least);
-    return *this;
-  }
-
-  ParameterList& between(double least, double most) {
-    parameters_.setMinFloat(last_, least);
-    parameters_.setMaxFloat(last_, most);
-    return *this;
-  }
-
-  template <typename Names>
-  ParameterList& oneOf(const Names& names) {
-    ParameterStrings choices;
-    for (const auto& name : names) choices.emplace_back(std::string(name));
-    parameters_.setValidStrings(last_, choices);
-    return *this;
-  }
-
-  ParameterList& advanced() {
-    parameters_.addTag(last_, "advanced");
-    return *this;
-  }
-
-  [[nodiscard]] const OpenMS::Param& parameters() const { return parameters_; }
-
- private:
-  OpenMS::Param parameters_;
-  std::string last_;
-};
-
 namespace {
-
-using StringList = ParameterStrings;
 
 constexpr std::array kToleranceUnits{"ppm", "Da"};
 constexpr int kHighestCharge = 50;
+constexpr int kMostThreads = 1024;
 constexpr double kLargestMassShift = 100'000;
 
-void addEngine(ParameterList& list) {
+void addEngine(OptionList& list) {
   std::vector<std::string> engines = engineNames();
   engines.insert(engines.begin(), "auto");
   list.add("engine", "auto",
@@ -84,7 +28,7 @@ void addEngine(ParameterList& list) {
       .oneOf(engines);
 }
 
-void addMachine(ParameterList& list) {
+void addMachine(OptionList& list) {
   list.add("gpu:device", 0, "Number of the GPU to use, as CUDA counts them from 0.").atLeast(0);
   list.add("gpu:peptide_sort", "cpu",
            "What brings equal peptides together when a GPU is in use: its string merge sort, "
@@ -103,7 +47,7 @@ void addMachine(ParameterList& list) {
   list.section("memory", "Memory budgets");
 }
 
-void addPrecursor(ParameterList& list) {
+void addPrecursor(OptionList& list) {
   list.add("precursor:mode", "closed",
            "Which peptides compete for a spectrum. 'closed': those within the tolerance of the "
            "precursor's mass. 'open': those within the open window. 'off': all. "
@@ -146,14 +90,14 @@ void addPrecursor(ParameterList& list) {
   list.section("precursor", "Precursors");
 }
 
-void addFragment(ParameterList& list) {
+void addFragment(OptionList& list) {
   list.add("fragment:mass_tolerance", 20.0,
            "Tolerance of a fragment's m/z to either side, in ppm or Da as mass_tolerance_unit "
            "says: 1 to 10000 ppm, or 0.001 to 5 Da. Ion traps need about 0.5 Da.")
       .between(0.001, 10'000.0);
   list.add("fragment:mass_tolerance_unit", "ppm", "Unit of the fragment tolerance.")
       .oneOf(kToleranceUnits);
-  list.add("fragment:ion_types", StringList{"b", "y"},
+  list.add("fragment:ion_types", Words{"b", "y"},
            "Ion series to match: b y for CID and HCD, c z for ETD. z is the radical z+1 ion.")
       .oneOf(kIonTypes.names);
   list.addFlag("fragment:ion_types_by_activation",
@@ -162,7 +106,7 @@ void addFragment(ParameterList& list) {
   list.section("fragment", "Fragment ions");
 }
 
-void addPeptide(ParameterList& list) {
+void addPeptide(OptionList& list) {
   list.add("peptide:specificity", "full",
            "Ends of a peptide that must be cuts of the enzyme: both ('full'), at least one "
            "('semi'), or 'none'.")
@@ -185,14 +129,28 @@ void addPeptide(ParameterList& list) {
   list.section("peptide", "Peptides");
 }
 
-void addModifications(ParameterList& list) {
-  const std::vector<std::string> names = modificationNames();
-  list.add("modifications:fixed", StringList{"Carbamidomethyl (C)"},
+void addModifications(OptionList& list, const ChemistryCatalogue& catalogue) {
+  std::set<std::string> names;
+  for (const UniModEntry& entry : catalogue.unimod) names.insert(entry.name);
+  list.add("modifications:fixed", Words{"Carbamidomethyl (C)"},
            "Modifications that are always there, by UniMod name, such as 'TMT6plex (N-term)'.")
-      .oneOf(names);
-  list.add("modifications:variable", StringList{"Oxidation (M)"},
-           "Modifications that may be there, by UniMod name, such as 'Acetyl (Protein N-term)'.")
-      .oneOf(names);
+      .oneOf(names)
+      .orOtherSpellings();
+  list.add("modifications:variable", Words{"Oxidation (M)"},
+           "Modifications that may be there, by UniMod name, such as 'Acetyl (Protein N-term)'. "
+           "The command line also takes 'Phospho (STY)' and 'UNIMOD:21 (S)'.")
+      .oneOf(names)
+      .orOtherSpellings();
+  list.add("modifications:fixed_masses", Words{},
+           "Fixed modifications by their mass in Da, with a site as in UniMod's names, such as "
+           "'28.0313 (N-term)'.");
+  list.add("modifications:variable_masses", Words{},
+           "Variable modifications by their mass in Da, such as '114.04293 (K)'. Each adds to the "
+           "fixed modification of its site.");
+  list.add("modifications:metabolic_label", "none",
+           "The isotope that the sample was grown on. With '15N', every residue is heavier by its "
+           "nitrogens.")
+      .oneOf(kMetabolicLabels.names);
   list.add("modifications:variable_max_per_peptide", 2,
            "Highest number of variable modifications on one peptide.")
       .between(0, kLongestPeptide);
@@ -208,9 +166,10 @@ void addModifications(ParameterList& list) {
   list.section("modifications", "Modifications");
 }
 
-void addDecoys(ParameterList& list) {
+void addDecoys(OptionList& list) {
   list.add("decoys:mode", "auto",
-           "'auto': use the database's decoys, or generate them if it has none. 'generate': "
+           "Where the decoys come from. 'auto': use the database's decoys, or generate them if it "
+           "has none. 'generate': "
            "generate them, in place of any that it has. 'off': generate none.")
       .oneOf(kDecoyModes.names);
   list.add("decoys:string", "DECOY_",
@@ -219,7 +178,7 @@ void addDecoys(ParameterList& list) {
   list.section("decoys", "Decoys");
 }
 
-void addScore(ParameterList& list) {
+void addScore(OptionList& list) {
   list.add("score:type", "calibrated",
            "'calibrated': the best candidates are rescored, with any mass shift in its place, and "
            "get the negative log10 of an e-value. "
@@ -237,7 +196,7 @@ void addScore(ParameterList& list) {
   list.section("score", "The score");
 }
 
-void addReport(ParameterList& list) {
+void addReport(OptionList& list) {
   list.add("report:top_hits", 10, "Number of candidates to keep for each spectrum, best first.")
       .between(1, static_cast<int>(kMaxTopHits));
   list.add("report:max_total_hits", 2'000'000'000,
@@ -245,44 +204,66 @@ void addReport(ParameterList& list) {
            "with an error before it passes it. 0 means no limit.")
       .atLeast(0)
       .advanced();
+  list.addFlag("report:features", "Add each hit's rescoring features to -out_tsv.");
+  list.addFlag("report:fragments",
+               "Add each hit's matched fragments to -out_tsv and the idXML, from which TOPPView "
+               "draws them.");
   list.section("report", "What is reported");
+}
+
+void addPreset(OptionList& list) {
+  Words names;
+  for (const Preset& preset : presets()) names.push_back(preset.name);
+  list.add("preset", Words{},
+           "Kinds of experiment, which can be combined. Each adds its modifications, and sets "
+           "options that are otherwise left at their defaults.")
+      .oneOf(names);
+}
+
+void addEnzyme(OptionList& list, const ChemistryCatalogue& catalogue) {
+  Words names;
+  for (const auto& [name, rule] : catalogue.enzymes) names.push_back(name);
+  list.add("enzyme", "Trypsin",
+           "The enzyme that digested the sample. 'unspecific cleavage' cuts everywhere, and 'no "
+           "cleavage' takes each entry of the database for one peptide.")
+      .oneOf(names);
+  list.add("enzyme_rule", "",
+           "A regular expression for the cuts, in place of -enzyme, such as '(?<=[FWY])(?!P)'. It "
+           "may look at two residues before a cut and one after it.");
 }
 
 }  // namespace
 
-OpenMS::Param searchParameters() {
-  ParameterList list;
-  list.add("enzyme", "Trypsin",
-           "The enzyme that digested the sample. 'unspecific cleavage' cuts everywhere, and 'no "
-           "cleavage' takes each entry of the database for one peptide.")
-      .oneOf(enzymeNames());
+void addSearchOptions(OptionList& list, const ChemistryCatalogue& catalogue) {
+  addPreset(list);
+  addEnzyme(list, catalogue);
+  list.add("threads", 1,
+           "Number of threads, or 0 for all cores. It changes the speed, never the hits.")
+      .between(0, kMostThreads);
   addEngine(list);
   addReport(list);
   addPrecursor(list);
   addFragment(list);
   addPeptide(list);
-  addModifications(list);
+  addModifications(list, catalogue);
+  addCrosslinkOptions(list);
   addDecoys(list);
   addScore(list);
   addMachine(list);
-  return list.parameters();
 }
 
-OpenMS::Param reductionParameters() {
-  ParameterList list;
+void addReductionOptions(OptionList& list) {
   list.add("out_fasta_level", "protein",
            "The entries of -out_fasta: whole proteins, or peptides for a search without cleavage.")
       .oneOf(kEntryLevels.names);
   list.add("selection:chance_share", ReductionOptions{}.chance_fraction,
-           "The share of the database, as a fraction of 1, that may be kept for candidates that "
-           "are only chance. The "
-           "more spectra, the more a candidate must then stand out. 1 keeps every candidate.")
+           "The fraction of the database that may be kept for chance candidates. The more spectra, "
+           "the more a candidate must then stand out. 1 keeps every candidate.")
       .between(1e-6, 1.0);
   list.addFlag("selection:keep_all",
                "Write every protein and its decoy, for a search to compare with.")
       .advanced();
   list.section("selection", "What -out_fasta holds");
-  return list.parameters();
 }
 
 }  // namespace prefilter

@@ -1,76 +1,44 @@
-// From OpenMS's parameters to Settings, with the checks that span more than one value.
-#include <algorithm>
-#include <cmath>
+// From the options to Settings, with the checks that span more than one value.
+#include "options/settings_reader.h"
+
+#include <string>
+#include <string_view>
 
 #include "base/parallel.h"
-#include "io/chemistry_loader.h"
-#include "io/openms_versions.h"
-#include "tool/parameters.h"
+#include "base/text.h"
+#include "options/modification_names.h"
 
 namespace prefilter {
 namespace {
 
 constexpr double kFinestFragmentPpm = 1;
 constexpr double kWidestFragmentDaltons = 5;
-constexpr int kMostThreads = 1024;
 
 void require(bool holds, const std::string& message) {
   if (!holds) throw InvalidOption(message);
 }
 
-/// The order of a list, and repeats in it, never change the output.
-template <typename T>
-std::vector<T> asSet(std::vector<T> values) {
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  return values;
+Tolerance readTolerance(const OptionValues& read, const std::string& name) {
+  return {read.number(name), read.text(name + "_unit") == "ppm"};
 }
 
-class Reader {
- public:
-  explicit Reader(const OpenMS::Param& parameters) : parameters_(parameters) {}
+ChemistryOptions readChemistry(const OptionValues& read) {
+  return {.enzyme = read.text("enzyme"),
+          .fixed_modifications = read.texts("modifications:fixed"),
+          .variable_modifications = read.texts("modifications:variable"),
+          .fixed_masses = read.texts("modifications:fixed_masses"),
+          .variable_masses = read.texts("modifications:variable_masses"),
+          .metabolic_label = kMetabolicLabels.valueOf(read.text("modifications:metabolic_label")),
+          .enzyme_rule = read.text("enzyme_rule")};
+}
 
-  [[nodiscard]] std::string text(const std::string& name) const { return value(name).toString(); }
-  [[nodiscard]] bool flag(const std::string& name) const { return value(name).toBool(); }
-  [[nodiscard]] int integer(const std::string& name) const { return value(name); }
-  [[nodiscard]] std::size_t count(const std::string& name) const {
-    return static_cast<std::size_t>(integer(name));
-  }
-  [[nodiscard]] double number(const std::string& name) const { return finite(value(name), name); }
+bool cutsEverywhere(const OptionValues& read) {
+  return read.text("enzyme") == kUnspecificEnzyme && read.text("enzyme_rule").empty();
+}
 
-  [[nodiscard]] std::vector<std::string> texts(const std::string& name) const {
-    const ParameterStrings list = value(name);
-    return asSet(std::vector<std::string>(list.begin(), list.end()));
-  }
-  [[nodiscard]] std::vector<int> integers(const std::string& name) const {
-    return asSet<int>(value(name));
-  }
-  [[nodiscard]] std::vector<double> numbers(const std::string& name) const {
-    const std::vector<double> list = value(name);
-    for (const double number : list) finite(number, name);
-    return asSet(list);
-  }
-  [[nodiscard]] Tolerance tolerance(const std::string& name) const {
-    return {number(name), text(name + "_unit") == "ppm"};
-  }
-
- private:
-  [[nodiscard]] const ParameterValue& value(const std::string& name) const {
-    return parameters_.getValue(name);
-  }
-
-  // NaN passes OpenMS's range checks.
-  static double finite(double number, const std::string& name) {
-    require(std::isfinite(number), "-" + name + " must be a number");
-    return number;
-  }
-
-  const OpenMS::Param& parameters_;
-};
-
-PrecursorOptions readPrecursor(const Reader& read) {
+PrecursorOptions readPrecursor(const OptionValues& read) {
   PrecursorOptions options{.mode = kPrecursorModes.valueOf(read.text("precursor:mode")),
-                           .tolerance = read.tolerance("precursor:mass_tolerance"),
+                           .tolerance = readTolerance(read, "precursor:mass_tolerance"),
                            .isotope_errors = read.integers("precursor:isotopes"),
                            .open_min = read.number("precursor:open_min"),
                            .open_max = read.number("precursor:open_max"),
@@ -87,8 +55,9 @@ PrecursorOptions readPrecursor(const Reader& read) {
   return options;
 }
 
-FragmentOptions readFragment(const Reader& read) {
-  FragmentOptions options{.tolerance = read.tolerance("fragment:mass_tolerance"), .ion_types = {}};
+FragmentOptions readFragment(const OptionValues& read) {
+  FragmentOptions options{.tolerance = readTolerance(read, "fragment:mass_tolerance"),
+                          .ion_types = {}};
   for (const std::string& name : read.texts("fragment:ion_types")) {
     options.ion_types.push_back(kIonTypes.valueOf(name));
   }
@@ -102,25 +71,25 @@ FragmentOptions readFragment(const Reader& read) {
   return options;
 }
 
-DigestionOptions readDigestion(const Reader& read) {
+DigestionOptions readDigestion(const OptionValues& read) {
   DigestionOptions options{.specificity = kSpecificities.valueOf(read.text("peptide:specificity")),
                            .missed_cleavages = read.count("peptide:missed_cleavages"),
                            .min_length = read.count("peptide:min_size"),
                            .max_length = read.count("peptide:max_size"),
                            .clip_methionine = read.flag("peptide:clip_methionine")};
-  if (read.text("enzyme") == kUnspecificEnzyme) options.specificity = Specificity::kNone;
+  if (cutsEverywhere(read)) options.specificity = Specificity::kNone;
   require(options.min_length <= options.max_length, "-peptide:min_size is above -peptide:max_size");
   return options;
 }
 
-DecoyOptions readDecoys(const Reader& read) {
+DecoyOptions readDecoys(const OptionValues& read) {
   DecoyOptions options{kDecoyModes.valueOf(read.text("decoys:mode")), read.text("decoys:string")};
   require(!options.tag.empty() && options.tag.find_first_of(" \t\r\n") == std::string::npos,
           "-decoys:string must be one word, such as DECOY_");
   return options;
 }
 
-ScoreOptions readScore(const Reader& read) {
+ScoreOptions readScore(const OptionValues& read) {
   const ScoreOptions options{.type = kScoreTypes.valueOf(read.text("score:type")),
                              .normalized = read.flag("score:normalize"),
                              .max_peaks = read.count("score:max_peaks")};
@@ -129,22 +98,40 @@ ScoreOptions readScore(const Reader& read) {
   return options;
 }
 
-SearcherOptions readSearcher(const Reader& read) {
-  const int threads = read.integer("threads");
-  require(threads >= 0 && threads <= kMostThreads,
-          "-threads must be from 1 to " + std::to_string(kMostThreads) + ", or 0 for all cores");
+SearcherOptions readSearcher(const OptionValues& read) {
   return {.engine = read.text("engine"),
-          .threads = resolveThreads(static_cast<unsigned>(threads)),
+          .threads = resolveThreads(static_cast<unsigned>(read.integer("threads"))),
           .gpu_device = read.integer("gpu:device"),
           .gpu_memory_bytes = read.count("memory:gpu_mb") << 20};
 }
 
-}  // namespace
+void warnOfIdleOptions(const OptionValues& values, const Settings& settings, const Warn& warn) {
+  const auto idle = [&](bool is_idle, std::initializer_list<std::string_view> names,
+                        std::string_view why) {
+    for (const std::string_view name : names) {
+      if (is_idle && values.isGiven(name)) warn(concat('-', name, " has no effect ", why));
+    }
+  };
+  const PrecursorMode mode = settings.precursor.mode;
+  const std::string in_mode = concat("with -precursor:mode ", kPrecursorModes.nameOf(mode));
+  idle(mode != PrecursorMode::kOpen && !settings.discovers,
+       {"precursor:open_min", "precursor:open_max"}, in_mode);
+  idle(mode != PrecursorMode::kIsolation, {"precursor:isolation_width"}, in_mode);
+  idle(mode == PrecursorMode::kOff, {"precursor:mass_offsets"}, in_mode);
 
-Settings readSettings(const OpenMS::Param& parameters) {
-  const Reader read(parameters);
-  return {.chemistry = {read.text("enzyme"), read.texts("modifications:fixed"),
-                        read.texts("modifications:variable")},
+  const bool is_unspecific = values.text("peptide:specificity") == "none";
+  idle(is_unspecific && !cutsEverywhere(values), {"enzyme", "enzyme_rule"},
+       "with -peptide:specificity none, which searches every stretch of a protein");
+  idle(!is_unspecific && cutsEverywhere(values), {"peptide:specificity"},
+       "with an enzyme that cuts everywhere");
+  idle(is_unspecific || cutsEverywhere(values), {"peptide:missed_cleavages"},
+       "where every bond is cut");
+  idle(!is_unspecific && !settings.chemistry.enzyme_rule.empty(), {"enzyme"},
+       "beside -enzyme_rule");
+}
+
+Settings settingsOf(const OptionValues& read, const ChemistryCatalogue& catalogue) {
+  return {.chemistry = withExactNames(readChemistry(read), catalogue),
           .digestion = readDigestion(read),
           .modification_limits = {read.count("modifications:variable_max_per_peptide"),
                                   read.count("modifications:max_forms_per_peptide")},
@@ -155,17 +142,27 @@ Settings readSettings(const OpenMS::Param& parameters) {
           .score = readScore(read),
           .top_hits = read.count("report:top_hits"),
           .max_total_hits = read.count("report:max_total_hits"),
+          .reports_features = read.flag("report:features"),
+          .reports_fragments = read.flag("report:fragments"),
           .searcher = readSearcher(read),
           .peptide_sort = kPeptideSorts.valueOf(read.text("gpu:peptide_sort")),
           .shortlist = kShortlistUses.valueOf(read.text("peptide:shortlist")),
           .host_memory_bytes = read.count("memory:host_mb") << 20};
 }
 
-ReductionOptions readReductionOptions(const OpenMS::Param& parameters) {
-  const Reader read(parameters);
-  const ReductionOptions options{.level = kEntryLevels.valueOf(read.text("out_fasta_level")),
-                                 .chance_fraction = read.number("selection:chance_share"),
-                                 .keep_all = read.flag("selection:keep_all")};
+}  // namespace
+
+Settings readSettings(const OptionValues& values, const ChemistryCatalogue& catalogue,
+                      const Warn& warn) {
+  Settings settings = settingsOf(values, catalogue);
+  warnOfIdleOptions(values, settings, warn);
+  return settings;
+}
+
+ReductionOptions readReductionOptions(const OptionValues& values) {
+  const ReductionOptions options{.level = kEntryLevels.valueOf(values.text("out_fasta_level")),
+                                 .chance_fraction = values.number("selection:chance_share"),
+                                 .keep_all = values.flag("selection:keep_all")};
   require(!options.keep_all || options.level == EntryLevel::kProtein,
           "-selection:keep_all needs -out_fasta_level protein");
   return options;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "options/chemistry_catalogue.h"
+#include "options/option_list.h"
+
+namespace prefilter {
+
+/// All that readSettings() reads. Needs no GPU.
+void addSearchOptions(OptionList& list, const ChemistryCatalogue& catalogue);
+
+/// All that readReductionOptions() reads.
+void addReductionOptions(OptionList& list);
+
+}  // namespace prefilter

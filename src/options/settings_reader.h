@@ -1,0 +1,16 @@
+#pragma once
+
+#include "identify/settings.h"
+#include "options/chemistry_catalogue.h"
+#include "options/option_values.h"
+
+namespace prefilter {
+
+/// Takes values that have been through withPresets(). Throws InvalidOption for those that do not
+/// go together, and warns of those that were given in vain.
+Settings readSettings(const OptionValues& values, const ChemistryCatalogue& catalogue,
+                      const Warn& warn);
+
+ReductionOptions readReductionOptions(const OptionValues& values);
+
+}  // namespace prefilter

@@ -1,0 +1,34 @@
+// Reads a TOPP command line with its INI file. TOPPBase would answer a mistake with all of UniMod,
+// and open -log before anyone could check what file that is.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "options/option_values.h"
+#include "tool/file_checks.h"
+
+namespace prefilter {
+
+/// Adds the options that TOPPBase gives every tool, but for `threads`, which the search has.
+void addToppOptions(OptionList& list);
+bool isToppOption(std::string_view name);
+
+/// The command line overrides the INI file. Throws InvalidOption, UnusableInput or CorruptInput.
+OptionValues readCommandLine(std::span<const std::string> arguments, OptionList list,
+                             std::string_view tool, const Warn& warn);
+
+/// Whether the tool is to describe itself, as for -write_ini, in place of a run.
+bool asksForDescription(const OptionValues& values);
+
+/// The files of the tool's own options.
+std::vector<NamedFile> ownFiles(const OptionValues& values);
+/// With those of -ini, -log and -write_ini.
+std::vector<NamedFile> allFiles(const OptionValues& values);
+
+/// The part of a command line that TOPPBase acts on itself.
+Words argumentsForTopp(const OptionValues& values);
+
+}  // namespace prefilter

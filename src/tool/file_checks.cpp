@@ -1,0 +1,125 @@
+#include "tool/file_checks.h"
+
+#include <OpenMS/FORMAT/FileHandler.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <variant>
+
+#include "base/text.h"
+#include "io/output_file.h"
+
+namespace prefilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kCompressedExtensions{"gz", "bz2", "xz", "zst", "zip", "7z", "lz4", "tgz"};
+constexpr std::array kExtensionsUnknownToOpenMs{"parquet", "arrow", "feather", "xlsx",
+                                                "xls",     "json",  "pdf",     "sqlite"};
+
+using Inode = std::pair<dev_t, ino_t>;
+
+/// Only an ordinary file can be damaged; a terminal or /dev/null may be named twice.
+std::optional<Inode> inodeOf(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return Inode(status.st_dev, status.st_ino);
+}
+
+void checkExtension(const NamedFile& file) {
+  std::string extension = fs::path(file.path).extension();
+  extension.erase(0, 1);
+  const auto isAmong = [&](const auto& extensions) {
+    return std::ranges::any_of(
+        extensions, [&](std::string_view one) { return equalIgnoringCase(one, extension); });
+  };
+  if (isAmong(kCompressedExtensions)) {
+    throw InvalidOption(concat('-', file.option, " cannot be '", file.path,
+                               "': outputs are not compressed; leave out '.", extension, '\''));
+  }
+  if (isAmong(file.formats)) return;
+
+  using OpenMS::FileTypes;
+  const FileTypes::Type type = OpenMS::FileHandler::getTypeByFileName(file.path);
+  const bool is_own = std::ranges::count(file.formats, type, [](const std::string& format) {
+                        return FileTypes::nameToType(format);
+                      }) > 0;
+  const bool says_nothing =
+      type == FileTypes::UNKNOWN || type == FileTypes::TXT || type == FileTypes::XML;
+  if ((is_own || says_nothing) && !isAmong(kExtensionsUnknownToOpenMs)) return;
+  std::string message = concat('-', file.option, " cannot be '", file.path,
+                               "', which names another format; it writes ");
+  appendJoined(message, file.formats, ", ", std::identity{});
+  throw InvalidOption(message);
+}
+
+}  // namespace
+
+void checkForClashes(std::span<const NamedFile> files, const Warn& warn) {
+  // A file is known by its inode, under any name. An output may have none yet.
+  std::map<std::variant<Inode, fs::path>, const NamedFile*> seen;
+  for (const bool outputs : {false, true}) {
+    for (const NamedFile& file : files) {
+      std::error_code ignored;
+      const std::optional<Inode> inode = inodeOf(file.path);
+      if (file.is_output != outputs || file.path.empty() ||
+          (!inode && fs::exists(file.path, ignored)))
+        continue;
+      const auto [entry, is_new] = inode ? seen.try_emplace(*inode, &file)
+                                         : seen.try_emplace(destinationOf(file.path), &file);
+      if (is_new) continue;
+      const std::string& other = entry->second->option;
+      if (outputs)
+        throw InvalidOption(
+            concat('-', file.option, " would replace '", file.path, "', a file of -", other));
+      if (inode && other == file.option)
+        warn(concat('-', other, " names the file '", file.path,
+                    "' twice, so all that is in it counts twice"));
+    }
+  }
+}
+
+void checkInput(const NamedFile& file) {
+  using enum UnusableInput::Cause;
+  struct stat status {};
+  if (stat(file.path.c_str(), &status) != 0 || access(file.path.c_str(), R_OK) != 0) {
+    const int error = errno;
+    throw UnusableInput(error == EACCES ? kUnreadable : kMissing, file,
+                        std::generic_category().message(error));
+  }
+  if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
+    throw UnusableInput(kUnreadable, file,
+                        "it is a pipe, but an input is read more than once; save it as an ordinary "
+                        "file, gzipped if you like");
+  }
+  if (!S_ISDIR(status.st_mode) && status.st_size == 0) {
+    throw UnusableInput(
+        kEmpty, file,
+        S_ISREG(status.st_mode) ? "it is empty" : "it is a device, not an ordinary file");
+  }
+}
+
+void checkOutput(const NamedFile& file) {
+  if (file.path.empty()) throw InvalidOption(concat('-', file.option, " has an empty file name"));
+  checkExtension(file);
+  // An output replaces its file, and so would drop what the shell's >> was to keep.
+  const std::optional<Inode> inode = inodeOf(file.path);
+  if (destinationOf(file.path).native().starts_with("/proc/") ||
+      (inode && (inode == inodeOf("/dev/stdout") || inode == inodeOf("/dev/stderr")))) {
+    throw CannotWrite(file.path, concat("it is an open stream, not an ordinary file; give -",
+                                        file.option, " a file of its own"));
+  }
+  const OutputFile never_committed(file.path);
+}
+
+}  // namespace prefilter
