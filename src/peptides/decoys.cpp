@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <iterator>
 #include <map>
+#include <numeric>
 #include <set>
 #include <span>
 #include <string_view>
@@ -11,26 +13,59 @@
 #include <utility>
 #include <vector>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "peptides/protein_database.h"
 
 namespace prefilter {
 namespace {
 
+/// Letters of one kind can trade places without moving a cut. By default each is its own.
+class LetterKinds {
+ public:
+  LetterKinds() { std::iota(kinds_.begin(), kinds_.end(), 'A'); }
+
+  explicit LetterKinds(const CleavageRule& rule) {
+    for (char letter = 'A'; letter <= 'Z'; ++letter) {
+      char& kind = kinds_[letterIndex(letter)];
+      for (kind = 'A'; !actAlike(kind, letter, rule);) ++kind;
+    }
+  }
+
+  [[nodiscard]] bool areAlike(char a, char b) const {
+    return kinds_[letterIndex(a)] == kinds_[letterIndex(b)];
+  }
+
+ private:
+  static bool actAlike(char a, char b, const CleavageRule& rule) {
+    const auto cuts = [&](std::array<char, 3> residues) { return rule.cutsBefore(&residues[2]); };
+    for (char x = 'A'; x <= 'Z'; ++x) {
+      if (cuts({kChainEnd, a, x}) != cuts({kChainEnd, b, x}) ||
+          cuts({kChainEnd, x, a}) != cuts({kChainEnd, x, b}))
+        return false;
+      for (char y = 'A'; y <= 'Z'; ++y) {
+        if (cuts({a, x, y}) != cuts({b, x, y}) || cuts({x, a, y}) != cuts({x, b, y}) ||
+            cuts({x, y, a}) != cuts({x, y, b}))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  std::array<char, kLetters> kinds_{};
+};
+
 class CutPreservingReverser {
  public:
   /// `chain` must follow a kChainEnd.
-  CutPreservingReverser(std::span<char> chain, const CleavageRule& rule)
-      : chain_(chain), rule_(rule), is_cut_(chain.size() + 1, true) {
-    for (std::size_t i = 1; i < chain.size(); ++i) is_cut_[i] = rule.cutsBefore(&chain[i]);
+  CutPreservingReverser(std::span<char> chain, const CleavageRule& rule, const LetterKinds& kinds)
+      : chain_(chain), rule_(rule), kinds_(kinds), is_cut_(chain.size() + 1, 1) {
+    for (std::size_t i = 1; i < chain.size(); ++i) is_cut_[i] = rule.cutsBefore(&chain[i]) ? 1 : 0;
   }
 
   void reverseBetweenCuts() {
-    for (std::size_t begin = 0, end = 1; end <= chain_.size(); ++end) {
-      if (!is_cut_[end]) continue;
+    for (std::size_t begin = 0, end = 0; begin < chain_.size(); begin = end) {
+      end = is_cut_.find(1, begin + 1);
       if (end - begin >= 4) reverse(begin + 1, end - 2);
-      begin = end;
     }
   }
 
@@ -49,6 +84,7 @@ class CutPreservingReverser {
 
   bool trySwap(std::size_t left, std::size_t right) {
     std::swap(chain_[left], chain_[right]);
+    if (kinds_.areAlike(chain_[left], chain_[right])) return true;
     if (cutsAreIntactAround(left) && cutsAreIntactAround(right)) return true;
     std::swap(chain_[left], chain_[right]);
     return false;
@@ -57,15 +93,29 @@ class CutPreservingReverser {
   [[nodiscard]] bool cutsAreIntactAround(std::size_t residue) const {
     for (std::size_t position = residue; position < std::min(residue + 3, chain_.size());
          ++position) {
-      if (rule_.cutsBefore(&chain_[position]) != is_cut_[position]) return false;
+      if (rule_.cutsBefore(&chain_[position]) != (is_cut_[position] != 0)) return false;
     }
     return true;
   }
 
   std::span<char> chain_;
   const CleavageRule& rule_;
-  std::vector<bool> is_cut_;
+  const LetterKinds& kinds_;
+  std::string is_cut_;
 };
+
+/// `sequence` must follow a kChainEnd.
+void turnIntoDecoy(std::span<char> sequence, const CleavageRule& rule, const LetterKinds& kinds,
+                   Specificity specificity) {
+  forEachChain({sequence.data(), sequence.size()}, [&](std::string_view view) {
+    const std::span chain = sequence.subspan(view.data() - sequence.data(), view.size());
+    if (specificity == Specificity::kNone) {
+      std::ranges::reverse(chain);
+    } else {
+      CutPreservingReverser(chain, rule, kinds).reverseBetweenCuts();
+    }
+  });
+}
 
 }  // namespace
 
@@ -73,14 +123,7 @@ std::string decoySequence(std::string_view target, const CleavageRule& rule,
                           Specificity specificity) {
   std::string decoy(1, kChainEnd);
   decoy += target;
-  forEachChain(decoy, [&](std::string_view view) {
-    const std::span chain(decoy.begin() + (view.data() - decoy.data()), view.size());
-    if (specificity == Specificity::kNone) {
-      std::ranges::reverse(chain);
-    } else {
-      CutPreservingReverser(chain, rule).reverseBetweenCuts();
-    }
-  });
+  turnIntoDecoy(std::span(decoy).subspan(1), rule, {}, specificity);
   return decoy.erase(0, 1);
 }
 
@@ -92,9 +135,6 @@ constexpr std::array<std::string_view, 11> kUsualTagWords{
 // A usual tag on fewer entries is taken for chance, as with the viral protein REV_HV1H2.
 constexpr double kLeastFractionWithUsualTag = 0.25;
 constexpr double kLeastDecoysPerTarget = 0.8;
-constexpr std::size_t kProteinsPerTask = 256;
-// Only these are in memory twice.
-constexpr std::size_t kProteinsPerBatch = 16'384;
 
 bool isUsualTagWord(std::string_view word) {
   return std::ranges::any_of(
@@ -104,6 +144,25 @@ bool isUsualTagWord(std::string_view word) {
 /// UniProt's entry names start so for HIV's Rev, ribonuclease D and others.
 bool isUniProtMnemonic(std::string_view tag) {
   return tag == "REV_" || tag == "RND_" || tag == "DEC_";
+}
+
+/// A quick test that nearly every target fails: whether it has the first letters of a usual word.
+bool mayHaveUsualTag(std::string_view accession) {
+  constexpr auto pack = [](std::uint32_t letters, char c) {
+    return (letters << 8 | (static_cast<unsigned char>(c) | 0x20U)) & 0xFFFFFF;
+  };
+  constexpr auto kStarts = [&] {
+    std::array<std::uint32_t, kUsualTagWords.size()> starts{};
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      for (const char c : kUsualTagWords[i].substr(0, 3)) starts[i] = pack(starts[i], c);
+    }
+    return starts;
+  }();
+  std::uint32_t letters = 0;
+  return std::ranges::any_of(accession, [&](char c) {
+    letters = pack(letters, c);
+    return std::ranges::count(kStarts, letters) > 0;
+  });
 }
 
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
@@ -153,6 +212,7 @@ std::vector<std::string> findUsualTags(const ProteinDatabase& database) {
   std::array<std::map<std::string_view, std::size_t>, 2> entries_with_tag;
   for (std::size_t i = 0; i < database.size(); ++i) {
     const std::string& accession = database.protein(i).accession;
+    if (!mayHaveUsualTag(accession)) continue;
     if (const std::string_view tag = usualTagOf(accession); !tag.empty())
       ++entries_with_tag[0][tag];
     for (const std::string_view tag : usualTagsInside(accession)) ++entries_with_tag[1][tag];
@@ -243,20 +303,12 @@ ProteinDatabase targetsOf(const ProteinDatabase& database) {
 
 void appendDecoys(ProteinDatabase& database, const std::string& tag, const CleavageRule& rule,
                   Specificity specificity, unsigned threads) {
-  const std::size_t targets = database.size();
-  for (std::size_t first = 0; first < targets; first += kProteinsPerBatch) {
-    std::vector<std::string> sequences(std::min(kProteinsPerBatch, targets - first));
-    parallelForBlocks(
-        sequences.size(), kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
-          for (std::size_t i = begin; i < end; ++i) {
-            sequences[i] = decoySequence(database.sequence(first + i), rule, specificity);
-          }
-        });
-    for (std::size_t i = 0; i < sequences.size(); ++i) {
-      const Protein& target = database.protein(first + i);
-      database.add({tag + target.accession, target.description, true}, sequences[i]);
-    }
-  }
+  const LetterKinds kinds(rule);
+  database.appendChangedCopies(threads, [&](Protein& protein, std::span<char> sequence) {
+    protein.accession.insert(0, tag);
+    protein.is_decoy = true;
+    turnIntoDecoy(sequence, rule, kinds, specificity);
+  });
 }
 
 }  // namespace
@@ -266,6 +318,7 @@ bool isOnMany(std::size_t entries, std::size_t proteins) {
 }
 
 bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
+  if (accession.find(tag) == std::string_view::npos && !mayHaveUsualTag(accession)) return false;
   bool is_tagged = false;
   const auto check = [&](std::string_view text) {
     is_tagged = is_tagged || hasAtEitherEnd(text, tag) || !usualTagOf(text).empty();

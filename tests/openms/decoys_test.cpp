@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "openms/openms_search.h"
 #include "peptides/decoy_pairs.h"
 #include "peptides/decoys.h"
@@ -107,6 +108,28 @@ TEST(Decoys, KeepTheEnzymesCutsAndEachPeptidesEnds) {
   EXPECT_EQ(decoySequence("MACDEKGHILNR*STVWY", trypsin, Specificity::kFull), "MEDCAKGNLIHR*SWVTY");
   EXPECT_EQ(decoySequence("ACDKPEFGHR", trypsin, Specificity::kFull), "AHGKPEFDCR");
   EXPECT_EQ(decoySequence("MACDEK*GHI", trypsin, Specificity::kNone), "KEDCAM*IHG");
+}
+
+TEST(Decoys, OfAWholeDatabaseAreThoseOfEachProteinAlone) {
+  for (const char* const enzyme : {"Trypsin", "Asp-N", "Chymotrypsin", "proline endopeptidase"}) {
+    ChemistryOptions options;
+    options.enzyme = enzyme;
+    const CleavageRule rule = loadChemistry(options).cleavage;
+    ProteinDatabase database;
+    for (const std::string& sequence : randomProteins(600, 12, "ACDEFHKLPRWYXKP*")) {
+      database.add({concat('P', database.size() % 500), ""}, sequence);
+    }
+    const std::size_t targets = database.size();
+    provideDecoys(database, {}, rule, Specificity::kFull, 3, [](const std::string&) {});
+    for (std::size_t i = 0; i < targets; ++i) {
+      ASSERT_EQ(database.sequence(targets + i),
+                decoySequence(database.sequence(i), rule, Specificity::kFull))
+          << enzyme;
+      ASSERT_EQ(database.firstWithAccessionOf(targets + i), targets + i % 500);
+    }
+    database.add({"DECOY_P7", ""}, "K");
+    EXPECT_EQ(database.firstWithAccessionOf(2 * targets), targets + 7);
+  }
 }
 
 TEST(Decoys, ThatDifferFromATargetOnlyInLeucinesCountAsThatTarget) {
