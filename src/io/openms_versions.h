@@ -1,6 +1,7 @@
 // All that differs between the releases of OpenMS. tests/package/openms_headers.sh checks one.
 #pragma once
 
+#include <OpenMS/CONCEPT/LogStream.h>
 #include <OpenMS/CONCEPT/VersionInfo.h>
 #include <OpenMS/DATASTRUCTURES/Param.h>
 
@@ -13,7 +14,6 @@
 #include <OpenMS/DATASTRUCTURES/String.h>
 #endif
 #if __has_include(<OpenMS/DATASTRUCTURES/StringView.h>)
-#include <OpenMS/CONCEPT/LogStream.h>
 #include <OpenMS/DATASTRUCTURES/StringView.h>
 #endif
 
