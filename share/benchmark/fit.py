@@ -2,7 +2,8 @@
 
 The references are too easy to learn from: nearly any weights put them first. So each spectrum is
 also searched in degraded copies, and the weights are those that best tell the reference from the
-other candidates of its spectrum (a conditional logit).
+decoys of its spectrum (a conditional logit). Other targets cannot stand for wrong candidates: one
+may be the reference with a residue more, or the peptide of the foreign peaks.
 """
 
 import argparse
@@ -32,7 +33,7 @@ KEPT_PEAKS = 0.6
 FOREIGN_INTENSITY = 0.5
 # In fragment tolerances: the most that a copy's calibration is off.
 LARGEST_OFFSET = 0.5
-# All that are rescored: the best few by older weights would bias the new ones against those.
+# All that are rescored.
 CANDIDATES = 128
 # Penalties on each weight, and on the difference between a cue's two termini.
 RIDGE, TIE = 3, 5
@@ -52,9 +53,7 @@ class Candidates:
     priors: Array
     cues: Array
     is_decoy: Sequence[bool]
-    # Which of them are the reference, and which overlap it and so may be as right.
     is_right: Sequence[bool]
-    is_relative: Sequence[bool]
     is_degraded: bool
 
 
@@ -121,7 +120,6 @@ def search(arguments: argparse.Namespace, sample: SampleSet, folder: Path) -> It
             cues=numbers[:, 1:],
             is_decoy=[hit[1] == "1" for hit in hits],
             is_right=[peptide == right for peptide in peptides],
-            is_relative=[peptide in right or right in peptide for peptide in peptides],
             is_degraded=index % (1 + DEGRADED_COPIES) > 0,
         )
 
@@ -131,7 +129,7 @@ def fit_weights(spectra: Sequence[Candidates]) -> Array:
     contests = []
     for spectrum in spectra:
         if any(spectrum.is_right):
-            wrong = np.flatnonzero(np.logical_not(spectrum.is_relative))
+            wrong = np.flatnonzero(spectrum.is_decoy)
             rows = np.array([spectrum.is_right.index(True), *wrong])
             contests.append((spectrum.priors[rows], spectrum.cues[rows]))
 
