@@ -59,7 +59,10 @@ __device__ DigestionLosses forEachOwnOccurrence(const DeviceProteins& proteins, 
                                                 Visit visit) {
   if (threadInGrid() >= proteins.residues.size()) return {};
   return forEachOccurrenceFrom(&proteins.residues[threadInGrid()], *proteins.rule, partition,
-                               visit);
+                               [&](std::span<const Symbol> symbols, Mass mass) {
+                                 if (proteins.filter == nullptr || proteins.filter->holds(mass))
+                                   visit(symbols, mass);
+                               });
 }
 
 __global__ void countOccurrencesKernel(DeviceProteins proteins, PeptideCount* by_bucket,

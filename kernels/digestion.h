@@ -14,6 +14,8 @@ namespace prefilter::gpu {
 
 struct DeviceProteins {
   const DigestRule* rule;
+  /// Null for all masses.
+  const MassFilter* filter;
   /// As ProteinDatabase has them.
   std::span<const char> residues;
 };

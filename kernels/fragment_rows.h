@@ -6,12 +6,16 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/rough_binning.h"
 #include "kernels/shared/row_rule.h"
 
 namespace prefilter::gpu {
 
 /// A run of PeptideMatrix. The offsets are those of the whole table.
 struct DevicePeptides {
+  /// Symbols are read in whole words, so this many zeros follow the last.
+  static constexpr std::size_t kSpareSymbols = 8;
+
   const RowRule* rule;
   const std::uint64_t* symbol_offsets;
   const Symbol* symbols;
@@ -20,6 +24,7 @@ struct DevicePeptides {
   std::uint32_t count;
   /// The rule's, where the host can read it.
   std::uint32_t series_count;
+  RoughBinning rough;
 
   [[nodiscard]] PREFILTER_HOST_DEVICE std::span<const Symbol> symbolsOf(std::size_t row) const {
     return {symbols + (symbol_offsets[row] - first_symbol),

@@ -1,4 +1,5 @@
-// One block takes one query through its rows of a segment, and each thread scores whole rows.
+// One block takes one query through its rows of a segment, and each thread scores whole rows. Where
+// there are many peptides, a quick bound first rules out nearly all of them.
 #include "kernels/row_search.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 
 #include "kernels/block_top_n.cuh"
 #include "kernels/launch.cuh"
+#include "kernels/row_screen.cuh"
 #include "kernels/shared/index_layout.h"
 
 namespace prefilter::gpu {
@@ -20,6 +22,7 @@ constexpr unsigned kMostThreads = 1024;
 /// A query's weights by bin, in shared memory. A directory of all bins would not fit, so it wraps
 /// around. It still turns away nearly all bins that match nothing, and points to most of the
 /// others.
+template <unsigned kWords>
 class WeightLookup {
  public:
   /// The whole block calls this. It ends with a barrier.
@@ -48,8 +51,6 @@ class WeightLookup {
   }
 
  private:
-  static constexpr unsigned kWords = 4096;
-
   __device__ static unsigned wordOf(std::uint32_t bin) {
     return bin / DirectoryWord::kBins % kWords;
   }
@@ -97,40 +98,112 @@ struct PeptideRows {
   [[nodiscard]] __device__ static std::uint32_t scale(std::uint32_t /*row*/) { return 1; }
 };
 
+/// A block's query and its top-n, in shared memory.
+template <unsigned kLookupWords>
+struct RowSearch {
+  WeightLookup<kLookupWords> weights;
+  std::array<HitKey, kSharedSortKeys> sort_scratch;
+  TopState state;
+
+  /// Offers the rows `rowAt(0)` to `rowAt(count - 1)`. The whole block calls it, after a barrier;
+  /// it ends with one.
+  template <typename Rows, typename RowAt>
+  __device__ void offer(const Rows& rows, std::uint32_t count, RowAt rowAt, RowRange segment,
+                        std::uint32_t cost_per_bin, const BlockTopN& top) const {
+    const auto keyOf = [&](std::uint32_t row) {
+      std::uint32_t sum = 0;
+      std::uint32_t length = 0;
+      rows.forEachBin(row, [&](std::uint32_t bin) {
+        sum += weights[bin];
+        ++length;
+      });
+      return scoreRow(segment.begin + row, sum, rows.scale(row), length, cost_per_bin);
+    };
+    for (std::uint32_t i = threadIdx.x;; top.trim()) {
+      while (i < count && top.offer(keyOf(rowAt(i)))) i += blockDim.x;
+      const bool buffer_was_full = __syncthreads_or(i < count ? 1 : 0) != 0;
+      if (!buffer_was_full) return;
+    }
+  }
+};
+
+/// Calls `visit(rows)` for the query's ranges within the segment, counted from its first row.
+template <typename Visit>
+__device__ void forEachRangeIn(RowRange segment, const DeviceBatch& batch, const QueryEntry& entry,
+                               Visit visit) {
+  for (const RowRange range : std::span(batch.ranges + entry.first_range, entry.range_count)) {
+    if (range.end <= segment.begin || range.begin >= segment.end) continue;
+    visit(RowRange{std::max(range.begin, segment.begin) - segment.begin,
+                   std::min(range.end, segment.end) - segment.begin});
+  }
+}
+
 template <typename Rows>
 __global__ void __launch_bounds__(kMostThreads)
     searchRowsKernel(Rows rows, RowRange segment, DeviceBatch batch, Visitors visitors) {
-  __shared__ WeightLookup weights;
-  __shared__ std::array<HitKey, kSharedSortKeys> sort_scratch;
-  __shared__ TopState state;
+  __shared__ RowSearch<4096> search;
+  const std::uint32_t query = visitors.queries[blockIdx.x];
+  const QueryEntry entry = batch.queries[query].entry;
+  if (threadIdx.x == 0) search.state = batch.tops[query];
+  search.weights.fill(batch.terms + entry.first_term, entry.term_count);
 
+  const BlockTopN top = topOf(batch, query, search.state, search.sort_scratch.data());
+  forEachRangeIn(segment, batch, entry, [&](RowRange range) {
+    const auto rowAt = [&](std::uint32_t i) { return range.begin + i; };
+    search.offer(rows, range.end - range.begin, rowAt, segment, entry.cost_per_bin, top);
+  });
+  if (threadIdx.x == 0) batch.tops[query] = search.state;
+}
+
+template <std::uint32_t kSeries>
+struct ScreenedSearch {
+  static constexpr unsigned kThreads = 512;
+  /// So many rows are screened before those that passed are scored, which keeps the warps full.
+  static constexpr std::uint32_t kRowsPerRound = 4096;
+
+  RowSearch<1024> search;
+  RowScreen<kSeries> screen;
+  /// Counted from the round's first row.
+  std::array<std::uint16_t, kRowsPerRound> passed;
+  std::uint32_t passed_count;
+};
+
+template <std::uint32_t kSeries>
+__global__ void __launch_bounds__(ScreenedSearch<kSeries>::kThreads)
+    screenRowsKernel(const __grid_constant__ DevicePeptides peptides, RowRange segment,
+                     DeviceBatch batch, Visitors visitors) {
+  using Shared = ScreenedSearch<kSeries>;
+  extern __shared__ uint4 shared_bytes[];  // NOLINT(modernize-avoid-c-arrays): sized at launch
+  Shared& shared = *reinterpret_cast<Shared*>(shared_bytes);
+  TopState& state = shared.search.state;
   const std::uint32_t query = visitors.queries[blockIdx.x];
   const QueryEntry entry = batch.queries[query].entry;
   if (threadIdx.x == 0) state = batch.tops[query];
-  weights.fill(batch.terms + entry.first_term, entry.term_count);
+  shared.search.weights.fill(batch.terms + entry.first_term, entry.term_count);
+  shared.screen.fill(peptides, {batch.terms + entry.first_term, entry.term_count});
 
-  const auto keyOf = [&](std::uint32_t row) {
-    std::uint32_t sum = 0;
-    std::uint32_t length = 0;
-    rows.forEachBin(row, [&](std::uint32_t bin) {
-      sum += weights[bin];
-      ++length;
-    });
-    return scoreRow(segment.begin + row, sum, rows.scale(row), length, entry.cost_per_bin);
-  };
-
-  const BlockTopN top = topOf(batch, query, state, sort_scratch.data());
-  for (const RowRange range : std::span(batch.ranges + entry.first_range, entry.range_count)) {
-    if (range.end <= segment.begin || range.begin >= segment.end) continue;
-    const std::uint32_t end = std::min(range.end, segment.end) - segment.begin;
-    std::uint32_t row = std::max(range.begin, segment.begin) - segment.begin + threadIdx.x;
-    while (true) {
-      while (row < end && top.offer(keyOf(row))) row += blockDim.x;
-      const bool buffer_was_full = __syncthreads_or(row < end ? 1 : 0) != 0;
-      if (!buffer_was_full) break;
-      top.trim();
+  const BlockTopN top = topOf(batch, query, state, shared.search.sort_scratch.data());
+  forEachRangeIn(segment, batch, entry, [&](RowRange rest) {
+    while (rest.begin < rest.end) {
+      // Without a threshold every row passes, so a short round first finds one.
+      const HitKey threshold = state.threshold;
+      const std::uint32_t count = std::min(
+          rest.end - rest.begin, threshold == kNoHit ? +kSharedSortKeys : +Shared::kRowsPerRound);
+      if (threadIdx.x == 0) shared.passed_count = 0;
+      __syncthreads();
+      for (std::uint32_t i = threadIdx.x; i < count; i += blockDim.x) {
+        if (shared.screen.mayBeat(threshold, peptides, rest.begin + i, entry.cost_per_bin)) {
+          shared.passed[atomicAdd(&shared.passed_count, 1)] = static_cast<std::uint16_t>(i);
+        }
+      }
+      __syncthreads();
+      const auto rowAt = [&](std::uint32_t i) { return rest.begin + shared.passed[i]; };
+      shared.search.offer(PeptideRows<kSeries>{peptides}, shared.passed_count, rowAt, segment,
+                          entry.cost_per_bin, top);
+      if (top.worthTrimming()) top.trim();
+      rest.begin += count;
     }
-  }
+  });
   if (threadIdx.x == 0) batch.tops[query] = state;
 }
 
@@ -140,6 +213,23 @@ void launch(const Rows& rows, RowRange segment, const DeviceBatch& batch, Visito
   const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
       std::bit_ceil(visitors.rows / visitors.count), kLeastThreads, kMostThreads));
   searchRowsKernel<<<visitors.count, threads, 0, stream>>>(rows, segment, batch, visitors);
+  checkLaunch();
+}
+
+template <std::uint32_t kSeries>
+void launchOnPeptides(const DevicePeptides& peptides, RowRange segment, const DeviceBatch& batch,
+                      Visitors visitors, cudaStream_t stream) {
+  using Shared = ScreenedSearch<kSeries>;
+  if (peptides.rough.units_per_dalton == 0 ||
+      visitors.rows / visitors.count < Shared::kRowsPerRound) {
+    launch(PeptideRows<kSeries>{peptides}, segment, batch, visitors, stream);
+    return;
+  }
+  check(cudaFuncSetAttribute(screenRowsKernel<kSeries>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             sizeof(Shared)),
+        "provide shared memory");
+  screenRowsKernel<kSeries><<<visitors.count, Shared::kThreads, sizeof(Shared), stream>>>(
+      peptides, segment, batch, visitors);
   checkLaunch();
 }
 
@@ -153,9 +243,9 @@ void searchRows(const DeviceRows& csr, const std::uint32_t* scales, RowRange row
 void searchRows(const DevicePeptides& peptides, RowRange rows, const DeviceBatch& batch,
                 Visitors visitors, cudaStream_t stream) {
   if (peptides.series_count <= 2) {
-    launch(PeptideRows<2>{peptides}, rows, batch, visitors, stream);
+    launchOnPeptides<2>(peptides, rows, batch, visitors, stream);
   } else {
-    launch(PeptideRows<RowRule::kMostSeries>{peptides}, rows, batch, visitors, stream);
+    launchOnPeptides<RowRule::kMostSeries>(peptides, rows, batch, visitors, stream);
   }
 }
 

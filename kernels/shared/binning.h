@@ -17,6 +17,8 @@ namespace prefilter {
 class Binning {
  public:
   static constexpr std::uint32_t kToleranceBins = 2;
+  static constexpr int kLowestOctave = 3;
+  static constexpr double kLowestMz = 1 << kLowestOctave;
 
   explicit Binning(Tolerance tolerance)
       : logarithmic_(tolerance.in_ppm),
@@ -34,6 +36,10 @@ class Binning {
         std::clamp(position * bins_per_unit_ + 0.5, 0.0, double{kMaxBins}));
   }
 
+  [[nodiscard]] bool isLogarithmic() const { return logarithmic_; }
+  /// For each dalton, or if logarithmic, for each octave above kLowestMz.
+  [[nodiscard]] double binsPerUnit() const { return bins_per_unit_; }
+
   /// At most the lowest m/z of a bin, and at least its highest.
   [[nodiscard]] double lowEdge(std::uint32_t bin) const {
     return mzAt(bin - 0.5) * (1 - kEdgeMargin);
@@ -49,8 +55,6 @@ class Binning {
 
   /// More than the interpolation of log2 is off by.
   static constexpr double kEdgeMargin = 2e-7;
-  static constexpr int kLowestOctave = 3;
-  static constexpr double kLowestMz = 1 << kLowestOctave;
   static constexpr int kTableBits = 10;
 
   /// log2 by linear interpolation. It is off by at most 0.12 ppm, alike for ions and peaks, and

@@ -59,6 +59,23 @@ struct DigestRule {
   }
 };
 
+/// Which slivers of the mass axis are wanted. They are 8 mDa wide, and divide the buckets.
+struct MassFilter {
+  static constexpr int kSliverMassBits = 23;
+  static constexpr Mass kSlivers = kBuckets << (kBucketMassBits - kSliverMassBits);
+  static constexpr std::size_t kWordBits = 32;
+
+  std::array<std::uint32_t, kSlivers / kWordBits> words{};
+
+  PREFILTER_HOST_DEVICE static std::size_t sliverOf(Mass mass) {
+    return static_cast<std::size_t>(std::clamp<Mass>(mass >> kSliverMassBits, 0, kSlivers - 1));
+  }
+  void add(std::size_t sliver) { words[sliver / kWordBits] |= 1U << sliver % kWordBits; }
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool holds(Mass mass) const {
+    return (words[sliverOf(mass) / kWordBits] >> sliverOf(mass) % kWordBits & 1) != 0;
+  }
+};
+
 /// Steps a peptide's symbols through the ways to modify it: fewer modifications first, and then by
 /// site and choice. The symbols are all the state that it needs.
 struct ModificationOdometer {

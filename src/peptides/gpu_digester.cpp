@@ -14,6 +14,7 @@
 #include "engine/gpu/prefix_sum.h"
 #include "engine/gpu/uploader.h"
 #include "kernels/digestion.h"
+#include "kernels/fragment_rows.h"
 #include "peptides/fragments.h"
 #include "peptides/row_subset.h"
 
@@ -23,10 +24,10 @@ namespace {
 
 /// The memory behind a DeviceTable.
 struct TableBuffers {
-  explicit TableBuffers(Extent extent) : size(extent) {
+  TableBuffers(Extent extent, const Stream& stream) : size(extent) {
     masses.reserve(size.rows);
     symbol_offsets.reserve(size.rows + 1);
-    symbols.reserve(size.symbols);
+    symbols.assignZeros(size.symbols + DevicePeptides::kSpareSymbols, stream);
     position_offsets.reserve(size.rows + 1);
     positions.reserve(size.positions);
   }
@@ -123,7 +124,8 @@ class GpuStore final : public PeptideStore {
 
     PrefixSum prefix_sum;
     const TableBuffers copy({rows.size(), prefix_sum(symbols, rows.size(), stream_),
-                             prefix_sum(positions, rows.size(), stream_)});
+                             prefix_sum(positions, rows.size(), stream_)},
+                            stream_);
     copyChosen(table_.view(), chosen, symbols.data(), positions.data(), copy.view(), stream_.get());
     return std::make_shared<PeptideTable>(copy.download(stream_));
   }
@@ -146,7 +148,19 @@ class CudaDigester final : public GpuDigester {
     Uploader uploader(settings.threads);
     uploader.assign(residues_, std::span(residues), stream_);
     stream_.finish();
-    proteins_ = {rule_.data(), {residues_.data(), residues.size()}};
+    proteins_ = {rule_.data(), nullptr, {residues_.data(), residues.size()}};
+  }
+
+  void restrictTo(std::vector<MassRange> ranges) override {
+    std::ranges::sort(ranges, {}, &MassRange::low);
+    const auto filter = std::make_unique<MassFilter>();
+    for (std::size_t sliver = 0; const MassRange range : ranges) {
+      sliver = std::max(sliver, MassFilter::sliverOf(range.low));
+      while (sliver <= MassFilter::sliverOf(range.high)) filter->add(sliver++);
+    }
+    selectDevice(settings_.gpu_device);
+    filter_.assign({filter.get(), 1}, stream_);
+    proteins_.filter = filter_.data();
   }
 
   [[nodiscard]] MassHistogram count() override {
@@ -195,7 +209,8 @@ class CudaDigester final : public GpuDigester {
     measureRows(list, rows.data(), symbols.data(), stream_.get());
     PrefixSum prefix_sum;
     TableBuffers table({prefix_sum(rows, list.count, stream_),
-                        prefix_sum(symbols, list.count, stream_), list.count});
+                        prefix_sum(symbols, list.count, stream_), list.count},
+                       stream_);
     fillTable(list, rows.data(), symbols.data(), table.view(), stream_.get());
     stream_.finish();
     return table;
@@ -205,6 +220,7 @@ class CudaDigester final : public GpuDigester {
   std::size_t most_symbols_;
   Stream stream_;
   DeviceBuffer<DigestRule> rule_;
+  DeviceBuffer<MassFilter> filter_;
   DeviceBuffer<char> residues_;
   DeviceProteins proteins_{};
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "engine/engine.h"
 #include "kernels/shared/digest_rule.h"
@@ -24,7 +25,8 @@ class GpuDigester {
 
   /// The GPU memory that the digester itself takes.
   static std::uint64_t bytesOf(const SearchSpace& space) {
-    return space.database.residues().size() + sizeof(DigestRule) + kBuckets * sizeof(PeptideCount);
+    return space.database.residues().size() + sizeof(DigestRule) + sizeof(MassFilter) +
+           kBuckets * sizeof(PeptideCount);
   }
 
   /// The most that a partition takes: while it is sorted, or beside a copy of all its rows.
@@ -35,6 +37,9 @@ class GpuDigester {
   }
 
   virtual ~GpuDigester() = default;
+
+  /// From now on, leaves out most of the peptides whose masses lie in none of these ranges.
+  virtual void restrictTo(std::vector<MassRange> ranges) = 0;
 
   [[nodiscard]] virtual MassHistogram count() = 0;
 

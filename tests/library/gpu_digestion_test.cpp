@@ -150,8 +150,15 @@ TEST(GpuSelection, GivesTheCandidatesOfTheCpuInAnyPartitions) {
     }
     return hits;
   };
-  for (const PrecursorMode mode : {PrecursorMode::kClosed, PrecursorMode::kOpen}) {
+  // The wider precursor windows are screened, with both kinds of bins.
+  for (const auto& [mode, precursor, fragment] :
+       {std::tuple(PrecursorMode::kClosed, Tolerance{}, Tolerance{}),
+        std::tuple(PrecursorMode::kClosed, Tolerance{20, false}, Tolerance{10, true}),
+        std::tuple(PrecursorMode::kClosed, Tolerance{20, false}, Tolerance{0.5, false}),
+        std::tuple(PrecursorMode::kOpen, Tolerance{}, Tolerance{0.02, false})}) {
     settings.precursor.mode = mode;
+    settings.precursor.tolerance = precursor;
+    settings.fragment.tolerance = fragment;
     const auto expected = select("cpu", 0);
     EXPECT_TRUE(select("gpu", 0) == expected);
     EXPECT_TRUE(select("gpu", 128 * kMebibyte) == expected);

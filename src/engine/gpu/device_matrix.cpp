@@ -1,5 +1,6 @@
 #include "engine/gpu/device_matrix.h"
 
+#include <cstdint>
 #include <utility>
 
 #include "kernels/cuda_check.h"
@@ -10,7 +11,7 @@ namespace {
 // Against scoring rows one by one, on an H200. Alone, building takes 25 to 50 scans of the rows;
 // in the middle of a search it also stalls the other streams.
 constexpr std::uint64_t kRowsPerTileScan = 128;
-constexpr std::uint64_t kRowScansPerBuilding = 128;
+constexpr std::uint64_t kRowScansPerBuilding = 384;
 
 }  // namespace
 

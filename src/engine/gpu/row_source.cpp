@@ -51,10 +51,16 @@ class PeptideSegment final : public DeviceSegment {
               const Stream& stream) {
     rows_ = rows;
     const auto offsets = peptides.symbol_offsets.subspan(rows.begin, rows.end - rows.begin + 1);
-    view_ = {rule, offsets.data(),        peptides.symbols.data(),
-             0,    rows.end - rows.begin, peptides.rule.series_count};
+    view_ = {rule,
+             offsets.data(),
+             peptides.symbols.data(),
+             0,
+             rows.end - rows.begin,
+             peptides.rule.series_count,
+             RoughBinning::of(peptides.rule.binning, peptides.shape.binCount())};
     if (peptides.is_on_gpu) return;
     offsets_.assign(offsets, stream);
+    symbols_.assignZeros(peptides.symbolsOf(rows).size() + DevicePeptides::kSpareSymbols, stream);
     symbols_.assign(peptides.symbolsOf(rows), stream);
     view_.symbol_offsets = offsets_.data();
     view_.symbols = symbols_.data();

@@ -119,10 +119,24 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
                             const ReportProgress& report) {
   return withFallback([&] {
     if (loaded_) return loaded_->search(spectra, report);
+    if (gpu_digester_ && plannedPartitions() > 1) restrictTo(spectra);
     const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
     std::optional<Candidates> shortlisted;
     if (prefersShortlist(fraction_of_run, coverage)) shortlisted = searchShortlist(spectra, report);
     return shortlisted ? std::move(*shortlisted) : searchPartitions(spectra, coverage, report);
+  });
+}
+
+/// Several partitions are built for one batch alone, so they need only the masses of its windows.
+/// The planner reads the new histogram.
+void Selector::restrictTo(std::span<const PreparedSpectrum> spectra) {
+  clock_.time(Stage::kDigestion, [&] {
+    std::vector<MassRange> ranges;
+    for (const PreparedSpectrum& spectrum : spectra) {
+      method_.windows.forEachRange(spectrum, [&](MassRange range) { ranges.push_back(range); });
+    }
+    gpu_digester_->restrictTo(std::move(ranges));
+    histogram_.by_bucket = gpu_digester_->count().by_bucket;
   });
 }
 

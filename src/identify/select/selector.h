@@ -77,6 +77,7 @@ class Selector {
   PeptideIndex& load(Partition partition);
   void countAsBuilt(Partition partition, const PeptideStore& peptides);
 
+  void restrictTo(std::span<const PreparedSpectrum> spectra);
   [[nodiscard]] bool prefersShortlist(double fraction_of_run,
                                       const PrecursorCoverage& coverage) const;
   /// Nothing, if the shortlist does not fit the memory.
