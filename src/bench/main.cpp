@@ -11,9 +11,10 @@
 #include "bench/peptide_sorts.h"
 #include "bench/uniform_bins.h"
 #include "identify/select/selector.h"
+#include "io/databases.h"
 #include "io/job.h"
 #include "io/spectrum_files.h"
-#include "tool/search_tool.h"
+#include "tool/topp_tool.h"
 
 namespace prefilter {
 namespace {
@@ -66,43 +67,39 @@ std::uint64_t checksum(const std::vector<HitList>& lists) {
   return sum;
 }
 
-class Benchmark final : public SearchTool {
+class Benchmark final : public ToppTool {
  public:
   Benchmark()
-      : SearchTool("PeptidePrefilterBenchmark",
-                   "Times an engine of PeptidePrefilter, without reading and writing files.") {}
+      : ToppTool("PeptidePrefilterBenchmark",
+                 "Times an engine of PeptidePrefilter, without reading and writing files.") {}
 
  private:
-  void registerOptionsAndFlags_() override {
-    registerInputs(/*required=*/false);
-    registerFlag_("uniform", "Search random rows and peaks in place of -in and -database");
-    registerFlag_("sorts", "Time the ways to sort the peptides of -database in place of a search");
-    registerOutputFile_("cues", "<file>", "",
-                        "Write the cues of each match here in place of timing a search", false);
-    registerIntOption_("spectra", "<number>", 100'000, "Repeat the spectra up to this number",
-                       false);
-    setMinInt_("spectra", 1);
-    registerIntOption_("repeats", "<number>", 3, "Timed searches; the median counts", false);
-    setMinInt_("repeats", 1);
-    registerSearchOptions();
+  void addOptions(OptionList& list) const override {
+    addInputs(list, /*required=*/false);
+    list.addFlag("uniform", "Search random rows and peaks in place of -in and -database");
+    list.addFlag("sorts", "Time the ways to sort the peptides of -database in place of a search");
+    list.addOutput("cues", {}, "Write the cues of each match here in place of timing a search");
+    list.add("spectra", 100'000, "Repeat the spectra up to this number").atLeast(1);
+    list.add("repeats", 3, "Timed searches; the median counts").atLeast(1);
   }
 
   void run(const Settings& settings, Console& console) override {
     const SearchMethod method(settings);
     const ChosenEngine engine(method.settings.searcher);
     console.note(concat("engine: ", engine.choice().name, " (", engine.choice().reason, ")"));
-    if (getFlag_("uniform")) {
+    if (values().flag("uniform")) {
       const UniformWorkload workload;
       measure(workload.spectrumCount(), console,
               [&] { return workload.search(settings.searcher); });
-    } else if (getFlag_("sorts")) {
-      if (databasePath().empty()) throw InvalidOption("-sorts needs -database");
-      timePeptideSorts(loadSearchSpace(databasePath(), method, console.warner()), method.threads(),
-                       engine, getIntOption_("repeats"), console);
-    } else if (const std::string path = getStringOption_("cues"); !path.empty()) {
-      SpectrumFiles spectra(spectraPaths(), method);
-      writeCueTable(path, spectra, loadSearchSpace(databasePath(), method, console.warner()),
-                    method, console);
+    } else if (values().flag("sorts")) {
+      if (values().paths("database").empty()) throw InvalidOption("-sorts needs -database");
+      timePeptideSorts(loadSearchSpace(values().paths("database"), method, console.warner()),
+                       method.threads(), engine, values().integer("repeats"), console);
+    } else if (const std::string path = values().text("cues"); !path.empty()) {
+      SpectrumFiles spectra(values().paths("in"), method);
+      writeCueTable(path, spectra,
+                    loadSearchSpace(values().paths("database"), method, console.warner()), method,
+                    console);
     } else {
       runOnFiles(method, engine, console);
     }
@@ -110,15 +107,15 @@ class Benchmark final : public SearchTool {
 
   void runOnFiles(const SearchMethod& method, const ChosenEngine& engine, Console& console) {
     Batch batch;
-    SpectrumFiles files(spectraPaths(), method);
+    SpectrumFiles files(values().paths("in"), method);
     files.fill(batch, {});
     // A bad file is reported only to an empty batch.
     Batch rest;
     files.fill(rest, {});
-    if (batch.spectra.empty() || databasePath().empty()) {
+    if (batch.spectra.empty() || values().paths("database").empty()) {
       throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
     }
-    const SearchSpace space = loadSearchSpace(databasePath(), method, console.warner());
+    const SearchSpace space = loadSearchSpace(values().paths("database"), method, console.warner());
     StageClock clock;
     Selector selector(space, method, std::async([&] { return engine; }), clock);
     if (selector.plannedPartitions() != 1) throw InvalidOption("the peptides must fit the memory");
@@ -126,7 +123,7 @@ class Benchmark final : public SearchTool {
     const RowWindows windows = index.windowsOf(batch.spectra);
     const std::vector<IonType>& ion_types = method.settings.fragment.ion_types;
     Searcher& searcher = index.searcherFor(ion_types);
-    const auto count = static_cast<std::size_t>(getIntOption_("spectra"));
+    const auto count = static_cast<std::size_t>(values().integer("spectra"));
     const auto makeQuery = [&](std::size_t i, Query& query) {
       const std::size_t spectrum = i % batch.spectra.size();
       query.ranges.assign(windows.of(spectrum).begin(), windows.of(spectrum).end());
@@ -155,7 +152,7 @@ class Benchmark final : public SearchTool {
   void measure(std::size_t spectra, Console& console, Search search) {
     std::vector<double> seconds;
     std::vector<HitList> hits;
-    for (int repeat = 0; repeat < getIntOption_("repeats"); ++repeat) {
+    for (int repeat = 0; repeat < values().integer("repeats"); ++repeat) {
       hits.clear();
       const Stopwatch watch;
       hits = search();

@@ -1,10 +1,13 @@
 #include "identify/discovery.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include "base/parallel.h"
@@ -236,7 +239,9 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
   std::vector<Modification>& declared = space.chemistry.modifications;
   for (ShiftSite& site : sites) {
     Modification& added = site.modification;
-    const auto competes = [&](const Modification& other) { return takesSiteOf(added, other); };
+    const auto competes = [&](const Modification& other) {
+      return !other.isLabel() && takesSiteOf(added, other);
+    };
     // A fixed modification leaves no room for another, and must push none out.
     if (std::ranges::any_of(declared, [&](const Modification& other) {
           return other.name == added.name || (other.fixed && competes(other));

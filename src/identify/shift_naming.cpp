@@ -4,6 +4,9 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/text.h"
 
@@ -127,9 +130,7 @@ FrequentShift nameShift(double daltons, double accuracy, const Observations& clu
   std::map<std::string, std::vector<Modification>> sites_by_name;
   for (const Modification& entry : catalogue) {
     if (std::abs(toDaltons(entry.delta) - daltons) > accuracy) continue;
-    // A label is the name in parentheses, after a dot at a terminus.
-    const std::size_t begin = entry.label.find('(') + 1;
-    const std::string name = entry.label.substr(begin, entry.label.size() - begin - 1);
+    const std::string& name = entry.title;
     if (!sites_by_name.contains(name)) names.push_back(name);
     sites_by_name[name].push_back(entry);
   }
