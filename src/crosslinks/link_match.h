@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
+#include "crosslinks/linker.h"
 #include "identify/error_rates.h"
 #include "spectra/spectrum.h"
 
@@ -48,6 +48,10 @@ struct LinkMatch {
 
   [[nodiscard]] double monoLinkOn(const LinkedPeptide& peptide) const {
     return peptide.mono_site ? mono_link : 0;
+  }
+  /// What the linker adds to the peptides in all.
+  [[nodiscard]] double linkerDaltons(const Linker& linker) const {
+    return mono_link + (a.site ? linker.mass : 0);
   }
   [[nodiscard]] bool isPair() const { return kind == LinkKind::kCrossLink; }
 };

@@ -23,16 +23,18 @@ struct LinkedDescription {
   /// The sequence is without the linker.
   PeptideDescription description;
 
-  void assign(const LinkedPeptide& linked, const LinkablePeptides& peptides);
+  void assign(const LinkedPeptide& linked, const LinkablePeptides& peptides) {
+    placed = linked;
+    peptide = peptides[linked.row];
+    spelling = spellingOf(peptide, peptides.space().database);
+    description.assign(peptide, spelling.residues, peptides.space());
+  }
 
   /// Where the link lies in the protein of an occurrence, counted from 1.
   [[nodiscard]] std::size_t siteIn(const Evidence& at) const {
     return at.start + placed.site.value_or(placed.mono_site.value_or(0)) + 1;
   }
 };
-
-/// What the linker adds to a match's peptides in all, in daltons.
-double linkerDaltonsOf(const LinkMatch& match, const Linker& linker);
 
 /// The columns of the table of cross-links. Users' scripts rely on their names and order. It holds
 /// scratch memory, so each thread needs its own.

@@ -43,8 +43,15 @@ std::vector<LinkMatch> Pairing::explain(const PreparedSpectrum& spectrum,
   listLeads(first_peptides);
   pairs_.clear();
   threshold_ = kLeastScore;
-  for (std::size_t i = 0, tried = 0; i < leads_.size() && tried < options_.partners; ++i) {
-    tried += kCostOfWindow + tryPartners(leads_[i], first_peptides[leads_[i].first]);
+  // Most leads are never tried, so they are not sorted.
+  const auto order = [](const Lead& lead) {
+    return std::tuple(lead.score, lead.first, lead.precursor, lead.own_mono_link,
+                      lead.partners_mono_link);
+  };
+  std::ranges::make_heap(leads_, {}, order);
+  for (std::size_t work = 0; !leads_.empty() && work < options_.partners; leads_.pop_back()) {
+    std::ranges::pop_heap(leads_, {}, order);
+    work += kCostOfWindow + tryPartners(leads_.back(), first_peptides[leads_.back().first]);
   }
   keepBestPairs();
   for (const Pair& pair : pairs_) {
@@ -125,7 +132,6 @@ void Pairing::listLeads(std::span<const Peptide> first_peptides) {
       }
     }
   }
-  std::ranges::stable_sort(leads_, std::greater{}, &Lead::score);
 }
 
 std::size_t Pairing::tryPartners(const Lead& lead, const Peptide& first) {
@@ -171,15 +177,15 @@ void Pairing::keepBestPairs() {
   threshold_ = pairs_.back().score;
 }
 
-float Pairing::familyPrior(const Peptide& a, const Peptide& b, bool& is_within) const {
-  float prior = 0;
-  for (const Position in_a : a.positions) {
-    const std::uint32_t family = peptides_.familyAt(in_a);
-    for (const Position in_b : b.positions) {
-      if (peptides_.familyAt(in_b) != family) continue;
-      is_within = true;
-      prior = std::max(prior, peptides_.familyPrior(family));
-    }
+std::optional<float> Pairing::sharedFamilyPrior(const Peptide& a, const Peptide& b) {
+  families_.clear();
+  for (const Position position : a.positions) families_.push_back(peptides_.familyAt(position));
+  std::ranges::sort(families_);
+  std::optional<float> prior;
+  for (const Position position : b.positions) {
+    const std::uint32_t family = peptides_.familyAt(position);
+    if (!std::ranges::binary_search(families_, family)) continue;
+    prior = std::max(prior.value_or(0), peptides_.familyPrior(family));
   }
   return prior;
 }
@@ -188,13 +194,14 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
   if (!scored) return;
   LinkMatch& match = matches_.emplace_back(*scored);
   const Peptide a = peptides_[match.a.row];
-  double daltons = toDaltons(a.mass) + match.mono_link;
-  if (match.kind >= LinkKind::kLoopLink) daltons += options_.linker.mass;
+  double daltons = toDaltons(a.mass) + match.linkerDaltons(options_.linker);
   float prior = link_priors::ofIsotopeError(precursor.isotope_error);
   if (match.isPair()) {
     const Peptide b = peptides_[match.b.row];
     daltons += toDaltons(b.mass);
-    prior += familyPrior(a, b, match.is_within_protein);
+    const std::optional<float> family_prior = sharedFamilyPrior(a, b);
+    match.is_within_protein = family_prior.has_value();
+    prior += family_prior.value_or(0);
     if (match.mono_link != 0) prior += link_priors::kExtraMonoLink;
   }
   prior += link_priors::ofPrecursorError((precursor.daltons - daltons) / precursor.tolerance);

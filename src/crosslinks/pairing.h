@@ -69,7 +69,8 @@ class Pairing {
   void keepBestPairs();
   /// Adds what the scorer does not know of: the precursor, the proteins and the size of the search.
   void add(std::optional<LinkMatch> scored, const Precursor& precursor);
-  [[nodiscard]] float familyPrior(const Peptide& a, const Peptide& b, bool& is_within) const;
+  /// Nothing if no protein has both.
+  std::optional<float> sharedFamilyPrior(const Peptide& a, const Peptide& b);
   [[nodiscard]] bool haveSameSequences(const LinkMatch& one, const LinkMatch& other) const;
   [[nodiscard]] std::vector<LinkMatch> ranked();
 
@@ -85,6 +86,7 @@ class Pairing {
   /// What a pair must beat to be among the best so far.
   float threshold_ = 0;
   std::vector<LinkMatch> matches_;
+  std::vector<std::uint32_t> families_;
 };
 
 }  // namespace prefilter

@@ -128,7 +128,7 @@ class AllPairs : public testing::TestWithParam<const char*> {
   }
 
   std::mt19937 random_{7};
-  SmallSearch search_{randomProteins(12, 3), linkSettings()};
+  SmallSearch search_{randomProteins(30, 3), linkSettings()};
   SearchMethod method_{search_.settings};
   CrosslinkOptions options_{
       .linker = linkerNamed(GetParam()), .minor_sites = "", .partners = 1U << 30};

@@ -23,7 +23,7 @@ Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
   match.peptide = side.peptide;
   match.spelling = side.spelling;
   match.score = single.score;
-  match.shift = linkerDaltonsOf(single, linker);
+  match.shift = single.linkerDaltons(linker);
   match.shift_site = single.a.site ? single.a.site : single.a.mono_site;
   match.precursor = {.charge = single.charge,
                      .mass_difference = (spectrum.precursor_mz - kProtonDaltons) * single.charge -
