@@ -29,15 +29,23 @@ class Workflow:
         self.vertices = Element("NODE", name="vertices")
         self.edges = Element("NODE", name="edges")
 
-    def input(self, place: Place, file: Path, *, for_every_round: bool = False) -> Element:
+    def input(self, place: Place, *paths: Path, for_every_round: bool = False) -> Element:
         vertex = self._add_vertex("input file list", place, recycled=for_every_round)
         files = SubElement(vertex, "ITEMLIST", name="file_names", type="string")
-        SubElement(files, "LISTITEM", value=str(file))
+        for path in paths:
+            SubElement(files, "LISTITEM", value=str(path))
         return vertex
 
     def output(self, place: Place, folder: str) -> Element:
         vertex = self._add_vertex("output file list", place)
         add_items(vertex, {"output_folder_name": folder})
+        return vertex
+
+    def collector(self, place: Place, source: Element, out: str = NO_PORT) -> Element:
+        """Hands the files of all rounds to one call of the next tool."""
+        vertex = self._add_vertex("merger", place)
+        add_items(vertex, {"round_based": "false"})
+        self.connect(source, vertex, out=out)
         return vertex
 
     def tool(self, place: Place, program: Path, settings: dict[str, str]) -> Element:
@@ -49,7 +57,10 @@ class Workflow:
             option = find_option(options, name)
             if option is None:
                 raise KeyError(f"{program} has no option -{name}")
-            option.set("value", value)
+            if option.tag == "ITEMLIST":
+                option[:] = [Element("LISTITEM", value=value)]
+            else:
+                option.set("value", value)
         SubElement(vertex, "NODE", name="parameters").extend(options)
         return vertex
 

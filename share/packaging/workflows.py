@@ -12,6 +12,8 @@ SPECTRA = "ID/Ecoli_MS2_small.mzML"
 DATABASE = "TOPPAS/data/Identification/target_decoy_Ecoli_K12_TaxID_83333.proteomes.fasta"
 ION_TRAP = {"fragment:mass_tolerance": "0.5", "fragment:mass_tolerance_unit": "Da"}
 FDR = "0.01"
+AT_FDR = {"protein": "false", "FDR:PSM": FDR}
+BSA_DATABASE = "TOPPAS/data/BSA_Identification/18Protein_SoCe_Tr_detergents_trace.fasta"
 OWN_DATA = (
     "<p>The inputs are OpenMS's ion-trap example. For your own data, double-click the two input "
     "nodes. For high-resolution spectra, set fragment:mass_tolerance to 20 ppm in {}.</p>"
@@ -69,13 +71,89 @@ def reduce_and_search(paths: Paths) -> Workflow:
         paths.openms_tools / "SimpleSearchEngine",
         {f"Search:{name}": value for name, value in tolerances.items()},
     )
-    fdr = flow.tool(
-        (3, 0), paths.openms_tools / "FalseDiscoveryRate", {"protein": "false", "FDR:PSM": FDR}
-    )
+    fdr = flow.tool((3, 0), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
     flow.connect(spectra, search, into="in")
     flow.connect(prefilter, search, out="out_fasta", into="database")
     flow.connect(search, fdr, out="out", into="in")
     flow.connect(fdr, flow.output((3, 1), "identified"), out="out")
+    return flow
+
+
+def add_identification(
+    flow: Workflow, paths: Paths, spectra: Element, database: Element, settings: dict[str, str]
+) -> Element:
+    """Returns the node whose output has the hits at 1% FDR."""
+    prefilter = flow.tool((1, 1), paths.tool, {**settings, "threads": "0"})
+    fdr = flow.tool((2, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
+    flow.connect(spectra, prefilter, into="in")
+    flow.connect(database, prefilter, into="database")
+    flow.connect(prefilter, fdr, out="out", into="in")
+    return fdr
+
+
+def label_free(paths: Paths) -> Workflow:
+    flow = Workflow(
+        "<p>From centroided runs to label-free quantities of proteins and peptides.</p><p>The "
+        "inputs are OpenMS's three runs of BSA. For your own data, double-click the three input "
+        "nodes: the runs, the proteins, and the experimental design, which names the runs. For "
+        "high-resolution spectra, set fragment:mass_tolerance to 20 ppm in PeptidePrefilter. With "
+        "more than a few proteins, set proteinFDR to 0.01 in ProteomicsLFQ.</p>"
+    )
+    bsa = paths.openms_examples / "BSA"
+    spectra = flow.input((0, 0), *(bsa / f"BSA{number}.mzML" for number in (1, 2, 3)))
+    database = flow.input((0, 1), paths.openms_examples / BSA_DATABASE, for_every_round=True)
+    fdr = add_identification(flow, paths, spectra, database, ION_TRAP)
+    settings = {"targeted_only": "true", "proteinFDR": "1.0"}
+    lfq = flow.tool((4, 0), paths.openms_tools / "ProteomicsLFQ", settings)
+    flow.connect(flow.collector((2, 0), spectra), lfq, into="in")
+    flow.connect(flow.collector((3, 1), fdr, out="out"), lfq, into="ids")
+    flow.connect(flow.input((4, 1), bsa / "experimental_design.tsv"), lfq, into="design")
+    quantifier = flow.tool((5, 0), paths.openms_tools / "ProteinQuantifier", {})
+    flow.connect(lfq, quantifier, out="out_cxml", into="in")
+    flow.connect(lfq, flow.output((5, 1), "mzTab"), out="out")
+    flow.connect(quantifier, flow.output((6, 0), "quantities"), out="out")
+    return flow
+
+
+def tmt(paths: Paths) -> Workflow:
+    flow = Workflow(
+        "<p>From centroided TMT 10-plex runs to a table of protein quantities for each run.</p>"
+        "<p>Double-click the two input nodes to choose your runs and your proteins. In "
+        "IsobaricAnalyzer, enter your reagents' correction matrix and set isotope_correction. For "
+        "other labels, change its type and PeptidePrefilter's preset.</p>"
+    )
+    spectra = flow.input((0, 0))
+    database = flow.input((0, 1), for_every_round=True)
+    fdr = add_identification(flow, paths, spectra, database, {"preset": "tmt"})
+    reporters = flow.tool(
+        (2, 0),
+        paths.openms_tools / "IsobaricAnalyzer",
+        {"type": "tmt10plex", "quantification:isotope_correction": "false"},
+    )
+    same_spectrum = {"rt_tolerance": "0.01", "mz_tolerance": "1.0", "mz_reference": "precursor"}
+    mapper = flow.tool((3, 0), paths.openms_tools / "IDMapper", same_spectrum)
+    quantifier = flow.tool((4, 0), paths.openms_tools / "ProteinQuantifier", {})
+    flow.connect(spectra, reporters, into="in")
+    flow.connect(reporters, mapper, out="out", into="in")
+    flow.connect(fdr, mapper, out="out", into="id")
+    flow.connect(mapper, quantifier, out="out", into="in")
+    flow.connect(quantifier, flow.output((4, 1), "quantities"), out="out")
+    return flow
+
+
+def crosslinks(paths: Paths) -> Workflow:
+    flow = Workflow(
+        "<p>Finds cross-linked peptides, in a few proteins or a whole proteome, and has XFDR "
+        "estimate their FDR.</p><p>Double-click the two input nodes to choose your runs and your "
+        "proteins. For another linker than BS3, change crosslink:linker in PeptidePrefilter.</p>"
+    )
+    prefilter = flow.tool((1, 1), paths.tool, {"crosslink:linker": "BS3", "threads": "0"})
+    xfdr = flow.tool((2, 1), paths.openms_tools / "XFDR", {})
+    flow.connect(flow.input((0, 0)), prefilter, into="in")
+    flow.connect(flow.input((0, 1), for_every_round=True), prefilter, into="database")
+    flow.connect(prefilter, xfdr, out="out", into="in")
+    flow.connect(prefilter, flow.output((2, 0), "crosslinks"), out="out_crosslinks")
+    flow.connect(xfdr, flow.output((3, 1), "identified"), out="out_idXML")
     return flow
 
 
@@ -85,7 +163,7 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     arguments = parser.parse_args()
     paths = Paths(arguments.tool, arguments.openms_tools, arguments.openms_examples)
-    for make in (identify, reduce_and_search):
+    for make in (identify, reduce_and_search, label_free, tmt):
         make(paths).write(arguments.out_folder / f"{make.__name__}.toppas")
 
 

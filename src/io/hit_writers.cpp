@@ -37,8 +37,20 @@ double calculatedMz(const Match& match) {
 }
 
 void writeHits(const FinishedSearch& search, std::size_t input, const std::string& path) {
+  const auto endsWith = [&](std::string_view ending) {
+    return path.size() >= ending.size() &&
+           equalIgnoringCase(std::string_view(path).substr(path.size() - ending.size()), ending);
+  };
   OutputFile file(path);
-  writeIdXml(search, input, file);
+  if (endsWith(".mzid") || endsWith(".mzIdentML")) {
+    writeMzIdentMl(search, input, file);
+  } else if (endsWith(".mzTab")) {
+    writeMzTab(search, input, file);
+  } else if (endsWith(".pepXML") || endsWith(".pep.xml")) {
+    writePepXml(search, input, file);
+  } else {
+    writeIdXml(search, input, file);
+  }
   file.commit();
 }
 

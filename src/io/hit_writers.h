@@ -47,6 +47,9 @@ double calculatedMz(const Match& match);
 void writeHits(const FinishedSearch& search, std::size_t input, const std::string& path);
 
 void writeIdXml(const FinishedSearch& search, std::size_t input, OutputFile& file);
+void writeMzIdentMl(const FinishedSearch& search, std::size_t input, OutputFile& file);
+void writeMzTab(const FinishedSearch& search, std::size_t input, OutputFile& file);
+void writePepXml(const FinishedSearch& search, std::size_t input, OutputFile& file);
 
 /// One table of the hits of all inputs.
 void writeHitTable(const FinishedSearch& search, OutputFile& file);

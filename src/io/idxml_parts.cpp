@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include "base/version.h"
 #include "identify/results/notation.h"
@@ -18,10 +19,10 @@ void addParameter(std::string& xml, std::string_view type, std::string_view name
          "\"/>\n");
 }
 
-template <typename Numbers>
-std::string listOf(const Numbers& numbers) {
+template <typename Items>
+std::string listOf(const Items& items) {
   std::string list = "[";
-  appendJoined(list, numbers, ", ", [](auto number) { return number; });
+  appendJoined(list, items, ", ", std::identity());
   return list + "]";
 }
 
@@ -46,6 +47,14 @@ void addOwnParameters(std::string& xml, const IdXmlRun& run) {
   if (!settings.precursor.mass_offsets.empty()) {
     add("floatList", "mass_offsets", listOf(settings.precursor.mass_offsets));
   }
+  const ChemistryOptions& chemistry = settings.chemistry;
+  if (!chemistry.fixed_masses.empty())
+    add("stringList", "fixed_masses", listOf(chemistry.fixed_masses));
+  if (!chemistry.variable_masses.empty())
+    add("stringList", "variable_masses", listOf(chemistry.variable_masses));
+  if (chemistry.metabolic_label != MetabolicLabel::kNone)
+    add("string", "metabolic_label", kMetabolicLabels.nameOf(chemistry.metabolic_label));
+  if (!chemistry.enzyme_rule.empty()) add("string", "enzyme_rule", chemistry.enzyme_rule);
   add("string", "ion_types", ion_types);
   add("string", "ion_types_by_activation", truth(settings.fragment.by_activation));
   add("int", "min_size", settings.digestion.min_length);
@@ -65,7 +74,9 @@ void addOwnParameters(std::string& xml, const IdXmlRun& run) {
 
 void addSearchParameters(std::string& xml, const IdXmlRun& run) {
   const Settings& settings = run.settings;
-  std::string enzyme = settings.chemistry.enzyme;
+  // OpenMS knows enzymes only by name. With this one, PeptideIndexer accepts a rule's peptides.
+  std::string enzyme =
+      settings.chemistry.enzyme_rule.empty() ? settings.chemistry.enzyme : "unspecific cleavage";
   std::ranges::transform(enzyme, enzyme.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   const Tolerance precursor = settings.precursor.tolerance;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "identify/results/search.h"
 #include "io/chemistry_loader.h"
+#include "io/crosslinks/crosslink_job.h"
 #include "io/databases.h"
 #include "io/file_warnings.h"
 #include "io/outputs.h"
@@ -50,7 +51,10 @@ LabelledTexts Job::outputFiles() const {
                              {"-out_report", report_path},
                              {"-out_modifications", modifications_path},
                              {"-out_peptides", peptides_path},
-                             {"-out_proteins", proteins_path}});
+                             {"-out_proteins", proteins_path},
+                             {"-out_crosslinks", crosslinks_path},
+                             {"-out_xifdr", xifdr_path},
+                             {"-out_xiview", xiview_path}});
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   return files;
 }
@@ -58,6 +62,10 @@ LabelledTexts Job::outputFiles() const {
 LabelledTexts runJob(const Job& job, Console& console) {
   StageClock clock;
   checkOutputs(job);
+  if (job.crosslinks) return runCrosslinkJob(job, *job.crosslinks, console);
+  if (!(job.crosslinks_path.empty() && job.xifdr_path.empty() && job.xiview_path.empty())) {
+    throw InvalidOption("-out_crosslinks, -out_xifdr and -out_xiview need -crosslink:linker");
+  }
   Settings settings = job.settings;
   if (!job.listsHits()) settings.max_total_hits = 0;
   const auto openSpectra = [&](const SearchMethod& method) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "crosslinks/linker.h"
 #include "identify/console.h"
 #include "identify/method.h"
 #include "identify/settings.h"
@@ -25,7 +27,12 @@ struct Job {
   std::string modifications_path;
   std::string peptides_path;
   std::string proteins_path;
+  /// These three need a linker.
+  std::string crosslinks_path{};
+  std::string xifdr_path{};
+  std::string xiview_path{};
   Settings settings;
+  std::optional<CrosslinkOptions> crosslinks{};
   ReductionOptions reduction;
   /// Each option's name and value, for the report.
   LabelledTexts options;
@@ -48,11 +55,6 @@ struct Job {
   /// The option and the path of each output that is asked for.
   [[nodiscard]] LabelledTexts outputFiles() const;
 };
-
-inline SearchSpace loadSearchSpace(const std::string& path, const SearchMethod& method,
-                                   const Warn& warn) {
-  return loadSearchSpace(std::vector{path}, method, warn);
-}
 
 /// Searches the job's spectra and writes its outputs. Returns the lines that sum it up.
 LabelledTexts runJob(const Job& job, Console& console);

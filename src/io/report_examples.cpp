@@ -113,7 +113,7 @@ ReportExamples chooseExamples(const FinishedSearch& search) {
     if (!hit.isIdentified() || !result.is_in_even_sample) return;
     const bool in_ppm = search.settings.fragment.tolerance.in_ppm;
     for (const MatchedIon& ion : ionsOfFirstHit(result, search)) {
-      examples.fragment_errors.push_back(ion.error_ppm * (in_ppm ? 1 : 1e-6 * ion.mz));
+      examples.fragment_errors.push_back(in_ppm ? ion.errorPpm() : ion.mz - ion.calculated_mz);
     }
   };
   for (std::size_t input = 0; input < search.store.finishedInputs(); ++input) {

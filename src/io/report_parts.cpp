@@ -23,7 +23,7 @@ h1 { margin-bottom: 0; }
 h2 { font-size: 1.1rem; margin: 1.5rem 0 .5rem; }
 main, .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr));
        column-gap: 2.5rem; }
-#answer, #summary, #modifications, #best-hits, #near-threshold, #settings { grid-column: 1 / -1; }
+#answer, #summary, #links, #modifications, #best-hits, #near-threshold, #settings { grid-column: 1 / -1; }
 .totals { display: flex; flex-wrap: wrap; gap: .5rem 3.5rem; margin-bottom: 1rem; }
 .totals strong { display: block; font-size: 2.2rem; line-height: 1.1; color: #0072b2; }
 .runs th, .runs td { width: auto; text-align: right; font-variant-numeric: tabular-nums; }

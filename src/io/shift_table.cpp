@@ -31,8 +31,14 @@ std::string declaringOptions(const ChemistryOptions& chemistry) {
     for (const std::string& name : names) append(words, " \"", name, '"');
     return words;
   };
-  return concat("-modifications:fixed", quoted(chemistry.fixed_modifications),
-                " -modifications:variable", quoted(chemistry.variable_modifications));
+  std::string options =
+      concat("-modifications:fixed", quoted(chemistry.fixed_modifications),
+             " -modifications:variable", quoted(chemistry.variable_modifications));
+  if (!chemistry.fixed_masses.empty())
+    append(options, " -modifications:fixed_masses", quoted(chemistry.fixed_masses));
+  if (!chemistry.variable_masses.empty())
+    append(options, " -modifications:variable_masses", quoted(chemistry.variable_masses));
+  return options;
 }
 
 }  // namespace prefilter

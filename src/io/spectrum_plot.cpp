@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/axis.h"
@@ -50,17 +51,16 @@ void drawSequence(std::string& svg, const Match& match, std::span<const MatchedI
 /// The labels that have room, those of the strongest peaks first.
 class Labels {
  public:
-  void addIfRoom(std::string& svg, const MatchedIon& ion, double x, double y) {
-    const std::string text = ion.name() + std::string(ion.charge > 1 ? ion.charge : 0, '+');
-    const Box box{x, y, kLabelWidthPerCharacter * static_cast<double>(text.size()) / 2};
+  void addIfRoom(std::string& svg, const MarkedPeak& peak, double x, double y) {
+    const Box box{x, y, kLabelWidthPerCharacter * static_cast<double>(peak.label.size()) / 2};
     const auto overlaps = [&](const Box& other) {
       return std::abs(other.x - x) < other.reach + box.reach &&
              std::abs(other.y - y) < kLabelHeight;
     };
     if (std::ranges::any_of(boxes_, overlaps)) return;
     boxes_.push_back(box);
-    append(svg, "<text class=\"", styleOf(ion), "\" x=\"", pixels(x), "\" y=\"", pixels(y - 3),
-           "\">", text, "</text>");
+    append(svg, "<text class=\"", peak.style, "\" x=\"", pixels(x), "\" y=\"", pixels(y - 3), "\">",
+           peak.label, "</text>");
   }
 
  private:
@@ -75,8 +75,7 @@ class Labels {
 
 }  // namespace
 
-std::string spectrumPlot(const PreparedSpectrum& spectrum, const Match& match,
-                         std::span<const MatchedIon> ions, const Alphabet& alphabet) {
+void drawPeaks(std::string& svg, const PreparedSpectrum& spectrum, std::vector<MarkedPeak> marks) {
   std::vector<Peak> peaks;
   for (const WeightedPeak& peak : spectrum.peaks) {
     if (!peak.is_doubled) peaks.push_back({measuredMz(peak), peak.intensity});
@@ -95,9 +94,6 @@ std::string spectrumPlot(const PreparedSpectrum& spectrum, const Match& match,
     return concat('M', pixels(xOf(mz)), ' ', kPlotBottom, 'V', pixels(yOf(intensity)));
   };
 
-  std::string svg = concat(R"(<svg viewBox="0 0 520 230" role="img" aria-label="spectrum of )",
-                           match.spelling.residues, "\">\n");
-  drawSequence(svg, match, ions, alphabet);
   append(svg, "\n<path class=\"peak\" d=\"M", kPlotLeft, ' ', kPlotBottom, 'H', kPlotRight);
   for (const Peak& peak : peaks) svg += line(peak.mz, peak.intensity);
   svg += "\"/>\n";
@@ -107,15 +103,28 @@ std::string spectrumPlot(const PreparedSpectrum& spectrum, const Match& match,
            kPlotBottom + 17, R"(" text-anchor="middle">)", label, "</text>");
   });
 
-  std::vector<MatchedIon> strongest_first(ions.begin(), ions.end());
-  std::ranges::stable_sort(strongest_first, std::greater{}, &MatchedIon::intensity);
+  std::ranges::stable_sort(marks, std::greater{}, &MarkedPeak::intensity);
   Labels labels;
-  for (const MatchedIon& ion : strongest_first) {
-    append(svg, "\n<path class=\"", styleOf(ion), "\" d=\"", line(ion.mz, ion.intensity),
-           "\"><title>", ion.name(), ", ", ion.charge, "+, m/z ", withDecimals(ion.mz, 4), ", ",
-           withDecimals(ion.error_ppm, 1), " ppm</title></path>");
-    labels.addIfRoom(svg, ion, xOf(ion.mz), yOf(ion.intensity));
+  for (const MarkedPeak& peak : marks) {
+    append(svg, "\n<path class=\"", peak.style, "\" d=\"", line(peak.mz, peak.intensity),
+           "\"><title>", peak.title, "</title></path>");
+    labels.addIfRoom(svg, peak, xOf(peak.mz), yOf(peak.intensity));
   }
+}
+
+std::string spectrumPlot(const PreparedSpectrum& spectrum, const Match& match,
+                         std::span<const MatchedIon> ions, const Alphabet& alphabet) {
+  std::string svg = concat(R"(<svg viewBox="0 0 520 230" role="img" aria-label="spectrum of )",
+                           match.spelling.residues, "\">\n");
+  drawSequence(svg, match, ions, alphabet);
+  std::vector<MarkedPeak> marks;
+  for (const MatchedIon& ion : ions) {
+    marks.push_back({ion.mz, ion.intensity, styleOf(ion),
+                     ion.name() + std::string(ion.charge > 1 ? ion.charge : 0, '+'),
+                     concat(ion.name(), ", ", ion.charge, "+, m/z ", withDecimals(ion.mz, 4), ", ",
+                            withDecimals(ion.errorPpm(), 1), " ppm")});
+  }
+  drawPeaks(svg, spectrum, std::move(marks));
   return svg + "\n</svg>\n";
 }
 

@@ -76,6 +76,14 @@ def test_search_parameters_are_complete(work):
     assert parameters(tree.find(".//ProteinIdentification"))["spectra_data"] == "[spectra.mzML]"
 
 
+def test_chemistry_that_openms_cannot_name_is_stated_and_loads(work):
+    options = ("-enzyme_rule", "(?<=[KR])", "-modifications:variable_masses", "464.286 (W)")
+    search = through_openms(work.search(*options).idxml).find("SearchParameters")
+    assert search.get("enzyme") == "unspecific cleavage"
+    assert parameters(search)["PeptidePrefilter:enzyme_rule"] == "(?<=[KR])"
+    assert parameters(search)["PeptidePrefilter:variable_masses"] == "[+464.286000 (W)]"
+
+
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 def test_users_text_stays_text(work, locale):
     accession, native_id = "=1+1<b>&\"é'", '"scan"\t<&> é'

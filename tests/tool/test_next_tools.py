@@ -79,7 +79,7 @@ def test_psm_utils_reads_every_charge_and_peptide(work):
     assert [(psm.peptidoform.sequence, psm.get_precursor_charge()) for psm in psms] == [
         (row["unmodified_peptide"], int(row["charge"])) for row in rows
     ]
-    assert "[-17.0265]-QDEFGHLK/5" in [psm.peptidoform.proforma for psm in psms]
+    assert "[-17.026549]-QDEFGHLK/5" in [psm.peptidoform.proforma for psm in psms]
 
 
 @needs("PercolatorAdapter")

@@ -139,9 +139,9 @@ void HitTable::forEachFragmentCell(const PreparedSpectrum& spectrum, const Match
   list("fragment_ions", &MatchedIon::name);
   list("fragment_charges", &MatchedIon::charge);
   list("fragment_mzs", [](const MatchedIon& ion) { return withDecimals(ion.mz, 5); });
+  list("fragment_calculated_mzs",
+       [](const MatchedIon& ion) { return withDecimals(ion.calculated_mz, 5); });
   list("fragment_intensities", &MatchedIon::intensity);
-  list("fragment_errors_ppm",
-       [](const MatchedIon& ion) { return FeatureSet::rounded(ion.error_ppm, 1e2); });
 }
 
 }  // namespace prefilter

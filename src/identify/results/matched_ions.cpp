@@ -32,7 +32,7 @@ void addIfMatched(MatchedIon ion, double mz, const PreparedSpectrum& spectrum, T
   ion.charge *= strongest->charge;
   ion.mz = measuredMz(*strongest);
   ion.intensity = strongest->intensity;
-  ion.error_ppm = 1e6 * (ion.mz / mzAtCharge(mz, ion.charge) - 1);
+  ion.calculated_mz = mzAtCharge(mz, ion.charge);
   ions.push_back(ion);
 }
 

@@ -18,11 +18,11 @@ struct MatchedIon {
   double mz = 0;
   /// With the peak's isotopes.
   float intensity = 0;
-  /// Observed less calculated.
-  double error_ppm = 0;
+  double calculated_mz = 0;
 
   /// As "y7" or "y7-H3PO4".
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] double errorPpm() const { return 1e6 * (mz / calculated_mz - 1); }
 };
 
 /// Where the file has a peak that deisotoping has moved to one charge.

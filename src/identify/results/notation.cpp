@@ -1,6 +1,7 @@
 #include "identify/results/notation.h"
 
 #include <cctype>
+#include <vector>
 
 #include "base/text.h"
 
@@ -56,24 +57,26 @@ std::string proForma(const Match& match, const PeptideDescription& peptide) {
 void appendWithFlanks(std::string& text, const Match& match, const PeptideDescription& peptide,
                       const Alphabet& alphabet) {
   const auto flank = [](char residue) { return residue == kChainEnd ? '-' : residue; };
-  const auto terminus = [&](char letter, Symbol symbol) {
-    const std::string_view label = alphabet.label(symbol);
-    if (label.empty()) return;
-    const std::string_view name = label.substr(2, label.size() - 3);
-    const bool is_word =
-        std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-    append(text, letter, '[',
-           is_word ? std::string(name) : signedDaltons(toDaltons(alphabet.mass(symbol))), ']');
-  };
   const std::span<const Symbol> symbols = match.peptide.symbols;
+  const auto terminus = [&](char letter, std::size_t site) {
+    if (!alphabet.isModified(symbols[site])) return;
+    const std::vector<const Modification*> stack = alphabet.modificationsAt(symbols, site);
+    const std::string& title = stack.front()->title;
+    const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    const bool is_word =
+        stack.size() == 1 && !title.empty() && std::ranges::all_of(title, isOfWord);
+    Mass delta = 0;
+    for (const Modification* const one : stack) delta += one->delta;
+    append(text, letter, '[', is_word ? title : signedMass(delta), ']');
+  };
   std::string_view residues = peptide.sequence;
   residues.remove_prefix(alphabet.label(symbols.front()).size());
   residues.remove_suffix(alphabet.label(symbols.back()).size());
 
   append(text, flank(peptide.evidence.front().before), '.');
-  terminus('n', symbols.front());
+  terminus('n', 0);
   appendBracketed(text, residues, [&](char residue, bool) { text += residue; });
-  terminus('c', symbols.back());
+  terminus('c', symbols.size() - 1);
   append(text, '.', flank(peptide.evidence.front().after));
 }
 

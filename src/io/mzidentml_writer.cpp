@@ -1,0 +1,293 @@
+// mzIdentML 1.1.
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "base/text.h"
+#include "base/version.h"
+#include "identify/results/hit_table.h"
+#include "io/escaping.h"
+#include "io/hit_writers.h"
+#include "io/psi_terms.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::string_view kVocabularies = R"(<cvList>
+<cv id="PSI-MS" fullName="PSI-MS" uri="http://purl.obolibrary.org/obo/ms.obo"/>
+<cv id="UNIMOD" fullName="UNIMOD" uri="http://www.unimod.org/obo/unimod.obo"/>
+<cv id="UO" fullName="UNIT-ONTOLOGY" uri="http://purl.obolibrary.org/obo/uo.obo"/>
+</cvList>
+)";
+constexpr std::string_view kInSeconds =
+    R"( unitCvRef="UO" unitAccession="UO:0000010" unitName="second")";
+constexpr std::string_view kInDaltons =
+    R"( unitCvRef="UO" unitAccession="UO:0000221" unitName="dalton")";
+constexpr std::string_view kInPpm =
+    R"( unitCvRef="UO" unitAccession="UO:0000169" unitName="parts per million")";
+
+std::string cvParam(PsiTerm term) {
+  return concat(R"(<cvParam cvRef="PSI-MS" accession=")", term.accession, "\" name=\"", term.name,
+                "\"/>");
+}
+
+template <typename Value>
+std::string cvParam(PsiTerm term, const Value& value, std::string_view unit = "") {
+  return concat(R"(<cvParam cvRef="PSI-MS" accession=")", term.accession, "\" name=\"", term.name,
+                "\" value=\"", value, '"', unit, "/>");
+}
+
+template <typename Value>
+std::string userParam(std::string_view name, const Value& value) {
+  return concat("<userParam name=\"", name, "\" value=\"", value, "\"/>");
+}
+
+std::string modificationTerm(int accession, std::string_view title) {
+  if (accession == 0) return cvParam({"MS:1001460", "unknown modification"});
+  return concat(R"(<cvParam cvRef="UNIMOD" accession="UNIMOD:)", accession, "\" name=\"",
+                Markup{title}, "\"/>");
+}
+
+/// Equal peptides get one ID on whichever thread, without a table.
+std::uint64_t peptideId(const Match& match, const PeptideDescription& peptide) {
+  return std::hash<std::string>{}(concat(proForma(match, peptide), ' ', match.shift));
+}
+
+void writeDbSequences(const FinishedSearch& search, std::size_t input, OutputFile& file) {
+  const ProteinDatabase& database = search.space.database;
+  const std::vector<bool> is_named = search.namedProteins(input);
+  for (std::size_t index = 0; index < database.size(); ++index) {
+    if (!is_named[index]) continue;
+    const Protein& protein = database.protein(index);
+    std::string xml = concat(
+        "<DBSequence id=\"DBSeq_", index, "\" accession=\"", Markup{protein.accession},
+        R"(" searchDatabase_ref="database" length=")", database.sequence(index).size(), "\">");
+    if (!protein.description.empty())
+      xml += cvParam({"MS:1001088", "protein description"}, Markup{protein.description});
+    if (protein.is_contaminant) xml += userParam("contaminant", 1);
+    file.write(xml + "</DBSequence>\n");
+  }
+}
+
+/// Writes `element(id, match, peptide)` once for each distinct peptide.
+template <typename Element>
+void writeForEachPeptide(const FinishedSearch& search, std::size_t input, OutputFile& file,
+                         Element element) {
+  std::unordered_set<std::uint64_t> written;
+  search.store.forEach(
+      input, search.summary, search.settings.top_hits, [&](const SpectrumMatches& result) {
+        for (std::size_t i = 0; i < result.matches.size(); ++i) {
+          const std::uint64_t id = peptideId(result.matches[i], result.peptides[i]);
+          if (written.insert(id).second)
+            file.write(element(id, result.matches[i], result.peptides[i]));
+        }
+      });
+}
+
+std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet& alphabet) {
+  const std::string_view residues = match.spelling.residues;
+  std::string xml =
+      concat("<Peptide id=\"PEP_", id, "\"><PeptideSequence>", residues, "</PeptideSequence>");
+  for (const auto& [site, daltons, accession, title] : modificationsOf(match, alphabet)) {
+    append(xml, "<Modification monoisotopicMassDelta=\"", daltons, '"');
+    if (site) append(xml, " location=\"", *site, '"');
+    if (site && *site >= 1 && *site <= residues.size())
+      append(xml, " residues=\"", residues[*site - 1], '"');
+    append(xml, '>', modificationTerm(accession, title), "</Modification>");
+  }
+  return xml + "</Peptide>\n";
+}
+
+std::string evidenceElements(std::uint64_t id, const Match& match,
+                             const PeptideDescription& peptide, const ProteinDatabase& database) {
+  std::string xml;
+  for (std::size_t i = 0; const Evidence& at : peptide.evidence) {
+    append(xml, "<PeptideEvidence id=\"PE_", id, '_', i++, "\" peptide_ref=\"PEP_", id,
+           "\" dBSequence_ref=\"DBSeq_", database.firstWithAccessionOf(at.protein), "\" start=\"",
+           at.start + 1, "\" end=\"", at.start + match.peptide.length(), "\" pre=\"",
+           flankOf(at.before), "\" post=\"", flankOf(at.after), "\" isDecoy=\"",
+           database.protein(at.protein).is_decoy ? "true" : "false", "\"/>\n");
+  }
+  return xml;
+}
+
+void writeSequenceCollection(const FinishedSearch& search, std::size_t input, OutputFile& file) {
+  file.write("<SequenceCollection>\n");
+  writeDbSequences(search, input, file);
+  writeForEachPeptide(search, input, file,
+                      [&](std::uint64_t id, const Match& match, const PeptideDescription&) {
+                        return peptideElement(id, match, search.space.alphabet);
+                      });
+  writeForEachPeptide(search, input, file,
+                      [&](std::uint64_t id, const Match& match, const PeptideDescription& peptide) {
+                        return evidenceElements(id, match, peptide, search.space.database);
+                      });
+  file.write("</SequenceCollection>\n");
+}
+
+std::string searchModification(const Modification& modification) {
+  const char residue =
+      modification.residue == Modification::kAnyResidue ? '.' : modification.residue;
+  std::string xml =
+      concat("<SearchModification fixedMod=\"", modification.fixed ? "true" : "false",
+             "\" massDelta=\"", toDaltons(modification.delta), "\" residues=\"", residue, "\">");
+  if (modification.site != Modification::Site::kResidue) {
+    constexpr std::array<PsiTerm, 4> kTermini{
+        {{"MS:1001189", "modification specificity peptide N-term"},
+         {"MS:1001190", "modification specificity peptide C-term"},
+         {"MS:1002057", "modification specificity protein N-term"},
+         {"MS:1002058", "modification specificity protein C-term"}}};
+    const PsiTerm terminus =
+        kTermini[(modification.needs_protein_terminus ? 2 : 0) +
+                 (modification.site == Modification::Site::kCTerminus ? 1 : 0)];
+    append(xml, "<SpecificityRules>", cvParam(terminus), "</SpecificityRules>");
+  }
+  return concat(xml, modificationTerm(modification.accession, modification.title),
+                "</SearchModification>\n");
+}
+
+std::string enzymeElement(const Settings& settings) {
+  const DigestionOptions& digestion = settings.digestion;
+  const ChemistryOptions& chemistry = settings.chemistry;
+  std::string xml = concat(R"(<Enzymes><Enzyme id="enzyme" missedCleavages=")",
+                           digestion.missed_cleavages, "\" semiSpecific=\"",
+                           digestion.specificity == Specificity::kSemi ? "true" : "false", "\">");
+  if (digestion.specificity == Specificity::kNone) {
+    append(xml, "<EnzymeName>", cvParam({"MS:1001956", "unspecific cleavage"}), "</EnzymeName>");
+  } else if (chemistry.enzyme_rule.empty()) {
+    append(xml, "<EnzymeName>",
+           cvParam({"MS:1001045", "cleavage agent name"}, Markup{chemistry.enzyme}),
+           "</EnzymeName>");
+  } else {
+    append(xml, "<SiteRegexp>", Markup{chemistry.enzyme_rule}, "</SiteRegexp>");
+  }
+  return xml + "</Enzyme></Enzymes>\n";
+}
+
+std::string toleranceElement(std::string_view name, double below, double above, bool in_ppm) {
+  const std::string_view unit = in_ppm ? kInPpm : kInDaltons;
+  return concat('<', name, '>', cvParam({"MS:1001412", "search tolerance plus value"}, above, unit),
+                cvParam({"MS:1001413", "search tolerance minus value"}, below, unit), "</", name,
+                ">\n");
+}
+
+std::string protocolElements(const FinishedSearch& search) {
+  const Settings& settings = search.settings;
+  std::string xml = R"(<AnalysisCollection>
+<SpectrumIdentification id="search" spectrumIdentificationProtocol_ref="protocol" spectrumIdentificationList_ref="hits">
+<InputSpectra spectraData_ref="spectra"/><SearchDatabaseRef searchDatabase_ref="database"/>
+</SpectrumIdentification>
+</AnalysisCollection>
+<AnalysisProtocolCollection>
+<SpectrumIdentificationProtocol id="protocol" analysisSoftware_ref="software">
+)";
+  append(xml, "<SearchType>", cvParam({"MS:1001083", "ms-ms search"}),
+         "</SearchType>\n<AdditionalSearchParams>\n",
+         cvParam({"MS:1001211", "parent mass type mono"}),
+         cvParam({"MS:1001256", "fragment mass type mono"}), '\n');
+  for (const auto& [option, value] : search.job.options)
+    append(xml, userParam(option, Markup{value}), '\n');
+  xml += "</AdditionalSearchParams>\n";
+  if (const auto& modifications = search.space.chemistry.modifications; !modifications.empty()) {
+    xml += "<ModificationParams>\n";
+    appendJoined(xml, modifications, "", searchModification);
+    xml += "</ModificationParams>\n";
+  }
+  const Tolerance fragment = settings.fragment.tolerance;
+  append(xml, enzymeElement(settings),
+         toleranceElement("FragmentTolerance", fragment.value, fragment.value, fragment.in_ppm));
+  const PrecursorOptions& precursor = settings.precursor;
+  if (precursor.mode == PrecursorMode::kOpen) {
+    xml += toleranceElement("ParentTolerance", -precursor.open_min, precursor.open_max, false);
+  } else if (precursor.mode == PrecursorMode::kClosed) {
+    const Tolerance closed = precursor.tolerance;
+    xml += toleranceElement("ParentTolerance", closed.value, closed.value, closed.in_ppm);
+  }
+  return concat(xml, "<Threshold>", cvParam({"MS:1001494", "no threshold"}),
+                "</Threshold>\n</SpectrumIdentificationProtocol>\n</AnalysisProtocolCollection>\n");
+}
+
+std::string inputsElement(const FinishedSearch& search, std::size_t input) {
+  const Job& job = search.job;
+  const FormatTerms format = formatTermsOf(job.spectra_paths[input]);
+  std::string xml = concat("<Inputs>\n<SearchDatabase id=\"database\" location=\"",
+                           uriOf(job.shownPath(job.database_paths.front())),
+                           "\" numDatabaseSequences=\"", search.space.database.size(),
+                           "\"><FileFormat>", cvParam({"MS:1001348", "FASTA format"}),
+                           "</FileFormat><DatabaseName><userParam name=\"",
+                           Markup{job.shownDatabases()}, "\"/></DatabaseName>");
+  if (search.summary.decoy_proteins > 0)
+    xml += cvParam({"MS:1001197", "DB composition target+decoy"});
+  return concat(xml, "</SearchDatabase>\n<SpectraData id=\"spectra\" location=\"",
+                uriOf(job.shownPath(job.spectra_paths[input])), "\"><FileFormat>",
+                cvParam(format.file), "</FileFormat><SpectrumIDFormat>", cvParam(format.native_ids),
+                "</SpectrumIDFormat></SpectraData>\n</Inputs>\n");
+}
+
+void appendItem(std::string& xml, const SpectrumMatches& result, std::size_t index,
+                const Alphabet& alphabet) {
+  const Match& match = result.matches[index];
+  const PeptideDescription& peptide = result.peptides[index];
+  const std::uint64_t id = peptideId(match, peptide);
+  // Without a threshold, the standard wants every hit to pass.
+  append(xml, "<SpectrumIdentificationItem id=\"SII_", result.number, '_', index + 1, "\" rank=\"",
+         index + 1, "\" chargeState=\"", match.precursor.charge, "\" experimentalMassToCharge=\"",
+         result.spectrum.precursor_mz, "\" calculatedMassToCharge=\"", calculatedMz(match),
+         "\" peptide_ref=\"PEP_", id, R"(" passThreshold="true">)");
+  for (std::size_t i = 0; i < peptide.evidence.size(); ++i) {
+    append(xml, "<PeptideEvidenceRef peptideEvidence_ref=\"PE_", id, '_', i, "\"/>");
+  }
+  xml += cvParam(kEngineScoreTerm, static_cast<float>(match.score));
+  if (const FirstHit* const rates = result.errorRatesOf(index)) {
+    append(xml, cvParam({"MS:1002354", "PSM-level q-value"}, rates->q_value),
+           cvParam({"MS:1002351", "PSM-level local FDR"}, rates->pep),
+           cvParam({"MS:1001868", "distinct peptide-level q-value"}, rates->peptide_q_value));
+  }
+  xml += userParam("isotope_error", match.precursor.isotope_error);
+  if (!match.sites.empty())
+    xml += userParam("site_probabilities", Markup{siteProbabilities(match, alphabet)});
+  xml += "</SpectrumIdentificationItem>\n";
+}
+
+void appendResult(std::string& xml, const SpectrumMatches& result, const Alphabet& alphabet) {
+  const SpectrumHeader& spectrum = result.spectrum;
+  append(xml, "<SpectrumIdentificationResult id=\"SIR_", result.number, "\" spectrumID=\"",
+         Markup{spectrum.native_id}, "\" spectraData_ref=\"spectra\">\n");
+  for (std::size_t i = 0; i < result.matches.size(); ++i) appendItem(xml, result, i, alphabet);
+  if (spectrum.retention_time >= 0)
+    xml += cvParam({"MS:1000016", "scan start time"}, spectrum.retention_time, kInSeconds);
+  if (!spectrum.scan.empty())
+    xml += cvParam({"MS:1000797", "peak list scans"}, Markup{spectrum.scan});
+  if (!spectrum.title.empty())
+    xml += cvParam({"MS:1000796", "spectrum title"}, Markup{spectrum.title});
+  forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
+    if (value) xml += userParam(name, *value);
+  });
+  xml += "</SpectrumIdentificationResult>\n";
+}
+
+}  // namespace
+
+void writeMzIdentMl(const FinishedSearch& search, std::size_t input, OutputFile& file) {
+  file.write(concat(R"(<?xml version="1.0" encoding="UTF-8"?>
+<MzIdentML xmlns="http://psidev.info/psi/pi/mzIdentML/1.1" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://psidev.info/psi/pi/mzIdentML/1.1 http://www.psidev.info/files/mzIdentML1.1.0.xsd" version="1.1.0" id=")",
+                    kToolName, "\" creationDate=\"", search.job.shownDate(), "\">\n", kVocabularies,
+                    R"(<AnalysisSoftwareList><AnalysisSoftware id="software" name=")", kToolName,
+                    "\" version=\"", kVersion, "\"><SoftwareName>",
+                    cvParam(kSoftwareTerm, kToolName),
+                    "</SoftwareName></AnalysisSoftware></AnalysisSoftwareList>\n"));
+  writeSequenceCollection(search, input, file);
+  file.write(concat(protocolElements(search), "<DataCollection>\n", inputsElement(search, input),
+                    "<AnalysisData>\n<SpectrumIdentificationList id=\"hits\">\n"));
+  search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& xml) {
+    appendResult(xml, result, search.space.alphabet);
+  });
+  file.write("</SpectrumIdentificationList>\n</AnalysisData>\n</DataCollection>\n</MzIdentML>\n");
+}
+
+}  // namespace prefilter

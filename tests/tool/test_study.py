@@ -1,0 +1,150 @@
+"""-out_peptides and -out_proteins, and several databases."""
+
+import random
+import shutil
+
+import pytest
+
+import samples
+from harness import TOOL, benchmark, percent, read_table, run
+from samples import PEPTIDES, PROTEINS, noise_scans, scan_of, tryptic_peptides
+
+A, B, C, D, E, F = tryptic_peptides(6, seed=5)
+
+
+def tables(work, *options, inputs=None, databases=None):
+    """The hits, the peptides and the protein groups."""
+    paths = [work.table, work.folder / "peptides.tsv", work.folder / "proteins.tsv"]
+    outputs = ("-out_tsv", paths[0], "-out_peptides", paths[1], "-out_proteins", paths[2])
+    files = ("-in", *(inputs or [work.spectra]), "-database", *(databases or [work.database]))
+    work.output = run(TOOL, *files, *outputs, "-test", *options)
+    return [read_table(path) for path in paths]
+
+
+def by(column, rows):
+    return {row[column]: row for row in rows}
+
+
+def test_runs_share_one_table_and_each_has_its_counts(work):
+    work.set_scans([*map(scan_of, PEPTIDES[:110]), scan_of(PEPTIDES[0], 3), *noise_scans(50)])
+    first = shutil.copy(work.spectra, work.folder / "first.mzML")
+    work.set_scans([*map(scan_of, PEPTIDES[100:]), scan_of(PEPTIDES[0])])
+    hits, peptides, proteins = tables(work, inputs=[first, work.spectra])
+
+    best = [row for row in hits if row["rank"] == "1"]
+    assert {row["peptide"]: row["q_value"] for row in peptides} == {
+        row["peptide"]: row["peptide_q_value"] for row in best
+    }
+    counts = ("spectra", "spectra:first.mzML", "spectra:spectra.mzML")
+    assert [by("peptide", peptides)[PEPTIDES[0]][name] for name in counts] == ["3", "2", "1"]
+    assert [by("proteins", proteins)["P19"][name] for name in counts] == ["10", "0", "10"]
+    whole = {"description": "protein 19", "peptides": "10", "coverage": "1", "decoy": "0"}
+    assert by("proteins", proteins)["P19"].items() >= whole.items()
+
+
+def test_proteins_are_grouped_and_only_the_needed_ones_are_listed(work):
+    family = {
+        "subset": A + B,
+        "whole": A + B + C,
+        "twin": C + B + A + "WWWWWWWK",
+        "other": A + D,
+        "unseen": E + F,
+    }
+    work.set_proteins({**PROTEINS, **family})
+    work.set_scans([*map(scan_of, [*PEPTIDES[:120], A, B, C, D])])
+    _, peptides, proteins = tables(work)
+    groups = {
+        row["proteins"]: (row["peptides"], row["unique_peptides"])
+        for row in proteins
+        if row["proteins"][0] != "P"
+    }
+    assert groups == {"whole;twin": ("3", "2"), "other": ("1", "1")}
+    shared = by("peptide", peptides)[A]
+    assert (shared["proteins"], shared["protein_group"]) == (
+        "subset;whole;twin;other",
+        "whole;twin",
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_families_give_picked_q_values(work, seed):
+    generator = random.Random(seed)
+    pool = tryptic_peptides(400, seed=10 + seed)
+    work.set_proteins({f"P{i}": "".join(generator.sample(pool, 3)) for i in range(200)})
+    work.set_scans([*map(scan_of, pool[:200]), *noise_scans(150, seed)])
+    results = tables(work, "-precursor:mode", "off")
+    _, peptides, proteins = results
+    assert tables(work, "-precursor:mode", "off", "-threads", 3) == results
+
+    members = [name for row in proteins for name in row["proteins"].split(";")]
+    assert len({name.removeprefix("DECOY_") for name in members}) == len(members)
+    for row in peptides:
+        if row["protein_group"]:
+            assert set(row["protein_group"].split(";")) <= set(row["proteins"].split(";"))
+
+    def fdr(least):
+        labels = [row["decoy"] for row in proteins if float(row["score"]) >= least]
+        return (labels.count("1") + 1) / max(labels.count("0"), 1e-9)
+
+    assert {row["decoy"] for row in proteins} == {"0", "1"}
+    rates = {score: fdr(score) for score in (float(row["score"]) for row in proteins)}
+    for row in proteins:
+        least = min(rate for score, rate in rates.items() if score <= float(row["score"]))
+        assert float(row["q_value"]) == pytest.approx(min(least, 1))
+
+
+def test_without_decoys_or_spectra_the_tables_still_stand(work):
+    _, peptides, proteins = tables(work, "-decoys:mode", "off")
+    assert [(row["q_value"], row["spectra"]) for row in peptides] == [("", "1")] * 5
+    assert [(row["proteins"], row["q_value"], row["spectra"]) for row in proteins] == [
+        ("P0", "", "5")
+    ]
+    work.set_scans([])
+    assert tables(work) == [[], [], []]
+
+
+def test_several_databases_are_one_and_contaminants_are_marked(work):
+    parts = {
+        "sample.fasta": {"P1": A, "CON__P2": B, "sp|Cont_P3|X": C, "sp|P4|ICON__HUMAN": D},
+        "cRAP_2019.fasta": {"K1": E},
+        "scrapie.fasta": {"S1": F},
+    }
+    for name, proteins in parts.items():
+        (work.folder / name).write_text(samples.fasta(proteins))
+    work.set_proteins({name: part[name] for part in parts.values() for name in part})
+    work.set_scans([*map(scan_of, (A, B, C, D, E, F))])
+    joined, _, _ = tables(work)
+    hits, peptides, proteins = tables(work, databases=[work.folder / name for name in parts])
+
+    assert [{**row, "contaminant": ""} for row in hits] == [
+        {**r, "contaminant": ""} for r in joined
+    ]
+    marked = {"CON__P2", "sp|Cont_P3|X", "K1"}
+    for rows in (hits, peptides, proteins):
+        for row in rows:
+            assert (row["contaminant"] == "1") == (row["proteins"].removeprefix("DECOY_") in marked)
+    assert len(proteins) == 6
+    assert "3 of the targets are contaminants" in work.output
+
+
+def test_the_table_gives_the_place_and_the_precursor_error(work):
+    scan = scan_of(A)
+    scan.mz = (scan.mz - samples.PROTON) * (1 - 4e-6) + samples.PROTON
+    work.set_scans([scan])
+    work.set_proteins({"first": A + B, "second": B + A + A})
+    (row, *_) = work.search().rows
+    assert float(row["precursor_error_ppm"]) == pytest.approx(-4, abs=0.02)
+    assert row["protein_start"] == f"1;{len(B) + 1}"
+    assert row["protein_end"] == f"{len(A)};{len(B) + len(A)}"
+    assert (row["residue_before"], row["residue_after"]) == (f"[;{B[-1]}", f"{B[0]};{A[0]}")
+
+
+def test_protein_entrapment_benchmark(work):
+    pool = tryptic_peptides(400, seed=3)
+    proteins = {f"P{i}": pool[i] + pool[200 + i] for i in range(200)}
+    (work.folder / "human.fasta").write_text(samples.fasta(proteins))
+    scans = [*map(scan_of, pool[:150]), *noise_scans(100)]
+    (work.folder / "hek293_1.mzML").write_text(samples.mzml(scans))
+    for row in benchmark("proteins", "--folder", work.folder, "--seeds", "2"):
+        assert int(row["protein groups"]) >= 150
+        assert percent(row["false share"]) <= 2 * percent(row["nominal FDR"]) + 1
