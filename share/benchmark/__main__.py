@@ -15,6 +15,7 @@ import sample_sets
 import sets
 import shifts
 import speed
+import study
 from programs import ProgramError
 
 
@@ -38,6 +39,7 @@ def main() -> int:
         sets,
         shifts,
         q_values,
+        study,
         reduction,
         rescoring,
         entrapment,

@@ -52,7 +52,8 @@ if(NOT OpenMS_TOOLS_DIR)
   message(STATUS "Example workflows: left out (they need OpenMS's programs)")
   return()
 endif()
-set(workflows "${generated}/identify.toppas" "${generated}/reduce_and_search.toppas")
+set(workflows identify reduce_and_search label_free tmt)
+list(TRANSFORM workflows REPLACE ".+" "${generated}/\\0.toppas")
 add_custom_command(OUTPUT ${workflows} DEPENDS PeptidePrefilter ${scripts}
   COMMAND ${python} "${packaging}/workflows.py" $<TARGET_FILE:PeptidePrefilter>
           "${OpenMS_TOOLS_DIR}" "${OpenMS_EXAMPLES_DIR}" "${generated}" VERBATIM)
