@@ -79,18 +79,6 @@ def reduce_and_search(paths: Paths) -> Workflow:
     return flow
 
 
-def add_identification(
-    flow: Workflow, paths: Paths, spectra: Element, database: Element, settings: dict[str, str]
-) -> Element:
-    """Returns the node whose output has the hits at 1% FDR."""
-    prefilter = flow.tool((1, 1), paths.tool, {**settings, "threads": "0"})
-    fdr = flow.tool((2, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
-    flow.connect(spectra, prefilter, into="in")
-    flow.connect(database, prefilter, into="database")
-    flow.connect(prefilter, fdr, out="out", into="in")
-    return fdr
-
-
 def label_free(paths: Paths) -> Workflow:
     flow = Workflow(
         "<p>From centroided runs to label-free quantities of proteins and peptides.</p><p>The "
@@ -100,15 +88,21 @@ def label_free(paths: Paths) -> Workflow:
         "more than a few proteins, set proteinFDR to 0.01 in ProteomicsLFQ.</p>"
     )
     bsa = paths.openms_examples / "BSA"
-    spectra = flow.input((0, 0), *(bsa / f"BSA{number}.mzML" for number in (1, 2, 3)))
-    database = flow.input((0, 1), paths.openms_examples / BSA_DATABASE, for_every_round=True)
-    fdr = add_identification(flow, paths, spectra, database, ION_TRAP)
+    runs = flow.input((0, 0), *(bsa / f"BSA{number}.mzML" for number in (1, 2, 3)))
+    # ProteomicsLFQ needs equal search parameters, which the runs of one call have.
+    spectra = flow.collector((1, 0), runs)
+    prefilter = flow.tool((1, 1), paths.tool, {**ION_TRAP, "threads": "0"})
+    fdr = flow.tool((3, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
     settings = {"targeted_only": "true", "proteinFDR": "1.0"}
     lfq = flow.tool((4, 0), paths.openms_tools / "ProteomicsLFQ", settings)
-    flow.connect(flow.collector((2, 0), spectra), lfq, into="in")
-    flow.connect(flow.collector((3, 1), fdr, out="out"), lfq, into="ids")
-    flow.connect(flow.input((4, 1), bsa / "experimental_design.tsv"), lfq, into="design")
     quantifier = flow.tool((5, 0), paths.openms_tools / "ProteinQuantifier", {})
+    flow.connect(spectra, prefilter, into="in")
+    database = flow.input((0, 1), paths.openms_examples / BSA_DATABASE)
+    flow.connect(database, prefilter, into="database")
+    flow.connect(flow.splitter((2, 1), prefilter, out="out"), fdr, into="in")
+    flow.connect(spectra, lfq, into="in")
+    flow.connect(flow.collector((4, 1), fdr, out="out"), lfq, into="ids")
+    flow.connect(flow.input((4, -1), bsa / "experimental_design.tsv"), lfq, into="design")
     flow.connect(lfq, quantifier, out="out_cxml", into="in")
     flow.connect(lfq, flow.output((5, 1), "mzTab"), out="out")
     flow.connect(quantifier, flow.output((6, 0), "quantities"), out="out")
@@ -124,7 +118,8 @@ def tmt(paths: Paths) -> Workflow:
     )
     spectra = flow.input((0, 0))
     database = flow.input((0, 1), for_every_round=True)
-    fdr = add_identification(flow, paths, spectra, database, {"preset": "tmt"})
+    prefilter = flow.tool((1, 1), paths.tool, {"preset": "tmt", "threads": "0"})
+    fdr = flow.tool((2, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
     reporters = flow.tool(
         (2, 0),
         paths.openms_tools / "IsobaricAnalyzer",
@@ -133,6 +128,9 @@ def tmt(paths: Paths) -> Workflow:
     same_spectrum = {"rt_tolerance": "0.01", "mz_tolerance": "1.0", "mz_reference": "precursor"}
     mapper = flow.tool((3, 0), paths.openms_tools / "IDMapper", same_spectrum)
     quantifier = flow.tool((4, 0), paths.openms_tools / "ProteinQuantifier", {})
+    flow.connect(spectra, prefilter, into="in")
+    flow.connect(database, prefilter, into="database")
+    flow.connect(prefilter, fdr, out="out", into="in")
     flow.connect(spectra, reporters, into="in")
     flow.connect(reporters, mapper, out="out", into="in")
     flow.connect(fdr, mapper, out="out", into="id")
@@ -163,7 +161,7 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     arguments = parser.parse_args()
     paths = Paths(arguments.tool, arguments.openms_tools, arguments.openms_examples)
-    for make in (identify, reduce_and_search, label_free, tmt):
+    for make in (identify, reduce_and_search, label_free, tmt, crosslinks):
         make(paths).write(arguments.out_folder / f"{make.__name__}.toppas")
 
 

@@ -43,7 +43,9 @@ def assert_known_ratios(path):
 
 
 def assert_albumin_in_three_runs(path):
-    """OpenMS's three runs have about equal amounts of it."""
-    (albumin,) = (row for name, row in read_quantities(path).items() if "ALBU_BOVIN" in name)
+    """OpenMS's three runs are digests of it."""
+    quantities = read_quantities(path)
+    (albumin,) = (row for name, row in quantities.items() if "ALBU_BOVIN" in name)
     assert len(albumin) == 3
-    assert 0 < max(albumin) < 3 * min(albumin)
+    assert min(albumin) > 0
+    assert albumin == [max(run) for run in zip(*quantities.values(), strict=True)]

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import REPOSITORY, TOOL, benchmark, needs, percent, read_table, run
+from quantities import assert_albumin_in_three_runs, assert_known_ratios, tmt_scans
 from samples import noise_scans, scan_of, tryptic_peptides
 
 pytestmark = needs("comet-ms", "SimpleSearchEngine", "mokapot")
@@ -34,31 +35,66 @@ def sample(work):
 
 
 def peptides_in(path):
+    """One for each identified spectrum, or for Comet's own table for each hit."""
     if path.suffix == ".idXML":
-        return {hit.get("sequence") for hit in ElementTree.parse(path).iter("PeptideHit")}
-    if path.name.startswith("mokapot"):
-        rows = [row for row in read_table(path) if float(row["mokapot q-value"]) <= 0.01]
-        return {row["Peptide"][2:-2] for row in rows}
-    return {line.split("\t")[11] for line in path.read_text().splitlines()[2:]}
+        return [hit.get("sequence") for hit in ElementTree.parse(path).iter("PeptideHit")]
+    if path.name == "indexed.txt":
+        return [line.split("\t")[11] for line in path.read_text().splitlines()[2:]]
+    rows = [{name.lower(): row[name] for name in row if name} for row in read_table(path)]
+    q_value = next(name for name in rows[0] if re.search("q.value", name))
+    passed = [row for row in rows if float(row[q_value] or 1) <= 0.01]
+    return [re.sub(r"^.\.|\..$", "", row["peptide"]) for row in passed]
+
+
+def follow(title, folder, tool_options=""):
+    manual = (REPOSITORY / "doc/recipes.md").read_text()
+    section = re.search(rf"^#+ {title}\n(.*?)^## ", manual, re.DOTALL | re.MULTILINE)[1]
+    blocks = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
+    commands = "".join(block for block in blocks if "install" not in block)
+    run("bash", "-euc", commands.replace(TOOL.name, f"{TOOL.name} {tool_options}"), cwd=folder)
 
 
 @pytest.mark.parametrize(
     ("title", "results"),
     [
-        ("Tryptic", ["identified.idXML", "identified_by_comet.idXML"]),
-        ("Open", ["mokapot.psms.txt", "indexed.txt"]),
-        ("HLA", ["identified.idXML"]),
-        ("Metaproteome", ["identified.idXML"]),
+        ("Recipes", ["peptides.tsv"]),
+        ("Tryptic", ["identified.idXML"]),
+        ("Open", ["hits.tsv"]),
+        ("Phosphosites", ["hits.tsv"]),
+        ("HLA", ["peptides.tsv"]),
+        ("Rescoring", ["mokapot.psms.txt"]),
+        pytest.param("Percolator", ["percolator.tsv"], marks=needs("percolator")),
+        ("Another search engine", ["identified.idXML", "indexed.txt"]),
     ],
 )
 def test_recipe(sample, title, results):
-    manual = (REPOSITORY / "doc/recipes.md").read_text()
-    section = manual.partition(f"\n## {title}\n")[2].partition("\n## ")[0]
-    commands = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
     shutil.copy(sample.spectra, sample.folder / "run2.mzML")
-    run("bash", "-euc", commands, cwd=sample.folder)
+    follow(title, sample.folder)
     for name in results:
-        assert len(peptides_in(sample.folder / name) & set(IN_SAMPLE)) >= 0.95 * len(IN_SAMPLE)
+        peptides = peptides_in(sample.folder / name)
+        assert len(set(peptides) & set(IN_SAMPLE)) >= 0.95 * len(IN_SAMPLE)
+        if name != "indexed.txt":
+            assert len(peptides) <= 1.05 * len(IN_SAMPLE)
+    if title in ("Rescoring", "Percolator"):
+        # One hit of a spectrum is left, also of those that do not pass.
+        spectra = [next(iter(row.values())) for row in read_table(sample.folder / results[0])]
+        assert len({name.rpartition(":")[0] for name in spectra}) == len(spectra)
+
+
+def test_label_free_recipe(tmp_path, ecoli):
+    examples = ecoli[0].parents[1]
+    for name, number in (("run", 1), ("run2", 2), ("run3", 3)):
+        (tmp_path / f"{name}.mzML").symlink_to(examples / f"BSA/BSA{number}.mzML")
+    (tmp_path / "proteins.fasta").symlink_to(ecoli[1].with_name("crap.fasta"))
+    follow("Label-free quantities", tmp_path, tool_options="-preset ion_trap")
+    assert_albumin_in_three_runs(tmp_path / "quantities.csv")
+
+
+def test_tmt_recipe(work):
+    work.spectra = work.folder / "run.mzML"
+    work.set_scans(tmt_scans())
+    follow("TMT quantities", work.folder)
+    assert_known_ratios(work.folder / "quantities.csv")
 
 
 def test_reduction_benchmark(sample):
@@ -88,15 +124,15 @@ def test_entrapment_benchmark(sample):
             assert percent(row["false share"]) <= 2 * percent(row["nominal FDR"]) + 1
 
 
-def test_real_spectra_give_as_many_psms_as_comet(tmp_path, data):
+def test_real_spectra_give_as_many_psms_as_comet_and_proteins_as_mokapot(tmp_path, data):
     references = sum(len(read_table(path)) for path in data.glob("hek293_*.tsv"))
     inputs = ("-in", *sorted(data.glob("hek293_*.mzML")), "-database", data / "human.fasta")
-    output = run(
-        TOOL, *inputs, "-out_pin", "a.pin", "-out_report", "a.html", "-threads", 2, cwd=tmp_path
-    )
+    outputs = ("-out_pin", "a.pin", "-out_report", "a.html", "-out_proteins", "a.tsv")
+    output = run(TOOL, *inputs, *outputs, "-threads", 2, cwd=tmp_path)
     assert "Warning" not in output
-    (plain,) = re.findall(r"1% FDR: +(\d+) spectra", output)
-    assert int(plain) >= 0.95 * references
+    assert int(re.search(r"1% FDR: +(\d+) spectra", output)[1]) >= 0.95 * references
+    groups = read_table(tmp_path / "a.tsv")
+    assert sum(row["decoy"] == "0" and float(row["q_value"]) <= 0.01 for row in groups) >= 331
 
     run("mokapot", "a.pin", cwd=tmp_path)
     rows = read_table(tmp_path / "mokapot.psms.txt")

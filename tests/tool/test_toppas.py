@@ -7,6 +7,7 @@ import pytest
 
 from harness import REPOSITORY, TOOL, needs, run
 from installation import OPENMS_DATA, hits_in, install, needs_build_tree, run_apart
+from quantities import assert_albumin_in_three_runs, assert_known_ratios, tmt_scans
 from reference import describe, options_in
 
 pytestmark = [needs_build_tree, needs("ExecutePipeline")]
@@ -21,13 +22,23 @@ def example(prefix, name):
     return prefix / f"share/peptideprefilter/workflows/{name}.toppas"
 
 
-def identify(prefix, workflow):
-    """Returns the files of identifications."""
+def identify(prefix, workflow, results="identified/*.idXML"):
     folder = prefix.parent
     command = ("ExecutePipeline", "-in", workflow, "-out_dir", folder)
     launcher = prefix / "bin/with-peptideprefilter"
     run_apart(launcher, *command, cwd=folder, env={"QT_QPA_PLATFORM": "offscreen"})
-    return sorted(folder.glob("TOPPAS_out/identified/*.idXML"))
+    return sorted(folder.glob(f"TOPPAS_out/{results}"))
+
+
+def with_inputs(path, *files_by_node):
+    """A copy of the workflow. An input node keeps its files if it is given none."""
+    workflow = ElementTree.parse(path)
+    lists = workflow.findall(".//ITEMLIST[@name='file_names']")
+    for node, files in zip(lists, files_by_node, strict=True):
+        if files:
+            node[:] = [ElementTree.Element("LISTITEM", value=str(file)) for file in files]
+    workflow.write(path.with_name("own.toppas"))
+    return path.with_name("own.toppas")
 
 
 @pytest.mark.usefixtures("ecoli")
@@ -51,13 +62,24 @@ def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine, is_
 
 def test_a_workflow_takes_several_runs_and_one_database(prefix, work):
     runs = [work.spectra, shutil.copy(work.spectra, work.folder / "zweiter Lauf.mzML")]
-    workflow = ElementTree.parse(example(prefix, "identify"))
-    lists = workflow.findall(".//ITEMLIST[@name='file_names']")
-    for node, files in zip(lists, (runs, [work.database]), strict=True):
-        node[:] = [ElementTree.Element("LISTITEM", value=str(file)) for file in files]
-    workflow.write(work.folder / "own.toppas")
-    results = identify(prefix, work.folder / "own.toppas")
+    results = identify(prefix, with_inputs(example(prefix, "identify"), runs, [work.database]))
     assert [len(hits_in(result)) for result in results] == [5, 5]
+
+
+def test_the_label_free_workflow_quantifies_albumin(prefix, ecoli):
+    # The example's own database is far larger, and has the same albumin.
+    workflow = with_inputs(
+        example(prefix, "label_free"), [], [ecoli[1].with_name("crap.fasta")], []
+    )
+    (table,) = identify(prefix, workflow, "quantities/*")
+    assert_albumin_in_three_runs(table)
+
+
+def test_the_tmt_workflow_gives_back_known_ratios(prefix, work):
+    work.set_scans(tmt_scans())
+    workflow = with_inputs(example(prefix, "tmt"), [work.spectra], [work.database])
+    (table,) = identify(prefix, workflow, "quantities/*")
+    assert_known_ratios(table)
 
 
 def test_the_node_has_all_options_for_its_editor(prefix):
