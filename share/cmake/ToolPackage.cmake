@@ -52,7 +52,7 @@ if(NOT OpenMS_TOOLS_DIR)
   message(STATUS "Example workflows: left out (they need OpenMS's programs)")
   return()
 endif()
-set(workflows identify reduce_and_search label_free tmt)
+set(workflows identify reduce_and_search label_free tmt crosslinks)
 list(TRANSFORM workflows REPLACE ".+" "${generated}/\\0.toppas")
 add_custom_command(OUTPUT ${workflows} DEPENDS PeptidePrefilter ${scripts}
   COMMAND ${python} "${packaging}/workflows.py" $<TARGET_FILE:PeptidePrefilter>
