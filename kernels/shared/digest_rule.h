@@ -82,32 +82,34 @@ struct ModificationOdometer {
   const DigestRule& rule;
   const char* residues;
   std::span<Symbol> symbols;
+  /// Those of the symbols that have variable choices, ascending.
+  std::span<const std::uint16_t> sites;
   const SiteChoices& n_terminus;
   const SiteChoices& c_terminus;
   Mass mass;
 
   /// After the last way it returns false, and leaves the peptide plain.
   PREFILTER_HOST_DEVICE bool advance() {
-    std::uint32_t lifted = 0;
-    std::uint32_t later_sites = 0;
-    for (std::size_t site = symbols.size(); site-- > 0;) {
-      const SiteChoices& choices = choicesAt(site);
-      if (choices.variable_count == 0) continue;
-      if (symbols[site] != choices.standard) {
-        std::uint32_t next = 1;
-        while (choices.variable[next - 1] != symbols[site]) ++next;
-        const bool has_next = next < choices.variable_count;
-        set(site, has_next ? choices.variable[next] : choices.standard);
-        lifted += has_next ? 0 : 1;
-        if (lifted <= later_sites) return place(lifted, site + 1);
-      }
-      ++later_sites;
+    std::size_t lifted = 0;
+    for (std::size_t i = sites.size(); i-- > 0;) {
+      const SiteChoices& choices = choicesAt(sites[i]);
+      if (symbols[sites[i]] == choices.standard) continue;
+      std::uint32_t next = 1;
+      while (choices.variable[next - 1] != symbols[sites[i]]) ++next;
+      const bool has_next = next < choices.variable_count;
+      set(sites[i], has_next ? choices.variable[next] : choices.standard);
+      lifted += has_next ? 0 : 1;
+      if (i + lifted < sites.size()) return giveFirstChoices(sites.subspan(i + 1, lifted));
     }
-    return lifted < std::min(later_sites, rule.max_modifications) && place(lifted + 1, 0);
+    return lifted < mostModifications() && giveFirstChoices(sites.first(lifted + 1));
   }
 
   PREFILTER_HOST_DEVICE void makePlain() {
-    for (std::size_t site = 0; site < symbols.size(); ++site) set(site, choicesAt(site).standard);
+    for (const std::size_t site : sites) set(site, choicesAt(site).standard);
+  }
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::size_t mostModifications() const {
+    return std::min<std::size_t>(sites.size(), rule.max_modifications);
   }
 
  private:
@@ -122,24 +124,19 @@ struct ModificationOdometer {
     symbols[site] = symbol;
   }
 
-  /// Gives the first `count` variable sites from `site` on their first choice.
-  PREFILTER_HOST_DEVICE bool place(std::uint32_t count, std::size_t site) {
-    for (; count > 0; ++site) {
-      if (choicesAt(site).variable_count == 0) continue;
-      set(site, choicesAt(site).variable[0]);
-      --count;
-    }
+  PREFILTER_HOST_DEVICE bool giveFirstChoices(std::span<const std::uint16_t> chosen) {
+    for (const std::size_t site : chosen) set(site, choicesAt(site).variable[0]);
     return true;
   }
 };
 
-/// Calls `visit(symbols, mass)` for the modified peptides within `partition`, of a plain one that
-/// has so many variable sites. Returns false if the limit left some out.
+/// Calls `visit(symbols, mass)` for the modified peptides within `partition`, of a plain one.
+/// Returns false if the limit left some out.
 template <typename Visit>
-PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, std::uint32_t sites,
-                                           Partition partition, Visit visit) {
+PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partition partition,
+                                           Visit visit) {
   const DigestRule& rule = odometer.rule;
-  const Mass most = std::min(sites, rule.max_modifications);
+  const auto most = static_cast<Mass>(odometer.mostModifications());
   if (bucketOf(odometer.mass + most * rule.variable_shift.high) < partition.begin ||
       bucketOf(odometer.mass + most * rule.variable_shift.low) >= partition.end) {
     return true;
@@ -174,7 +171,14 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
   std::array<Symbol, DigestRule::kMostResidues + 2> symbols;
   symbols[0] = n_terminus.standard;
   Mass mass = rule.water + rule.masses[n_terminus.standard];
-  std::uint32_t sites = n_terminus.variable_count > 0 ? 1 : 0;
+  std::array<std::uint16_t, DigestRule::kMostResidues + 2> sites;
+  // Returns how many sites there are with this one.
+  const auto withSite = [&sites](std::uint32_t count, std::uint32_t site,
+                                 const SiteChoices& choices) {
+    if (choices.variable_count > 0) sites[count++] = static_cast<std::uint16_t>(site);
+    return count;
+  };
+  std::uint32_t site_count = withSite(0, 0, n_terminus);
   std::uint32_t letters = 0;
   for (std::uint32_t length = 1, cuts = 0;
        length <= rule.max_length && cuts <= rule.missed_cleavages; ++length) {
@@ -182,7 +186,7 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
     letters |= 1U << letter;
     symbols[length] = rule.residues[letter].standard;
     mass += rule.masses[symbols[length]];
-    sites += rule.residues[letter].variable_count > 0 ? 1 : 0;
+    site_count = withSite(site_count, length, rule.residues[letter]);
 
     const bool ends_protein = DigestRule::endsChain(first[length]);
     const bool is_cut = ends_protein || rule.cutsBefore(first + length);
@@ -191,12 +195,16 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
       const SiteChoices& c_terminus = rule.c_termini[ends_protein ? 1 : 0][letter];
       symbols[length + 1] = c_terminus.standard;
       const ModificationOdometer odometer{
-          rule,       first,      {symbols.data(), length + 2},
-          n_terminus, c_terminus, mass + rule.masses[c_terminus.standard]};
+          rule,
+          first,
+          {symbols.data(), length + 2},
+          {sites.data(), withSite(site_count, length + 1, c_terminus)},
+          n_terminus,
+          c_terminus,
+          mass + rule.masses[c_terminus.standard]};
       if ((letters & ~rule.known_masses) != 0) {
         ++losses.unknown_mass;
-      } else if (!forEachModified(odometer, sites + (c_terminus.variable_count > 0 ? 1 : 0),
-                                  partition, visit)) {
+      } else if (!forEachModified(odometer, partition, visit)) {
         ++losses.capped;
       }
     }
