@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "io/job.h"
+#include "options/crosslink_options.h"
 #include "options/search_options.h"
 #include "options/settings_reader.h"
 #include "tool/topp_tool.h"
@@ -89,6 +90,9 @@ class PeptidePrefilter final : public ToppTool {
     list.addOutput("out_fasta", {"fasta"},
                    "The reduced database for all inputs. The next engine must use the decoys in "
                    "it, and make none of its own");
+    list.addOutput("out_crosslinks", {"tsv"}, "One table of the cross-links of all inputs");
+    list.addOutput("out_xifdr", {"csv"}, "All first cross-links with their decoys, for xiFDR");
+    list.addOutput("out_xiview", {"csv"}, "The accepted cross-links, for xiVIEW");
     addReductionOptions(list);
   }
 
@@ -103,7 +107,11 @@ class PeptidePrefilter final : public ToppTool {
                   .modifications_path = values().text("out_modifications"),
                   .peptides_path = values().text("out_peptides"),
                   .proteins_path = values().text("out_proteins"),
+                  .crosslinks_path = values().text("out_crosslinks"),
+                  .xifdr_path = values().text("out_xifdr"),
+                  .xiview_path = values().text("out_xiview"),
                   .settings = settings,
+                  .crosslinks = readCrosslinkOptions(values()),
                   .reduction = readReductionOptions(values()),
                   .options = optionTexts(),
                   .test_mode = test_mode_};

@@ -1,0 +1,421 @@
+"""Cross-link searches with the whole tool, and the programs that take their results."""
+
+import csv
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from harness import REPOSITORY, TOOL, needs, read_table, run
+from installation import OPENMS_DATA, install, needs_build_tree
+from linked_samples import (
+    BS3,
+    HYDROLYSED_BS3,
+    PEPTIDES,
+    PROTEINS,
+    fragments,
+    mixed_scans,
+    pair_mass,
+    pair_scan,
+    scan_with,
+)
+from reference import describe
+from samples import WATER, Scan, mass, mzml
+from test_toppas import example, identify
+
+ILLEGAL_PARAMETERS = 6
+A, B, C = PEPTIDES[1], PEPTIDES[10], PEPTIDES[3]
+
+
+@pytest.fixture
+def work(work):
+    work.set_proteins(PROTEINS)
+    work.set_scans([pair_scan(A, 4, B, 8)])
+    return work
+
+
+def links(work, *options, linker="BS3"):
+    table = work.folder / "links.tsv"
+    work.output = work.search(
+        "-crosslink:linker", linker, "-out_crosslinks", table, *options
+    ).output
+    return read_table(table)
+
+
+def firsts(rows):
+    return [row for row in rows if row["rank"] == "1"]
+
+
+def sites(row):
+    return {row[f"peptide_{side}"]: int(row[f"site_{side}"]) for side in "ab"}
+
+
+def side_of(row, peptide):
+    return "a" if row["peptide_a"] == peptide else "b"
+
+
+def decoys(row):
+    return int(row["decoy_a"]) + int(row["decoy_b"])
+
+
+def test_pairs_are_found_with_their_sites(work):
+    serine = next(p for p in PEPTIDES[30:] if p[5] == "S")
+    without_charge = pair_scan(A, 8, B, 4)
+    without_charge.charge = None
+    work.set_scans(
+        [
+            pair_scan(A, 4, B, 8),
+            pair_scan(A, 8, C, 4, isotope_error=3),
+            pair_scan(PEPTIDES[8], 1, A, 4),
+            pair_scan(A, 4, serine, 6),
+            pair_scan(A, 4, B, 8, mono_link_of_b=4),
+            without_charge,
+        ]
+    )
+    rows = firsts(links(work))
+    assert [sites(row) for row in rows] == [
+        {A: 4, B: 8},
+        {A: 8, C: 4},
+        {PEPTIDES[8]: 1, A: 4},
+        {A: 4, serine: 6},
+        {A: 4, B: 8},
+        {A: 8, B: 4},
+    ]
+    assert {(row["q_value"], row["charge"], decoys(row)) for row in rows} == {("0", "4", 0)}
+    assert [row["group"] for row in rows[:2]] == ["between", "within"]
+    assert rows[1]["isotope_error"] == "3"
+    side = side_of(rows[4], B)
+    assert (rows[4][f"mono_link_site_{side}"], rows[4]["mono_link"][:7]) == ("4", "156.078")
+    assert rows[4][f"proteins_{side}"] == "sp|Q1|P1_TEST"
+    assert int(rows[4][f"protein_sites_{side}"]) == PROTEINS["sp|Q1|P1_TEST"].index(B) + 8
+
+
+def test_single_peptides_win_their_spectra(work):
+    long = A + PEPTIDES[2][:4]
+    whole = mass(long) + WATER
+    beyond_loop = [ion for i, ion in enumerate(fragments(long, {4: BS3})) if not 6 <= i < 14]
+    work.set_scans(
+        [
+            scan_with(fragments(long, {}), whole),
+            scan_with(fragments(long, {8: HYDROLYSED_BS3}), whole + HYDROLYSED_BS3),
+            scan_with(beyond_loop, whole + BS3),
+        ]
+    )
+    assert not firsts(links(work))
+    singles = [
+        (r["peptide"], round(float(r["shift"])), r["shift_site"]) for r in read_table(work.table)
+    ]
+    assert singles == [(long, 0, ""), (long, 156, "8"), (long, 138, "4")]
+    hits = first_hits_in(work.idxml)
+    assert [(h["xl_type"], h["xl_pos1"], h["xl_pos2"]) for h in hits] == [
+        ("mono-link", "7", "-"),
+        ("loop-link", "3", "7"),
+    ]
+
+
+def test_a_linked_lysine_is_not_cleaved(work):
+    cleaved = B[:8]
+    work.set_scans([pair_scan(A, 4, cleaved, 8)])
+    rows = links(work)
+    assert rows
+    assert all(sites(row).get(cleaved) != 8 for row in rows)
+
+
+def test_a_strong_peptide_carries_no_partner_without_ions(work):
+    whole = pair_mass(A, B)
+    work.set_scans([scan_with(fragments(A, {4: whole - mass(A) - WATER}), whole)])
+    (row,) = firsts(links(work))
+    assert row["peptide_a"] == A
+    assert float(row["score_a"]) > 10
+    assert float(row["score"]) < 0
+    assert row["q_value"] == "1"
+
+
+def test_stub_ions_place_a_cleavable_linker(work):
+    stubs = (54.010565, 85.982635)
+    ions = [mass(peptide) + WATER + stub for peptide in (A, B) for stub in stubs]
+    for peptide, site in ((A, 8), (B, 4)):
+        # Of the ions without a stub, only the shortest y ions are left.
+        plain = list(fragments(peptide, {}))
+        ions += plain[-5::2]
+        for stub in stubs:
+            shifted = zip(fragments(peptide, {site: stub}), plain, strict=True)
+            ions += [ion for ion, without in shifted if ion > without + 1]
+    work.set_scans([scan_with(ions, pair_mass(A, B, 158.003765))])
+    (row,) = firsts(links(work, linker="DSSO"))
+    assert sites(row) == {A: 8, B: 4}
+    as_if_stable = ("-crosslink:mass", "158.003765", "-crosslink:sites_a", "K")
+    assert float(row["score"]) > 10 + float(links(work, *as_if_stable, linker="custom")[0]["score"])
+
+
+@pytest.mark.parametrize(
+    ("linker", "daltons", "options"),
+    [
+        ("EDC", -18.010565, ()),
+        ("SDA", 82.041865, ()),
+        (
+            "custom",
+            500.25,
+            ("-crosslink:mass", 500.25, "-crosslink:sites_a", "E", "-crosslink:sites_b", "K"),
+        ),
+    ],
+)
+def test_a_linker_with_two_kinds_of_end(work, linker, daltons, options):
+    acidic = next(p for p in PEPTIDES[30:] if p[4] == "E")
+    work.set_scans([pair_scan(A, 8, acidic, 5, daltons)])
+    assert sites(links(work, *options, linker=linker)[0]) == {A: 8, acidic: 5}
+
+
+def test_the_masses_are_those_of_openms():
+    xlmod = (OPENMS_DATA / "CHEMISTRY/XLMOD.obo").read_text(errors="replace")
+    unimod = (OPENMS_DATA / "CHEMISTRY/unimod.xml").read_text(errors="replace")
+    source = (REPOSITORY / "src/crosslinks/linker.cpp").read_text()
+
+    def own(name):
+        return [float(n) for n in re.findall(r"-?\d+\.\d+", re.search(f'"{name}",(.*)', source)[1])]
+
+    for name in ("BS3", "DSS", "BS2G", "DSG", "EDC"):
+        listed = re.search(f'(?is)\nname: {name}\n.*?monoisotopicMass: "(.*?)"', xlmod)[1]
+        assert own(name) == pytest.approx([float(listed)], abs=1e-5)
+    for name, title in (("DSSO", "DSSO"), ("DSBU", "BuUrBu")):
+        for daltons in own(name):
+            entry = re.escape(f'title="Xlink:{title}[{round(daltons)}]"')
+            listed = re.search(f'(?s){entry}.*?<umod:delta mono_mass="(.*?)"', unimod)[1]
+            assert daltons == pytest.approx(float(listed), abs=1e-5)
+
+
+def test_given_options_outrank_the_defaults_of_a_linker(work):
+    links(work, "-peptide:missed_cleavages", "2")
+    parameters = ElementTree.parse(work.idxml).find("SearchParameters")
+    assert parameters.get("missed_cleavages") == "2"
+    assert parameters.find("*[@name='PeptidePrefilter:min_size']").get("value") == "5"
+
+
+def expected_q_values(competitors):
+    """For each score and number of decoys."""
+
+    def fdr(threshold):
+        tt, td, dd = (sum(s >= threshold and d == n for s, d in competitors) for n in range(3))
+        return min(max(td - dd, 0) / tt, 1) if tt else 1
+
+    rates = {score: fdr(score) for score, _ in competitors if score > 0}
+    return [min([1, *(r for at, r in rates.items() if at <= score)]) for score, _ in competitors]
+
+
+def test_q_values_follow_the_formula_in_each_group(work):
+    # With some of the true peptides in decoys, every kind of pair has high scores.
+    work.set_proteins(
+        {
+            ("DECOY_" if i < 2 else "") + name: text
+            for i, (name, text) in enumerate(PROTEINS.items())
+        }
+    )
+    work.set_scans(mixed_scans(100, proteins=10))
+    rows = firsts(links(work))
+    assert len({row["q_value"] for row in rows}) > 4
+    for group in ("within", "between"):
+        members = [row for row in rows if row["group"] == group]
+        competitors = [(float(row["score"]), decoys(row)) for row in members]
+        assert [float(r["q_value"]) for r in members] == pytest.approx(
+            expected_q_values(competitors), abs=1e-6
+        )
+
+        keys = [
+            frozenset(
+                (r[f"proteins_{s}"].split(";")[0], r[f"protein_sites_{s}"].split(";")[0])
+                for s in "ab"
+            )
+            for r in members
+        ]
+        best = {}
+        for key, competitor in zip(keys, competitors, strict=True):
+            best[key] = max(best.get(key, competitor), competitor)
+        by_link = dict(zip(best, expected_q_values(list(best.values())), strict=True))
+        assert [float(r["link_q_value"]) for r in members] == pytest.approx(
+            [by_link[key] for key in keys], abs=1e-6
+        )
+
+
+def every_output(work):
+    names = {"xifdr": "all.csv", "xiview": "accepted.csv", "fasta": "linked.fasta"}
+    return [
+        word for option, name in names.items() for word in (f"-out_{option}", work.folder / name)
+    ]
+
+
+def assert_same_files(work, variants):
+    work.set_scans(mixed_scans(140))
+    assert links(work, *every_output(work), "-engine", "cpu")
+    expected = work.contents()
+    for options in variants:
+        links(work, *every_output(work), *options)
+        assert work.contents() == expected, options
+
+
+def test_threads_and_budgets_change_no_file(work):
+    assert_same_files(
+        work, [("-threads", "3"), ("-memory:host_mb", "200", "-peptide:shortlist", "always")]
+    )
+
+
+@pytest.mark.usefixtures("gpu")
+def test_engines_change_no_file(work):
+    option = next(option for option in describe(TOOL).options if option.name == "engine")
+    assert_same_files(
+        work, [("-engine", name) for name in option.item.get("restrictions").split(",")]
+    )
+
+
+def test_a_short_list_is_the_start_of_a_longer_one(work):
+    work.set_scans(mixed_scans(10))
+    assert links(work, "-report:top_hits", "1") == firsts(links(work))
+
+
+def first_hits_in(idxml):
+    hits = (
+        spectrum.find("PeptideHit")
+        for spectrum in ElementTree.parse(idxml).iter("PeptideIdentification")
+    )
+    return [{**hit.attrib, **{p.get("name"): p.get("value") for p in hit}} for hit in hits]
+
+
+@needs("XFDR")
+def test_xfdr_takes_the_idxml(work):
+    work.set_scans([pair_scan(A, 4, B, 8, mono_link_of_b=4), *mixed_scans(30)])
+    rows = firsts(links(work))
+    scored = work.folder / "scored.idXML"
+    run("XFDR", "-in", work.idxml, "-out_idXML", scored)
+    hits = [hit for hit in first_hits_in(scored) if hit["xl_type"] == "cross-link"]
+    assert len(hits) == len(rows)
+    for hit, row in zip(hits, rows, strict=True):
+        assert (hit["XFDR:is_intraprotein"] == "true") == (row["group"] == "within")
+        assert (hit["target_decoy"] == "decoy") == (decoys(row) > 0)
+        assert [int(hit["xl_pos1"]) + 1, int(hit["xl_pos2"]) + 1] == [
+            int(row["site_a"]),
+            int(row["site_b"]),
+        ]
+        if float(row["score"]) > 5:
+            assert float(hit["XFDR:FDR"]) == 0
+    assert "156" in hits[0]["sequence"] + hits[0]["sequence_beta"]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_tables_for_xi_and_the_reduced_database(work):
+    work.set_scans([pair_scan(A, 4, B, 8, mono_link_of_b=4), *mixed_scans(20)])
+    rows = firsts(links(work, *every_output(work)))
+    for_fdr, for_view = (read_csv(work.folder / name) for name in ("all.csv", "accepted.csv"))
+    assert len(for_fdr) == len(rows)
+    assert len(for_view) == sum(row["q_value"] == "0" and not decoys(row) for row in rows) > 20
+    assert B[:4] + "mono156" + B[4:] in (for_view[0]["PepSeq1"], for_view[0]["PepSeq2"])
+    sequences = {name.split("|")[1]: text for name, text in PROTEINS.items()}
+    seen = set()
+    for row, side in ((row, side) for row in for_fdr for side in "12"):
+        seen.add(row[f"Decoy{side}"])
+        name, start = (row[f"{column}{side}"].split(";")[0] for column in ("Protein", "PepPos"))
+        assert name.removeprefix("REV_") in sequences
+        assert name.startswith("REV_") == (row[f"Decoy{side}"] == "true")
+        if name in sequences:
+            assert sequences[name][int(start) - 1 :].startswith(
+                re.sub("[^A-Z]", "", row[f"PepSeq{side}"])
+            )
+    assert seen == {"true", "false"}
+
+    kept = set(re.findall(r">(\S+)", (work.folder / "linked.fasta").read_text()))
+    assert kept == {tag + name for name in list(PROTEINS)[:3] for tag in ("", "DECOY_")}
+
+
+def test_the_report_shows_the_links_and_keeps_text_as_text(work):
+    name = '=<b>"x",&'
+    work.set_proteins({name: "".join(PEPTIDES[:8]), "other": "".join(PEPTIDES[8:16])})
+    report = work.folder / "report.html"
+    (row,) = firsts(links(work, "-out_report", report, *every_output(work)))
+    page = report.read_text()
+    assert "<b>&quot;" not in page
+    assert '<b>"x' not in page
+    listed = page.partition('id="links"')[2].partition("</section>")[0]
+    assert f"K{len(PEPTIDES[0]) + 4}&ndash;K{len(PEPTIDES[8] + PEPTIDES[9]) + 8}" in listed
+    for svg in re.findall("(?s)<svg.*?</svg>", page):
+        ElementTree.fromstring(svg)
+    assert all(re.search(f"<title>{side}y5", page) for side in "αβ")
+    assert row[f"proteins_{side_of(row, A)}"] == "'" + name
+    (line,) = read_csv(work.folder / "all.csv")
+    assert {line["Protein1"], line["Protein2"]} == {"'" + name, "other"}
+    ElementTree.parse(work.idxml)
+
+
+def test_each_input_has_its_own_idxml(work):
+    inputs = [work.spectra, work.folder / "empty.mzML", work.folder / "third.mzML"]
+    inputs[1].write_text(mzml([]))
+    inputs[2].write_text(mzml([pair_scan(A, 4, C, 4)] * 2))
+    outputs = [path.with_suffix(".idXML") for path in inputs]
+    run(TOOL, "-in", *inputs, "-out", *outputs, "-database", work.database, "-preset", "bs3")
+    assert [len(first_hits_in(path)) for path in outputs] == [1, 0, 2]
+
+
+def test_odd_spectra_and_databases_end_quietly(work):
+    peaks = pair_scan(A, 4, B, 8).peaks
+    work.set_scans(
+        [
+            Scan([*peaks, (9e6, 5.0)], 9e6, 40),
+            Scan(peaks, 0.5, 1),
+            Scan([(0.1, 1.0)], 800.0, 4),
+            Scan(peaks, None),
+        ]
+    )
+    assert all(row["q_value"] == "1" for row in links(work, "-out_report", work.folder / "r.html"))
+    work.set_proteins({"short": "AK"})
+    assert not links(work)
+    assert "no peptides" in work.output
+
+
+def test_without_decoys_nothing_is_accepted(work):
+    assert firsts(links(work, "-decoys:mode", "off"))[0]["q_value"] == "1"
+    assert "without decoys" in work.output
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("-crosslink:linker BS4", "BS3"),
+        ("-crosslink:linker custom", "-crosslink:mass"),
+        ("-crosslink:linker BS3 -crosslink:mass 100", "custom"),
+        ("-crosslink:stubs 54", "needs -crosslink:linker"),
+        ("-out_crosslinks links.tsv", "need -crosslink:linker"),
+        ("-crosslink:linker BS3 -precursor:mode open", "-precursor:mode"),
+        ("-crosslink:linker BS3 -out_pin hits.pin", "-out_pin"),
+        ("-crosslink:linker BS3 -out_crosslinks hits.tsv", "would replace"),
+        ("-crosslink:linker BS3 -memory:host_mb 100", "-memory:host_mb"),
+    ],
+)
+def test_refusals_name_the_cause(work, options, cause):
+    assert cause in work.refusal(ILLEGAL_PARAMETERS, *options.split(), cwd=work.folder)
+
+
+@needs("XFDR", "OpenPepXLLF")
+def test_the_recipes_of_the_manual(work):
+    work.set_scans([pair_scan(A, 4, B, 8), pair_scan(A, 8, C, 4)])
+    shutil.copy(work.spectra, work.folder / "run.mzML")
+    manual = (REPOSITORY / "doc/crosslinks.md").read_text().partition("\n## Measurements")[0]
+    run("bash", "-euc", "".join(re.findall(r"(?s)```sh\n(.*?)```", manual)), cwd=work.folder)
+    for name in ("scored.idXML", "finished.idXML"):
+        hits = first_hits_in(work.folder / name)
+        assert [{hit["sequence"], hit["sequence_beta"]} for hit in hits] == [{A, B}, {A, C}]
+
+
+@needs_build_tree
+@needs("ExecutePipeline", "XFDR")
+def test_the_toppas_workflow(work):
+    prefix = install(work.folder)
+    workflow = ElementTree.parse(example(prefix, "crosslinks"))
+    inputs = workflow.findall(".//ITEMLIST[@name='file_names']")
+    for node, file in zip(inputs, (work.spectra, work.database), strict=True):
+        node.append(ElementTree.Element("LISTITEM", value=str(file)))
+    workflow.write(work.folder / "own.toppas")
+    (result,) = identify(prefix, work.folder / "own.toppas")
+    (hit,) = first_hits_in(result)
+    assert ({hit["sequence"], hit["sequence_beta"]}, float(hit["XFDR:FDR"])) == ({A, B}, 0)
