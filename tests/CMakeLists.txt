@@ -10,6 +10,7 @@ function(prefilter_add_tests name)
 endfunction()
 
 add_subdirectory(capi)
+add_subdirectory(crosslinks)
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 add_subdirectory(library)

@@ -5,6 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
+import crosslinks
 import entrapment
 import peers
 import q_values
@@ -43,6 +44,7 @@ def main() -> int:
         reduction,
         rescoring,
         entrapment,
+        crosslinks,
     ):
         module.add_commands(commands)
     fit = commands.add_parser("fit", help="the weights of the calibrated score")
