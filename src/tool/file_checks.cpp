@@ -47,7 +47,7 @@ void checkExtension(const NamedFile& file) {
     throw InvalidOption(concat('-', file.option, " cannot be '", file.path,
                                "': outputs are not compressed; leave out '.", extension, '\''));
   }
-  if (isAmong(file.formats)) return;
+  if (file.formats.empty() || isAmong(file.formats)) return;
 
   using OpenMS::FileTypes;
   const FileTypes::Type type = OpenMS::FileHandler::getTypeByFileName(file.path);

@@ -13,6 +13,7 @@
 #include "io/input_file.h"
 #include "io/limits.h"
 #include "io/openms_internals.h"
+#include "io/openms_versions.h"
 #include "tool/openms_parameters.h"
 
 namespace prefilter {
@@ -38,15 +39,15 @@ std::string markupOf(const std::string& path) {
 class ErrorLog {
  public:
   ErrorLog() {
-    OpenMS::OpenMS_Log_error.remove(std::cerr);
-    OpenMS::OpenMS_Log_error.insert(text_);
+    openMsErrorLog().remove(std::cerr);
+    openMsErrorLog().insert(text_);
   }
   ErrorLog(const ErrorLog&) = delete;
   ErrorLog& operator=(const ErrorLog&) = delete;
   ~ErrorLog() {
-    OpenMS::OpenMS_Log_error.rdbuf()->clearCache();
-    OpenMS::OpenMS_Log_error.remove(text_);
-    OpenMS::OpenMS_Log_error.insert(std::cerr);
+    openMsErrorLog().rdbuf()->clearCache();
+    openMsErrorLog().remove(text_);
+    openMsErrorLog().insert(std::cerr);
   }
 
   [[nodiscard]] std::string text() const { return text_.str(); }

@@ -151,7 +151,7 @@ OptionValues withListedNames(OptionValues values) {
 }  // namespace
 
 ToppTool::ToppTool(const std::string& name, const std::string& description)
-    : WithLog(name, description, /*official=*/false), name_(name), description_(description) {
+    : WithLog(name, description), name_(name), description_(description) {
   verboseVersion_ = std::string(kVersion) + ", with OpenMS " + version_;
   version_ = std::string(kVersion);
   // TOPPBase would otherwise ask the OpenMS project's server for updates.
@@ -170,7 +170,7 @@ void ToppTool::addInputs(OptionList& list, bool required) {
 
 OpenMS::TOPPBase::ExitCodes ToppTool::main(int argc, const char** argv) {
   prepareForUlimits();
-  redirect(OpenMS::OpenMS_Log_warn, std::cout, std::cerr);
+  redirect(openMsWarningLog(), std::cout, std::cerr);
   return withExitCode(
       [&] {
         return runCommand({argv + 1, argv + argc});
@@ -192,7 +192,7 @@ OpenMS::TOPPBase::ExitCodes ToppTool::runCommand(const Words& arguments) {
   if (asksForDescription(values_)) {
     for (const std::string& warning : early_warnings_) std::cerr << "Warning: " << warning << ".\n";
     // All that TOPPBase then says is a problem.
-    redirect(OpenMS::OpenMS_Log_info, std::cout, std::cerr);
+    redirect(openMsInfoLog(), std::cout, std::cerr);
     values_ = withListedNames(std::move(values_));
   } else {
     values_ = withPresets(std::move(values_));
@@ -286,9 +286,9 @@ void ToppTool::checkFiles() const {
 
 /// TOPPBase has one way to its log file, and that also prints.
 void ToppTool::logProblem(const std::string& line) const {
-  redirect(OpenMS::OpenMS_Log_info, std::cout, std::cerr);
+  redirect(openMsInfoLog(), std::cout, std::cerr);
   logLine(line);
-  redirect(OpenMS::OpenMS_Log_info, std::cerr, std::cout);
+  redirect(openMsInfoLog(), std::cerr, std::cout);
 }
 
 OpenMS::TOPPBase::ExitCodes ToppTool::main_(int /*argc*/, const char** /*argv*/) {
