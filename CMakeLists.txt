@@ -5,6 +5,7 @@ project(PeptidePrefilter VERSION 0.1.0 LANGUAGES CXX
 set(PREFILTER_CUDA AUTO CACHE STRING "Build the GPU engines: ON, OFF, or AUTO if nvcc is there")
 set(PREFILTER_TOOL AUTO CACHE STRING "Build the TOPP tool: ON, OFF, or AUTO if OpenMS is there")
 set(PREFILTER_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO if GoogleTest is there")
+option(PREFILTER_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(PREFILTER_WERROR "Treat compiler warnings as errors" OFF)
 set(PREFILTER_SANITIZE "" CACHE STRING "Clang's sanitizers to build with, as in address,undefined")
 

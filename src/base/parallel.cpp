@@ -9,12 +9,27 @@
 #include <limits>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "base/arithmetic.h"
 #include "base/free_memory.h"
 
 namespace prefilter {
+namespace {
+
+thread_local const InterruptionCheck* check_of_thread = nullptr;
+
+}  // namespace
+
+InterruptionCheck::InterruptionCheck(std::function<void()> check)
+    : check_(std::move(check)), outer_(std::exchange(check_of_thread, this)) {}
+
+InterruptionCheck::~InterruptionCheck() { check_of_thread = outer_; }
+
+void InterruptionCheck::poll() {
+  if (check_of_thread != nullptr) check_of_thread->check_();
+}
 
 unsigned resolveThreads(unsigned requested) {
   if (requested > 0) return requested;
@@ -37,6 +52,7 @@ void parallelFor(std::size_t count, unsigned threads,
     for (std::size_t index = next++; index < count; index = next++) {
       try {
         task(index, worker);
+        InterruptionCheck::poll();
       } catch (...) {
         next = count;
         const std::scoped_lock lock(failure_mutex);

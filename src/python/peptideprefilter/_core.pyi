@@ -1,0 +1,108 @@
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Value = bool | int | float | str | list[int] | list[float] | list[str]
+_NamedWords = Sequence[tuple[str, Sequence[str]]]
+_Floats = NDArray[np.float64]
+_ShowProgress = Callable[[float], None]
+
+VERSION: str
+MOST_HITS: int
+
+class InvalidOption(ValueError): ...
+class CorruptInput(ValueError): ...
+class CannotWrite(OSError): ...
+class EngineError(RuntimeError): ...
+
+def set_catalogue(
+    elements: Mapping[str, Sequence[tuple[float, float]]],
+    amino_acids: Mapping[str, Mapping[str, int]],
+    unimod: Sequence[tuple[str, str, str, int, float, int]],
+    enzymes: Mapping[str, str],
+    /,
+) -> None: ...
+def look_up_modifications(words: str, /) -> list[tuple[str, int, float]]: ...
+
+class OptionValues:
+    def __getitem__(self, name: str, /) -> _Value: ...
+
+def describe_options() -> list[tuple[str, _Value, str]]: ...
+def read_options(
+    ini_items: _NamedWords | None, given: _NamedWords
+) -> tuple[OptionValues, list[str]]: ...
+def advice_on(typed: str, names: Sequence[str], /) -> str: ...
+
+class SpectrumList:
+    def __len__(self) -> int: ...
+    def add(
+        self,
+        mz: _Floats,
+        intensity: _Floats,
+        precursors: Sequence[tuple[float, Sequence[int]]],
+        native_id: str,
+        retention_time: float,
+        activation: int,
+        windows: Sequence[tuple[float, float]],
+        scan: str,
+        title: str,
+        mobility: tuple[float | None, float | None, float | None],
+        /,
+    ) -> None: ...
+    def add_arrays(
+        self,
+        mz: _Floats,
+        intensity: _Floats,
+        offsets: NDArray[np.int64],
+        precursor_mz: _Floats,
+        charge: NDArray[np.int32],
+        retention_time: _Floats,
+        /,
+    ) -> None: ...
+    def fields_of(self, index: int, /) -> tuple[Any, ...]: ...
+    def index_of(self, native_id: str, /) -> int | None: ...
+
+def read_mgf(path: str, /) -> SpectrumList: ...
+
+class SpectraInputs:
+    def __init__(self, names: Sequence[str], load: Callable[[int], SpectrumList], /) -> None: ...
+
+class Outcome:
+    engine: str
+    shifts: str
+    warnings: list[str]
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+
+class Database:
+    warnings: list[str]
+    protein_count: int
+    feature_names: list[str]
+    def __init__(
+        self,
+        paths: Sequence[str],
+        values: OptionValues,
+        keeps_index: bool,
+        show_progress: _ShowProgress,
+        /,
+    ) -> None: ...
+    def search(
+        self, inputs: SpectraInputs, scratch_folder: str, show_progress: _ShowProgress, /
+    ) -> Outcome: ...
+
+class SearcherOptions:
+    def __init__(self, engine: str, threads: int, gpu_device: int, /) -> None: ...
+
+def top_n(
+    row_offsets: NDArray[np.uint64],
+    bins: NDArray[np.uint32],
+    bin_count: int,
+    query_offsets: NDArray[np.uint64],
+    query_bins: NDArray[np.uint32],
+    weights: NDArray[np.uint16],
+    options: SearcherOptions,
+    rows: NDArray[np.int64],
+    scores: NDArray[np.int32],
+    /,
+) -> None: ...

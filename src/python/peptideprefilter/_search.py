@@ -1,0 +1,193 @@
+"""Databases, and searches of them."""
+
+import contextlib
+import io
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.csv
+
+from . import _core, _options, _spectra
+from ._files import Path
+from ._options import OptionValue
+
+Proteins = Path | Iterable[Path] | Mapping[str, str]
+
+
+class _ProgressBar:
+    """Appears once work has taken a second, so that short searches cost and show nothing."""
+
+    def __init__(self, label: str, is_wanted: bool) -> None:
+        self._label, self._is_wanted = label, is_wanted
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def __call__(self, fraction: float) -> None:
+        if not self._is_wanted:
+            return
+        if self._bar is None:
+            from tqdm.auto import tqdm
+
+            shown = "{l_bar}{bar}| {elapsed}<{remaining}"
+            self._bar = tqdm(
+                desc=self._label, total=1, delay=1, leave=False, miniters=0, bar_format=shown
+            )
+        self._bar.update(min(fraction, 1) - self._bar.n)
+
+
+@contextlib.contextmanager
+def _fasta_files(proteins: Proteins) -> Iterator[list[str]]:
+    """Sequences go through a file too, so that one reader judges all proteins."""
+    if not isinstance(proteins, Mapping):
+        paths = [proteins] if isinstance(proteins, str | os.PathLike) else list(proteins)
+        if not paths:
+            raise ValueError("the database needs at least one file")
+        yield [os.fspath(path) for path in paths]
+        return
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="sequences_") as file:
+        for header, sequence in proteins.items():
+            if not isinstance(header, str) or not isinstance(sequence, str):
+                raise TypeError(
+                    f"proteins must map headers to sequences, both str, unlike {header!r}"
+                )
+            if re.search(r"[\r\n]", header) or re.search(r"[>;#]", sequence):
+                raise _core.CorruptInput(f"{header!r} is not one header with one sequence")
+            file.write(f">{header}\n{sequence}\n")
+        file.flush()
+        if not proteins:
+            raise ValueError("the database needs at least one sequence")
+        yield [file.name]
+
+
+class Database:
+    """Proteins that are digested and indexed once, to be searched many times.
+
+    `proteins` is a FASTA file, several, or a mapping of headers to sequences. All options of its
+    searches are set here, as for `search`. Threads may share it; their searches take turns.
+    """
+
+    _keeps_index = True
+
+    def __init__(
+        self,
+        proteins: Proteins,
+        *,
+        ini: Path | None = None,
+        progress: bool = True,
+        **options: OptionValue,
+    ) -> None:
+        values, warnings = _options.read(ini, options)
+        with _fasta_files(proteins) as paths, _ProgressBar("indexing", progress) as bar:
+            self._core = _core.Database(paths, values, self._keeps_index, bar)
+        self._metadata = {
+            "options": json.dumps(_options.as_keywords(values)),
+            "features": json.dumps(self._core.feature_names),
+        }
+        _options.issue(warnings + self._core.warnings)
+
+    @classmethod
+    def from_sequences(cls, sequences: Iterable[str], **options: Any) -> Self:
+        """Proteins without headers, which are named protein_1, protein_2 and so on."""
+        return cls({f"protein_{n}": one for n, one in enumerate(_listed(sequences), 1)}, **options)
+
+    @classmethod
+    def from_peptides(cls, peptides: Iterable[str], **options: Any) -> Self:
+        """Peptides that are searched whole, whatever their lengths. Each is its own accession."""
+        entries = {peptide: peptide for peptide in _listed(peptides)}
+        lengths = [len(peptide) for peptide in entries] or [1]
+        whole: dict[str, Any] = {
+            "enzyme": "no cleavage",
+            "peptide:min_size": max(1, min(lengths)),
+            "peptide:max_size": max(lengths),
+        }
+        given = {_options.name_of(keyword) for keyword in options.keys() - {"ini", "progress"}}
+        return cls(
+            entries,
+            **{name: value for name, value in whole.items() if name not in given},
+            **options,
+        )
+
+    @property
+    def options(self) -> dict[str, OptionValue]:
+        """Every option's value, by its keyword."""
+        return dict(json.loads(self._metadata["options"]))
+
+    def search(self, spectra: object, *, progress: bool = True) -> pa.Table:
+        """As `search`. The q-values are estimated among the spectra of this one call."""
+        inputs = _spectra.inputs_of(_spectra.runs_in(spectra))
+        with _ProgressBar("searching", progress) as bar:
+            outcome = self._core.search(inputs, tempfile.gettempdir(), bar)
+        _options.issue(outcome.warnings)
+        metadata = {**self._metadata, "engine": outcome.engine, "shifts": outcome.shifts}
+        return pa.Table.from_batches([pa.record_batch(outcome).replace_schema_metadata(metadata)])
+
+    def __repr__(self) -> str:
+        return f"<Database: {self._core.protein_count} proteins and decoys>"
+
+
+class _DatabaseForOneSearch(Database):
+    """Leaves the search free to index only the peptides that its spectra need."""
+
+    _keeps_index = False
+
+
+def _listed(sequences: Iterable[str]) -> list[str]:
+    listed = list(sequences)
+    if isinstance(sequences, str) or not all(isinstance(one, str) for one in listed):
+        raise TypeError("sequences must be a list of str")
+    return listed
+
+
+def search(
+    spectra: object,
+    database: Proteins | Database,
+    *,
+    ini: Path | None = None,
+    progress: bool = True,
+    **options: OptionValue,
+) -> pa.Table:
+    """Finds the best peptides for each spectrum, and returns a table with the columns of -out_tsv.
+
+    Args:
+        spectra: One or more mzML or MGF files or `Spectra`; or one or more spectra, each a
+            `Spectrum` or one of pyOpenMS, Pyteomics or matchms.
+        database: One or more FASTA files, a mapping of headers to sequences, or a `Database`.
+        ini: An INI file of the tool. The keywords override it.
+        progress: Whether work that takes over a second shows a bar.
+        options: The tool's options, with `_` for `:`, such as `precursor_mode="open"` or
+            `preset=["tmtpro", "phospho"]`. `options()` lists them. The section may be left out
+            where the rest is unique, as in `top_hits=10`.
+
+    Raises:
+        InvalidOption, CorruptInput, EngineError: With the tool's messages.
+    """
+    runs = _spectra.runs_in(spectra)
+    if not isinstance(database, Database):
+        database = _DatabaseForOneSearch(database, ini=ini, progress=progress, **options)
+    elif options or ini is not None:
+        raise TypeError("a Database has its options already; give them when you make it")
+    return database.search(runs, progress=progress)
+
+
+def metadata_of(hits: pa.Table, key: str) -> str:
+    try:
+        return str(hits.schema.metadata[key.encode()].decode())
+    except (AttributeError, KeyError, TypeError):
+        raise TypeError("hits must be the Arrow table of a search, or some of its rows") from None
+
+
+def discovered_shifts(hits: pa.Table) -> pa.Table:
+    """The mass shifts that a search with `discover=True` found, as in -out_modifications."""
+    text = io.BytesIO(metadata_of(hits, "shifts").encode())
+    return pyarrow.csv.read_csv(text, parse_options=pyarrow.csv.ParseOptions(delimiter="\t"))

@@ -1,0 +1,178 @@
+#include "python/spectra.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "base/arithmetic.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "io/limits.h"
+#include "io/mgf.h"
+#include "python/bindings.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kSpectraPerTask = 64;
+// A part may pass the limit on a batch's peaks, so it is kept short.
+constexpr std::size_t kMostSpectraPerPart = 4096;
+
+using Precursors = std::vector<std::pair<double, std::vector<int>>>;
+using Windows = std::vector<std::pair<double, double>>;
+using Mobility = std::tuple<std::optional<double>, std::optional<double>, std::optional<double>>;
+
+Spectrum& addPeaks(SpectrumList& list, std::span<const double> mz,
+                   std::span<const double> intensity) {
+  if (mz.size() != intensity.size() || mz.size() > kMostPeaksPerSpectrum) {
+    throw std::invalid_argument(concat(
+        "spectrum ", list.spectra.size(), " has ", mz.size(), " m/z values and ", intensity.size(),
+        " intensities; it needs as many of each, and at most ", kMostPeaksPerSpectrum));
+  }
+  Spectrum& spectrum = list.spectra.emplace_back();
+  spectrum.native_id = concat("index=", list.spectra.size() - 1);
+  spectrum.peaks.reserve(mz.size());
+  for (std::size_t i = 0; i < mz.size(); ++i)
+    spectrum.peaks.push_back({mz[i], toIntensity(intensity[i])});
+  return spectrum;
+}
+
+void addSpectrum(SpectrumList& list, const Array<double>& mz, const Array<double>& intensity,
+                 const Precursors& precursors, const std::string& native_id, double retention_time,
+                 int activation, const Windows& windows, const std::string& scan,
+                 const std::string& title, const Mobility& mobility) {
+  Spectrum& spectrum = addPeaks(list, spanOf(mz), spanOf(intensity));
+  if (!native_id.empty()) spectrum.native_id = native_id;
+  if (std::isfinite(retention_time)) spectrum.retention_time = retention_time;
+  spectrum.activation = static_cast<Activation>(activation & 3);
+  spectrum.scan = scan.empty() ? scanOf(native_id) : scan;
+  spectrum.title = title;
+  const auto& [inverse_mobility, drift_time, faims_voltage] = mobility;
+  for (const auto& [precursor_mz, charges] : precursors)
+    addPrecursor({precursor_mz, charges, inverse_mobility, drift_time, faims_voltage}, spectrum);
+  for (const auto& [low, high] : windows) {
+    if (low < high && std::isfinite(high - low)) spectrum.isolation_windows.push_back({low, high});
+  }
+}
+
+void addArrays(SpectrumList& list, const Array<double>& mz, const Array<double>& intensity,
+               const Array<std::int64_t>& offsets, const Array<double>& precursor_mz,
+               const Array<int>& charge, const Array<double>& retention_time) {
+  const std::size_t count = precursor_mz.size();
+  const std::span bounds = spanOf(offsets);
+  if (mz.size() != intensity.size())
+    throw std::invalid_argument("mz and intensity differ in length");
+  if (bounds.size() != count + 1 || charge.size() != count || retention_time.size() != count) {
+    throw std::invalid_argument(
+        "precursor_mz, charge and retention_time need one value for each spectrum");
+  }
+  if (bounds.front() != 0 || bounds.back() != std::ssize(spanOf(mz)) ||
+      !std::ranges::is_sorted(bounds)) {
+    throw std::invalid_argument("offsets must ascend from 0 to the number of peaks");
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t peaks = bounds[i + 1] - bounds[i];
+    Spectrum& spectrum = addPeaks(list, spanOf(mz).subspan(bounds[i], peaks),
+                                  spanOf(intensity).subspan(bounds[i], peaks));
+    addPrecursor({precursor_mz(i), {charge(i)}}, spectrum);
+    if (std::isfinite(retention_time(i))) spectrum.retention_time = retention_time(i);
+  }
+}
+
+SpectrumList readMgf(const std::string& path) {
+  SpectrumList list;
+  MgfSlicer slicer(path);
+  for (Slice slice; !slicer.atEnd();) {
+    slicer.next(slice);
+    SpectrumList part = parseMgf(slice, path);
+    list.counts += part.counts;
+    std::ranges::move(part.spectra, std::back_inserter(list.spectra));
+  }
+  return list;
+}
+
+/// In the order of addSpectrum()'s arguments.
+nb::tuple fieldsOf(const SpectrumList& list, std::size_t index) {
+  const Spectrum& spectrum = list.spectra.at(index);
+  std::vector<double> mz;
+  std::vector<double> intensity;
+  for (const Peak& peak : spectrum.peaks) {
+    mz.push_back(peak.mz);
+    intensity.push_back(peak.intensity);
+  }
+  Precursors precursors{{spectrum.precursor_mz, spectrum.charges}};
+  for (const Precursor& further : spectrum.further_precursors)
+    precursors.emplace_back(further.mz, further.charges);
+  Windows windows;
+  for (const MzRange window : spectrum.isolation_windows)
+    windows.emplace_back(window.low, window.high);
+  return nb::make_tuple(
+      mz, intensity, precursors, spectrum.native_id, spectrum.retention_time,
+      static_cast<int>(spectrum.activation), windows, spectrum.scan, spectrum.title,
+      Mobility{spectrum.inverse_mobility, spectrum.drift_time, spectrum.faims_voltage});
+}
+
+std::optional<std::size_t> indexOf(const SpectrumList& list, std::string_view native_id) {
+  const auto found = std::ranges::find(list.spectra, native_id, &Spectrum::native_id);
+  if (found == list.spectra.end()) return std::nullopt;
+  return found - list.spectra.begin();
+}
+
+}  // namespace
+
+void LoadedSpectra::fill(Batch& batch, BatchLimit limit) {
+  for (const PreparedSpectrum& spectrum : batch.spectra) limit.take(spectrum);
+  while (input_ < inputs_.names.size() && !limit.isReached()) addPart(batch, limit);
+}
+
+void LoadedSpectra::addPart(Batch& batch, BatchLimit& limit) {
+  FilePart part{.file = input_, .is_first = list_ == nullptr};
+  if (part.is_first) {
+    list_ = inputs_.load(input_);
+    part.counts = list_->counts;
+    next_ = 0;
+  }
+  const std::span rest = std::span(list_->spectra).subspan(next_);
+  const std::size_t count = std::min({rest.size(), limit.spectra, kMostSpectraPerPart});
+  std::vector<PreparedList> blocks(divideRoundingUp(count, kSpectraPerTask));
+  parallelForBlocks(
+      count, kSpectraPerTask, method_.threads(), [&](std::size_t begin, std::size_t end) {
+        const std::span block = rest.subspan(begin, end - begin);
+        blocks[begin / kSpectraPerTask] = prepare({{block.begin(), block.end()}, {}}, method_);
+      });
+  for (PreparedList& block : blocks) {
+    part.counts += block.counts;
+    part.size += block.spectra.size();
+    for (PreparedSpectrum& spectrum : block.spectra)
+      limit.take(batch.spectra.emplace_back(std::move(spectrum)));
+  }
+
+  next_ += count;
+  part.is_last = count == rest.size();
+  batch.parts.push_back(part);
+  const double within_input =
+      part.is_last ? 1 : static_cast<double>(next_) / static_cast<double>(list_->spectra.size());
+  batch.fraction_read =
+      (static_cast<double>(input_) + within_input) / static_cast<double>(inputs_.names.size());
+  if (!part.is_last) return;
+  list_.reset();
+  ++input_;
+}
+
+void bindSpectra(nb::module_& module) {
+  nb::class_<SpectrumList>(module, "SpectrumList")
+      .def(nb::init<>())
+      .def("__len__", [](const SpectrumList& list) { return list.spectra.size(); })
+      .def("add", addSpectrum)
+      .def("add_arrays", addArrays)
+      .def("fields_of", fieldsOf)
+      .def("index_of", indexOf);
+  module.def("read_mgf", readMgf, nb::call_guard<nb::gil_scoped_release>());
+}
+
+}  // namespace prefilter

@@ -1,0 +1,29 @@
+"""Checks that an installed wheel takes the GPU, and finds there what it finds on the CPU."""
+
+import sys
+from pathlib import Path
+
+import peptideprefilter as pp
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tool"))
+import samples
+
+peptides = samples.tryptic_peptides(50_000)
+proteins = {f"P{i}": "".join(peptides[i : i + 50]) for i in range(0, len(peptides), 50)}
+scans = [samples.scan_of(peptide) for peptide in peptides[:2000]] + samples.noise_scans(2000)
+spectra = pp.Spectra(
+    pp.Spectrum(*zip(*scan.peaks, strict=True), scan.mz, scan.charge) for scan in scans
+)
+
+for mode in ("closed", "open", "off"):
+    on_cpu = pp.search(spectra, proteins, precursor_mode=mode, threads=0, engine="cpu")
+    database = pp.Database(proteins, precursor_mode=mode, threads=0)
+    for hits in (
+        pp.search(spectra, proteins, precursor_mode=mode, threads=0),
+        database.search(spectra),
+    ):
+        assert hits.schema.metadata[b"engine"] == b"gpu"
+        assert hits.equals(on_cpu)
+    print(f"{mode}: the GPU gives the same {on_cpu.num_rows} hits")
+loaded = Path("/proc/self/maps").read_text()
+assert "libcudart" not in loaded, "the wheel must need only the driver"

@@ -1,0 +1,109 @@
+"""Times the package beside the tool and beside sagepy, on one thread, in a closed search.
+
+Usage: speed.py TOOL PYTHON_WITH_SAGEPY FASTA MZML...
+"""
+
+import itertools
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import peptideprefilter as pp
+
+MANY = 100_000
+# sagepy needs a Python with an older NumPy. It gets the tool's default settings.
+SAGE = """
+import sys, time
+from pathlib import Path
+from sagepy import core as sage
+modifications = {"static_mods": {"C": "[UNIMOD:4]"}, "variable_mods": {"M": ["[UNIMOD:35]"]}}
+index = sage.SageSearchConfiguration(
+    fasta=Path(sys.argv[1]).read_text(),
+    enzyme_builder=sage.EnzymeBuilder(2, 7, 40, "KR", "P", True),
+    peptide_min_mass=0, peptide_max_mass=10_000, max_variable_mods=2, generate_decoys=True,
+    **modifications).generate_indexed_database()
+tolerance = sage.Tolerance(ppm=(-20, 20))
+scorer = sage.Scorer(
+    precursor_tolerance=tolerance, fragment_tolerance=tolerance, min_matched_peaks=4,
+    min_isotope_err=0, max_isotope_err=1, report_psms=10, annotate_matches=False, **modifications)
+processor = sage.SpectrumProcessor(take_top_n=150, deisotope=True)
+for spectrum in sage.read_spectra(sys.argv[2], ms_level=2):
+    start = time.perf_counter()
+    scorer.score(index, processor.process(spectrum))
+    print(time.perf_counter() - start)
+"""
+
+
+def one_at_a_time(database, spectra, sage_python, fasta, mzml):
+    seconds = []
+    for spectrum in spectra:
+        start = time.perf_counter()
+        database.search(spectrum)
+        seconds.append(time.perf_counter() - start)
+    printed = subprocess.check_output([sage_python, "-c", SAGE, fasta, mzml], text=True)
+    for name, times in (
+        ("package", seconds),
+        ("sagepy", [float(word) for word in printed.split()]),
+    ):
+        median, worst = np.percentile(times, [50, 99]) * 1000
+        print(f"one of {len(times)} spectra, {name}: median {median:.3f} ms, 99% {worst:.3f} ms")
+
+
+def many_from_arrays(database, distinct, tool, fasta):
+    spectra = list(itertools.islice(itertools.cycle(distinct), MANY))
+    offsets = np.cumsum([0, *(len(one.mz) for one in spectra)])
+    peaks = [
+        np.concatenate([getattr(one, name) for one in spectra]) for name in ("mz", "intensity")
+    ]
+    precursors = [
+        np.array([getattr(one, name) for one in spectra]) for name in ("precursor_mz", "charge")
+    ]
+    start = time.perf_counter()
+    hits = database.search(
+        pp.Spectra.from_arrays(*peaks, *precursors, offsets=offsets), progress=False
+    )
+    seconds = time.perf_counter() - start
+
+    texts = [
+        f"BEGIN IONS\nPEPMASS={one.precursor_mz}\nCHARGE={one.charge}+\n"
+        + "".join(f"{mz} {height:.9g}\n" for mz, height in zip(one.mz, one.intensity, strict=True))
+        + "END IONS\n"
+        for one in distinct
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "many.mgf").open("w") as file:
+            file.writelines(itertools.islice(itertools.cycle(texts), MANY))
+        command = [
+            tool,
+            "-in",
+            "many.mgf",
+            "-database",
+            fasta,
+            "-out_tsv",
+            "hits.tsv",
+            "-engine",
+            "cpu",
+        ]
+        (line,) = re.findall("Seconds:.*", subprocess.check_output(command, text=True, cwd=folder))
+    stages = sum(float(re.search(rf"{stage} ([\d.]+)", line)[1]) for stage in ("search", "ranking"))
+    print(f"{MANY} spectra, {hits.num_rows} hits: {seconds:.1f} s")
+    print(f"that is {seconds / stages:.2f} times the tool's search and ranking")
+    print(f"the tool's {line}")
+
+
+def main():
+    tool, sage_python, fasta, *files = (str(Path(word).absolute()) for word in sys.argv[1:])
+    database = pp.Database(fasta, engine="cpu", progress=False)
+    runs = [list(pp.Spectra.read(path)) for path in files]
+    database.search(runs[-1][0])
+    one_at_a_time(database, runs[0], sage_python, fasta, files[0])
+    many_from_arrays(database, [one for run in runs for one in run], tool, fasta)
+
+
+if __name__ == "__main__":
+    main()
