@@ -105,6 +105,20 @@ bool takesSiteOf(const Modification& a, const Modification& b) {
                               b.residue == Modification::kAnyResidue);
 }
 
+/// Where two shifts share a site, neither is always there.
+void makeRivalsVariable(std::vector<FrequentShift>& shifts) {
+  for (FrequentShift& shift : shifts) {
+    for (ShiftSite& site : shift.sites) {
+      const auto isRival = [&](const FrequentShift& other) {
+        return &other != &shift && std::ranges::any_of(other.sites, [&](const ShiftSite& its) {
+          return takesSiteOf(its.modification, site.modification);
+        });
+      };
+      if (std::ranges::any_of(shifts, isRival)) site.modification.fixed = false;
+    }
+  }
+}
+
 void declare(const Modification& modification, ChemistryOptions& chemistry) {
   std::erase(chemistry.fixed_modifications, modification.name);
   std::erase(chemistry.variable_modifications, modification.name);
@@ -198,6 +212,7 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
     shift.peptides = sequences.size();
     for (ShiftSite& site : shift.sites) site.spectra *= stride_;
   }
+  makeRivalsVariable(shifts);
   return shifts;
 }
 
@@ -231,9 +246,7 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
     return countPeptides(space, settings.threads()).count({}).peptides;
   };
   const std::uint64_t most = std::max(kFreeOccurrences, kMostGrowth * occurrences());
-  std::size_t& per_peptide = settings.modification_limits.max_variable_modifications;
-  per_peptide = std::max(per_peptide, kModificationsPerPeptide);
-  space.modification_limits = settings.modification_limits;
+  const std::size_t variable_before = settings.chemistry.variable_modifications.size();
 
   const Warn ignore = [](const std::string&) {};
   std::vector<Modification>& declared = space.chemistry.modifications;
@@ -258,6 +271,13 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
       space.alphabet = before;
     }
   }
+
+  if (settings.chemistry.variable_modifications.size() == variable_before) return;
+  while (space.modification_limits.max_variable_modifications++ < kModificationsPerPeptide &&
+         occurrences() <= most) {
+    settings.modification_limits = space.modification_limits;
+  }
+  space.modification_limits = settings.modification_limits;
 }
 
 }  // namespace prefilter

@@ -22,6 +22,15 @@ std::uint64_t bytesPerHit(const Settings& settings) {
   return 128 + 2 * settings.digestion.max_length;
 }
 
+/// The precursor windows of a spectrum without a charge, as masses and as rows.
+std::uint64_t windowBytes(const PrecursorOptions& precursor) {
+  constexpr std::uint64_t kBytesPerWindow = 96;
+  const int charges = precursor.max_charge - precursor.min_charge + 1;
+  const int kinds = precursor.mode == PrecursorMode::kIsolation ? 2 : 1;
+  return kBytesPerWindow * charges * kinds * precursor.isotope_errors.size() *
+         (1 + precursor.mass_offsets.size());
+}
+
 }  // namespace
 
 HostBudget::HostBudget(const Settings& settings)
@@ -29,7 +38,8 @@ HostBudget::HostBudget(const Settings& settings)
       bytes_(is_given_ ? settings.host_memory_bytes : freeHostBytes() / 10 * 9),
       wanted_threads_(settings.threads()),
       bytes_per_thread_(kBytesPerThread + kThreadBytesPerHit * settings.depth()),
-      bytes_per_spectrum_(kBytesPerSpectrum + settings.depth() * bytesPerHit(settings)) {}
+      bytes_per_spectrum_(kBytesPerSpectrum + windowBytes(settings.precursor) +
+                          settings.depth() * bytesPerHit(settings)) {}
 
 unsigned HostBudget::threads() const {
   return static_cast<unsigned>(

@@ -12,9 +12,9 @@
 
 namespace prefilter {
 
-/// How many of a peptide's ends must be cuts of the enzyme or ends of the chain.
 inline constexpr int kLongestPeptide = 255;
 
+/// How many of a peptide's ends must be cuts of the enzyme or ends of the chain.
 enum class Specificity { kNone, kSemi, kFull };
 
 struct DigestionOptions {

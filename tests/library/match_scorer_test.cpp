@@ -1,7 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "identify/rank/match_scorer.h"
 #include "identify/rank/rescoring.h"
@@ -50,6 +54,33 @@ class OnePeptide : public testing::Test {
   SearchMethod method_{search_.settings};
   MatchScorer scorer_{search_.space, method_};
 };
+
+Explanation explainPlain(const SmallSearch& search, const std::string& sequence) {
+  std::size_t row = 0;
+  while (search.describe(row).sequence != sequence) ++row;
+  std::mt19937 random(1);
+  const SearchMethod method(search.settings);
+  const PreparedSpectrum spectrum =
+      method.scoring.prepare(search.spectrumOf(row, Activation::kCollision, random));
+  MatchScorer scorer(search.space, method);
+  scorer.setSpectrum(spectrum);
+  return scorer.explain(search.peptides[row]);
+}
+
+TEST(MatchScorer, MissesNoCleavageAfterIsoleucineIfTheEnzymeCutsOnlyAfterLeucine) {
+  Chemistry chemistry = smallChemistry();
+  for (char before = 'A'; before <= 'Z'; ++before) chemistry.cleavage.allow(before, 'L', 'G');
+  const SmallSearch search({"AIGDLGEIGTK"}, plainSettings(), chemistry);
+  EXPECT_EQ(explainPlain(search, "AIGDLGEIGTK").cues.at(Cue::kMissedCleavage, kNTerminus), 1);
+}
+
+TEST(MatchScorer, TakesAClippedMethionineForASpecificEnd) {
+  Settings settings = plainSettings();
+  settings.digestion = {.specificity = Specificity::kSemi, .clip_methionine = true};
+  const SmallSearch search({"MASDEGTVNQAK"}, settings);
+  EXPECT_GT(explainPlain(search, "ASDEGTVNQAK").prior,
+            explainPlain(search, "SDEGTVNQAK").prior + 1);
+}
 
 TEST_F(OnePeptide, HasItsShiftPlacedOnEveryResidue) {
   for (std::size_t site = 0; site < kResidues.size(); ++site) {

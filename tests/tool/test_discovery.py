@@ -8,7 +8,7 @@ from harness import read_table
 from samples import ISOTOPE, PEPTIDES, PROTON, WATER, Scan, mass, noise_scans, scan_of
 
 UNDECLARED = ("-modifications:fixed", "-modifications:variable")
-PHOSPHO, DIMETHYL, UNKNOWN = 79.966331, 28.0313, 333.7777
+PHOSPHO, DIMETHYL, ACETYL, UNKNOWN = 79.966331, 28.0313, 42.010565, 333.7777
 
 
 def modified(peptide, shifts, isotopes=0):
@@ -51,6 +51,16 @@ def test_a_label_on_every_peptide_becomes_fixed(work):
     assert shifts == [("Dimethyl", "N-term", 40)]
     assert '-modifications:fixed "Dimethyl (N-term)"' in result.output
     assert result.best("proforma") == [f"[Dimethyl]-{peptide}" for peptide in PEPTIDES[:40]]
+
+
+def test_rivals_for_a_site_are_both_variable(work):
+    light, heavy = PEPTIDES[:30], PEPTIDES[30:50]
+    work.set_scans(
+        [modified(p, {0: DIMETHYL}) for p in light] + [modified(p, {0: ACETYL}) for p in heavy]
+    )
+    _, result = shifts_of(work, "-modifications:discover")
+    expected = [f"[Dimethyl]-{p}" for p in light] + [f"[Acetyl]-{p}" for p in heavy]
+    assert result.best("proforma") == expected
 
 
 def test_a_shift_without_a_name_is_placed_all_the_same(work):

@@ -46,6 +46,20 @@ float precursorErrorPrior(double tolerances) {
 
 float isotopePrior(int error) { return kIsotopeErrorPrior * static_cast<float>(std::abs(error)); }
 
+bool tellsLeucinesApart(const CleavageRule& rule) {
+  for (char first = 'A'; first <= 'Z'; ++first) {
+    for (char second = 'A'; second <= 'Z'; ++second) {
+      const auto cutsWith = [&](char leucine) {
+        const std::array text{first, second, leucine, first, second};
+        return std::array{rule.cutsBefore(&text[2]), rule.cutsBefore(&text[3]),
+                          rule.cutsBefore(&text[4])};
+      };
+      if (cutsWith('I') != cutsWith('L')) return true;
+    }
+  }
+  return false;
+}
+
 /// The cue of a cleavage after a residue. kMatch stands for none.
 constexpr auto kCueAfter = [] {
   std::array<Cue, 'Z' + 1> cues{};
@@ -88,7 +102,8 @@ MatchScorer::MatchScorer(const SearchSpace& space, const SearchMethod& method)
     : space_(space),
       method_(method),
       weights_(matchModelFor(method.settings).weights),
-      peaks_(method.settings.fragment.tolerance, weights_) {
+      peaks_(method.settings.fragment.tolerance, weights_),
+      enzyme_tells_leucines_(tellsLeucinesApart(space.chemistry.cleavage)) {
   for (std::size_t i = 0; i < traits_.size(); ++i) {
     const auto symbol = static_cast<Symbol>(i);
     const char letter = space.alphabet.letter(symbol);
@@ -131,11 +146,7 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
   variable_modifications_ = variable;
 
   const Specificity specificity = space_.digestion.specificity;
-  int missed = 0;
-  for (std::size_t i = 2; i <= length_ && specificity != Specificity::kNone; ++i) {
-    missed += space_.chemistry.cleavage.cutsBefore(&letters_[i]) ? 1 : 0;
-  }
-  missed_cleavages_ = missed;
+  missed_cleavages_ = specificity == Specificity::kNone ? 0 : missedCleavages(peptide);
   peptide_prior_ =
       specificity == Specificity::kSemi && !isFullySpecific(peptide) ? kSemiSpecificPrior : 0;
   for (std::size_t i = 1; phosphates > 0 && i <= length_; ++i) {
@@ -148,10 +159,28 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
   unshifted_ions_ = ions_.size();
 }
 
+int MatchScorer::missedCleavages(const Peptide& peptide) const {
+  const auto cutsIn = [&](const char* residues) {
+    int cuts = 0;
+    for (std::size_t i = 1; i < length_; ++i) {
+      cuts += space_.chemistry.cleavage.cutsBefore(&residues[i]) ? 1 : 0;
+    }
+    return cuts;
+  };
+  // The symbols spare a look at the proteins, but have L for I.
+  if (!enzyme_tells_leucines_) return cutsIn(&letters_[1]);
+  int fewest = kLongestPeptide;
+  for (const Position start : peptide.positions) {
+    fewest = std::min(fewest, cutsIn(&space_.database.residues()[start]));
+  }
+  return fewest;
+}
+
 bool MatchScorer::isFullySpecific(const Peptide& peptide) const {
   const auto isCut = [&](Position position) {
     const char* const residue = &space_.database.residues()[position];
     return residue[-1] == kChainEnd || residue[0] == kChainEnd ||
+           (space_.digestion.clip_methionine && residue[-1] == 'M' && residue[-2] == kChainEnd) ||
            space_.chemistry.cleavage.cutsBefore(residue);
   };
   return std::ranges::any_of(

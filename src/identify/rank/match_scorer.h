@@ -106,6 +106,7 @@ class MatchScorer {
   /// much more the ions are worth with it than without any shift.
   float place(Hypothesis& hypothesis);
   [[nodiscard]] bool isPresent(const Ion& ion, std::size_t site) const;
+  [[nodiscard]] int missedCleavages(const Peptide& peptide) const;
   [[nodiscard]] bool isFullySpecific(const Peptide& peptide) const;
 
   template <typename Sum>
@@ -117,6 +118,7 @@ class MatchScorer {
   const SearchMethod& method_;
   const CueValues& weights_;
   PeakTable peaks_;
+  bool enzyme_tells_leucines_;
   const PreparedSpectrum* spectrum_ = nullptr;
   std::array<SymbolTraits, std::tuple_size_v<SymbolMasses>> traits_{};
   std::vector<Series> series_;

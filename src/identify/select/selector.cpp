@@ -99,8 +99,12 @@ PeptideIndex& Selector::load(Partition partition) {
   return loaded_.emplace(std::move(peptides), space_, method_, options, clock_, indexes);
 }
 
-/// A bucket counts once, however often it is built.
+/// A whole bucket counts once, however often it is built. What a batch picked counts each time.
 void Selector::countAsBuilt(Partition partition, const PeptideStore& peptides) {
+  if (has_shortlisted_ && gpu_digester_) {
+    built_ = built_ + peptides.size();
+    return;
+  }
   std::vector<Mass> edges;
   for (std::size_t bucket = partition.begin + 1; bucket < partition.end; ++bucket) {
     edges.push_back(static_cast<Mass>(bucket) << kBucketMassBits);
@@ -138,6 +142,7 @@ void Selector::restrictTo(std::span<const PreparedSpectrum> spectra) {
     gpu_digester_->restrictTo(std::move(ranges));
     histogram_.by_bucket = gpu_digester_->count().by_bucket;
   });
+  has_shortlisted_ = true;
 }
 
 bool Selector::prefersShortlist(double fraction_of_run, const PrecursorCoverage& coverage) const {
