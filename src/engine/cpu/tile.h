@@ -10,7 +10,8 @@
 
 // Compiles a hot function for the baseline, for AVX2 and for AVX-512; the loader picks one.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define PREFILTER_VECTOR_CLONES [[gnu::target_clones("default", "avx2", "arch=x86-64-v4"), gnu::flatten]]
+#define PREFILTER_VECTOR_CLONES \
+  [[gnu::target_clones("default", "avx2", "arch=x86-64-v4"), gnu::flatten]]
 #else
 #define PREFILTER_VECTOR_CLONES
 #endif
@@ -19,8 +20,9 @@ namespace prefilter::cpu {
 
 /// The transpose of a run of rows: for each bin but the common ones, the rows that have it.
 struct Tile {
-  /// 16-bit sums for this many rows fill a first-level cache of 32 KiB.
-  static constexpr std::uint32_t kMaxRows = 16'384;
+  /// Nearly all that a posting can name. Starting a list costs more than the first-level cache
+  /// would save on a smaller tile's sums.
+  static constexpr std::uint32_t kMaxRows = 65'472;
 
   /// Lists are padded to whole groups, which are read as one word. The padding names spare rows,
   /// from kMaxRows on, whose sums nobody reads.

@@ -18,6 +18,7 @@ constexpr std::uint64_t kCudaHostBytes = 160 * kMebibyte;
 constexpr std::uint64_t kTableBytesPerPeptide = 32;
 // The engine needs the rest of its budget for queries and for building.
 constexpr double kIndexFractionOfGpu = 0.7;
+constexpr std::uint64_t kLeastGpuTileRows = 16'384;
 constexpr std::uint64_t kMostRowsPerPartition = kMaxRows / 2;
 // With less, the rest would be too little for the engine's smallest segments at a fine tolerance.
 constexpr std::uint64_t kLeastBytesToDigestOnGpu = 128 * kMebibyte;
@@ -80,7 +81,8 @@ std::uint64_t PartitionPlanner::indexBytes(const Load& load) const {
   const PeptideCount count = load.count;
   const std::uint64_t bins =
       binning_(toDaltons(static_cast<Mass>(load.last_bucket + 1) << kBucketMassBits));
-  const std::uint64_t tile_bins = divideRoundingUp(count.peptides, cpu::Tile::kMaxRows) * bins;
+  const std::uint64_t tile_rows = on_gpu_ ? kLeastGpuTileRows : cpu::Tile::kMaxRows;
+  const std::uint64_t tile_bins = divideRoundingUp(count.peptides, tile_rows) * bins;
   // Fragments crowd into narrow bands, and so leave most bins of a tile without a list.
   const std::uint64_t lists = std::min(ionsOf(count), tile_bins / 4);
   constexpr std::uint64_t kBytesPerList = 8;
