@@ -89,14 +89,10 @@ class Bench:
         self, name: str, database: Path, spectra: Words | None = None, more: Words = ()
     ) -> Finished:
         options = {"-threads": "0", **OPTIONS_OF_SET[name]}
-        return run(
-            [
-                self.arguments.bin / "PeptidePrefilter",
-                *("-in", *(spectra or [self.file(f"{name}.mgf")]), "-database", database),
-                *("-out_crosslinks", self.folder / "links.tsv", *more),
-                *with_defaults(options, self.arguments.tool_options),
-            ]
-        )
+        command: list[str | Path] = [self.arguments.bin / "PeptidePrefilter", "-in"]
+        command += spectra or [self.file(f"{name}.mgf")]
+        command += ["-database", database, "-out_crosslinks", self.folder / "links.tsv", *more]
+        return run(command + with_defaults(options, self.arguments.tool_options))
 
     def rows(self) -> list[Row]:
         """Of the last search."""

@@ -73,10 +73,8 @@ std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
 }
 
 std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides) {
-  const ProteinDatabase& database = peptides.space().database;
-  const auto positionOf = [&](const LinkedPeptide& peptide) -> Position {
-    const std::string_view residues = spellingOf(peptides[peptide.row], database).residues;
-    return residues.data() - database.residues().data() + peptide.site.value_or(0);
+  const auto positionOf = [&](const LinkedPeptide& peptide) {
+    return peptides.positionOf(peptides[peptide.row]) + peptide.site.value_or(0);
   };
   std::array positions{positionOf(match.a), positionOf(match.b)};
   std::ranges::sort(positions);

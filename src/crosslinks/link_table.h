@@ -20,7 +20,7 @@ struct LinkedDescription {
   LinkedPeptide placed;
   Peptide peptide;
   Spelling spelling;
-  /// The sequence is without the linker.
+  /// The sequence is without the linker, and the evidence of a target without decoys.
   PeptideDescription description;
 
   void assign(const LinkedPeptide& linked, const LinkablePeptides& peptides) {
@@ -28,6 +28,9 @@ struct LinkedDescription {
     peptide = peptides[linked.row];
     spelling = spellingOf(peptide, peptides.space().database);
     description.assign(peptide, spelling.residues, peptides.space());
+    std::erase_if(description.evidence, [&](const Evidence& at) {
+      return peptides.space().database.protein(at.protein).is_decoy != spelling.is_decoy;
+    });
   }
 
   /// Where the link lies in the protein of an occurrence, counted from 1.

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "crosslinks/priors.h"
 #include "peptides/decoy_pairs.h"
+#include "peptides/peptide_description.h"
 
 namespace prefilter {
 namespace {
@@ -102,6 +103,11 @@ std::uint32_t LinkablePeptides::rowOf(const Peptide& peptide) const {
   throw std::logic_error("a candidate is not among the peptides");
 }
 
+Position LinkablePeptides::positionOf(const Peptide& peptide) const {
+  if (peptide.positions.size() == 1) return peptide.positions.front();
+  return spellingOf(peptide, space_.database).residues.data() - space_.database.residues().data();
+}
+
 std::uint8_t LinkablePeptides::oddCleavages(const Peptide& peptide) const {
   if (space_.digestion.specificity == Specificity::kNone) return 0;
   const char* const first = &space_.database.residues()[peptide.positions.front()];
@@ -125,7 +131,8 @@ LinkablePeptides::Traits LinkablePeptides::traitsOf(const Peptide& peptide) cons
     return space_.database.residues()[position + peptide.length()] == kChainEnd;
   };
   const auto isVariable = [&](Symbol symbol) { return space_.alphabet.isVariable(symbol); };
-  Traits traits{familyAt(peptide.positions.front()),
+  const std::size_t protein = space_.database.proteinAt(positionOf(peptide));
+  Traits traits{familyOf(protein),
                 oddCleavages(peptide),
                 static_cast<std::uint8_t>(std::ranges::count_if(peptide.symbols, isVariable)),
                 std::ranges::any_of(peptide.positions, startsProtein),
@@ -171,6 +178,18 @@ bool LinkablePeptides::isTerminalSite(std::size_t row, std::size_t site) const {
     return takesTerminus(symbols, traits_[row], site, end) &&
            residue_priors_[static_cast<std::size_t>(end)][symbols[site + 1]] < 0;
   });
+}
+
+void LinkablePeptides::listFamilies(const Peptide& peptide,
+                                    std::vector<std::uint32_t>& families) const {
+  const ProteinDatabase& database = space_.database;
+  const bool is_decoy = spellingOf(peptide, database).is_decoy;
+  families.clear();
+  for (const Position position : peptide.positions) {
+    const std::size_t protein = database.proteinAt(position);
+    if (database.protein(protein).is_decoy == is_decoy) families.push_back(familyOf(protein));
+  }
+  std::ranges::sort(families);
 }
 
 float LinkablePeptides::familyPrior(std::uint32_t family) const {

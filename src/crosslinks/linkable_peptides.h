@@ -23,7 +23,7 @@ class LinkablePeptides {
  public:
   /// What the partner scan needs of a peptide, so that it never has to read the proteins.
   struct Traits {
-    /// That of its first protein.
+    /// That of the protein that spells it.
     std::uint32_t family;
     /// Missed cleavages, and cuts before proline.
     std::uint8_t odd_cleavages;
@@ -48,6 +48,9 @@ class LinkablePeptides {
   /// Of a peptide from another table of the same search space.
   [[nodiscard]] std::uint32_t rowOf(const Peptide& peptide) const;
 
+  /// In its first target, or else its first decoy.
+  [[nodiscard]] Position positionOf(const Peptide& peptide) const;
+
   [[nodiscard]] Traits traits(std::size_t row) const { return traits_[row]; }
   [[nodiscard]] Traits traitsOf(const Peptide& peptide) const;
 
@@ -67,10 +70,11 @@ class LinkablePeptides {
   /// Whether a link at this site is on the protein's N- or C-terminus rather than a side chain.
   [[nodiscard]] bool isTerminalSite(std::size_t row, std::size_t site) const;
 
-  /// A target and its decoy are one family, so that nothing here can tell them apart.
-  [[nodiscard]] std::uint32_t familyAt(Position position) const {
-    return families_[space_.database.proteinAt(position)];
-  }
+  /// A target and its decoy are one family.
+  [[nodiscard]] std::uint32_t familyOf(std::size_t protein) const { return families_[protein]; }
+  /// Sets `families` to those of a peptide, ascending. If a target has it, its decoys do not count:
+  /// a chance peptide of another protein would otherwise pass for a target within theirs.
+  void listFamilies(const Peptide& peptide, std::vector<std::uint32_t>& families) const;
   /// What a partner gains by coming from the same protein: about half of all links do, and the
   /// protein has only a small share of all peptides.
   [[nodiscard]] float familyPrior(std::uint32_t family) const;

@@ -178,13 +178,11 @@ void Pairing::keepBestPairs() {
 }
 
 std::optional<float> Pairing::sharedFamilyPrior(const Peptide& a, const Peptide& b) {
-  families_.clear();
-  for (const Position position : a.positions) families_.push_back(peptides_.familyAt(position));
-  std::ranges::sort(families_);
+  peptides_.listFamilies(a, families_of_a_);
+  peptides_.listFamilies(b, families_of_b_);
   std::optional<float> prior;
-  for (const Position position : b.positions) {
-    const std::uint32_t family = peptides_.familyAt(position);
-    if (!std::ranges::binary_search(families_, family)) continue;
+  for (const std::uint32_t family : families_of_b_) {
+    if (!std::ranges::binary_search(families_of_a_, family)) continue;
     prior = std::max(prior.value_or(0), peptides_.familyPrior(family));
   }
   return prior;

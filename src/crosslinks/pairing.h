@@ -86,7 +86,8 @@ class Pairing {
   /// What a pair must beat to be among the best so far.
   float threshold_ = 0;
   std::vector<LinkMatch> matches_;
-  std::vector<std::uint32_t> families_;
+  std::vector<std::uint32_t> families_of_a_;
+  std::vector<std::uint32_t> families_of_b_;
 };
 
 }  // namespace prefilter

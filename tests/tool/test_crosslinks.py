@@ -132,6 +132,13 @@ def test_a_strong_peptide_carries_no_partner_without_ions(work):
     assert row["q_value"] == "1"
 
 
+def test_a_target_is_not_within_a_protein_for_being_in_its_decoy(work):
+    work.set_proteins({"one": C + A, "DECOY_one": C + B, "two": PEPTIDES[0] + B, "DECOY_two": C})
+    (row,) = firsts(links(work))
+    assert (row["group"], decoys(row)) == ("between", 0)
+    assert {row["proteins_a"], row["proteins_b"]} == {"one", "two"}
+
+
 def test_stub_ions_place_a_cleavable_linker(work):
     stubs = (54.010565, 85.982635)
     ions = [mass(peptide) + WATER + stub for peptide in (A, B) for stub in stubs]

@@ -66,16 +66,12 @@ void appendXiPeptide(std::string& row, const LinkMatch& match, const LinkedPepti
   LinkedDescription side;
   side.assign(peptide, peptides);
   const bool is_decoy = side.spelling.is_decoy;
-  // One flag stands for all of a peptide's proteins.
-  std::erase_if(side.description.evidence, [&](const Evidence& at) {
-    return space.database.protein(at.protein).is_decoy != is_decoy;
-  });
   row += ',';
   appendXiSequence(row, side, match.mono_link, space.alphabet);
   append(row, ',', peptide.site.value_or(0) + 1, ',', is_decoy ? "true" : "false", ',');
   std::string proteins;
   appendJoined(proteins, side.description.evidence, ";", [&](const Evidence& at) {
-    const std::size_t target = peptides.familyAt(space.database.startOf(at.protein));
+    const std::size_t target = peptides.familyOf(at.protein);
     return concat(is_decoy ? "REV_" : "",
                   xiAccession(untaggedAccession(space.database.protein(target), space.decoys)));
   });
