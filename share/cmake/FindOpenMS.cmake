@@ -4,8 +4,6 @@ include(FindPackageHandleStandardArgs)
 find_path(OpenMS_INCLUDE_DIR OpenMS/APPLICATIONS/TOPPBase.h)
 find_package(XercesC QUIET)
 find_package(ZLIB QUIET)
-find_package(OpenMP QUIET COMPONENTS CXX)
-set(dependencies XercesC_FOUND ZLIB_FOUND OpenMP_CXX_FOUND)
 
 # Debian leaves the headers that OpenMS generates in a stray folder, and its package is unusable.
 set(stray "${OpenMS_INCLUDE_DIR}/OpenMS/build/*/*/obj-*/src")
@@ -14,10 +12,11 @@ file(GLOB stray_headers "${stray}/openms/*.h" "${stray}/openswathalgo/OPENSWATHA
 if(stray_headers AND NOT OpenMS_DIR)
   find_library(OpenMS_LIBRARY OpenMS)
   find_package(Qt5 QUIET COMPONENTS Core)
+  find_package(OpenMP QUIET COMPONENTS CXX)
   find_package_handle_standard_args(OpenMS REQUIRED_VARS
-    OpenMS_LIBRARY OpenMS_INCLUDE_DIR Qt5Core_FOUND ${dependencies})
+    OpenMS_LIBRARY OpenMS_INCLUDE_DIR Qt5Core_FOUND XercesC_FOUND OpenMP_CXX_FOUND ZLIB_FOUND)
   file(COPY ${stray_headers} DESTINATION "${PROJECT_BINARY_DIR}/openms-generated/OpenMS")
-  set(openms_libraries "${OpenMS_LIBRARY}" Qt5::Core)
+  set(openms_libraries "${OpenMS_LIBRARY}" Qt5::Core OpenMP::OpenMP_CXX)
   set(openms_includes "${OpenMS_INCLUDE_DIR}" "${PROJECT_BINARY_DIR}/openms-generated")
   set(OpenMS_EXAMPLES_DIR /usr/share/doc/openms/examples)
   set(OPENMS_DATA_DIR /usr/share/openms)
@@ -25,7 +24,7 @@ if(stray_headers AND NOT OpenMS_DIR)
 else()
   find_package(OpenMS CONFIG QUIET)
   find_package_handle_standard_args(OpenMS VERSION_VAR OpenMS_VERSION
-    REQUIRED_VARS OpenMS_CONFIG OPENMS_CMAKE_DIR ${dependencies}
+    REQUIRED_VARS OpenMS_CONFIG OPENMS_CMAKE_DIR XercesC_FOUND ZLIB_FOUND
     REASON_FAILURE_MESSAGE "${OpenMS_NOT_FOUND_MESSAGE}")
   set(openms_libraries OpenMS)
   # From 3.6 on, TOPPBase has a library of its own.
@@ -39,8 +38,7 @@ endif()
 if(OpenMS_FOUND AND NOT TARGET prefilter::OpenMS)
   add_library(prefilter::OpenMS INTERFACE IMPORTED)
   target_include_directories(prefilter::OpenMS INTERFACE ${openms_includes})
-  target_link_libraries(prefilter::OpenMS INTERFACE
-    ${openms_libraries} OpenMP::OpenMP_CXX XercesC::XercesC ZLIB::ZLIB)
+  target_link_libraries(prefilter::OpenMS INTERFACE ${openms_libraries} XercesC::XercesC ZLIB::ZLIB)
   # The package of 3.6 has that name for its core library alone.
   if(NOT TARGET OpenMS::OpenMS)
     add_library(OpenMS::OpenMS ALIAS prefilter::OpenMS)

@@ -35,18 +35,16 @@ bool isAnySpace(char32_t c) {
 
 /// The first word of a header in UTF-8, and all that follows the space after it.
 Protein splitHeader(std::string_view header) {
-  std::string_view accession;
+  std::string accession;
   while (!header.empty()) {
-    const char* const begin = accession.empty() ? header.data() : accession.data();
-    const bool is_plain = header.front() > ' ' && header.front() <= '~';
-    if (is_plain) header.remove_prefix(1);
-    if (is_plain || !isAnySpace(takeCharacter(header))) {
-      accession = {begin, header.data()};
+    const char32_t c = takeCharacter(header);
+    if (!isAnySpace(c)) {
+      appendCharacter(accession, c);
     } else if (!accession.empty()) {
       break;
     }
   }
-  return {std::string(accession), std::string(header)};
+  return {std::move(accession), std::string(header)};
 }
 
 class FastaReader {

@@ -1,6 +1,6 @@
 #include "io/mzml_parser.h"
 
-#include <omp.h>
+#include <OpenMS/APPLICATIONS/TOPPBase.h>
 #include <xercesc/framework/MemBufInputSource.hpp>
 #include <xercesc/sax2/SAX2XMLReader.hpp>
 #include <xercesc/sax2/XMLReaderFactory.hpp>
@@ -102,7 +102,7 @@ MzMLParser::~MzMLParser() = default;
 
 SpectrumList MzMLParser::parse(const std::string& document, const std::string& path) {
   // The handler would start a team of threads of its own at the end of each document.
-  omp_set_num_threads(1);
+  OpenMS::TOPPBase::setMaxNumberOfThreads(1);
 
   SpectrumList parsed;
   std::size_t peaks_unpacked = 0;

@@ -89,15 +89,17 @@ void makeRoomForExceptionTexts() {
   GlobalExceptionHandler::set("unknown", -1, "unknown", "unknown exception", " - ");
 }
 
-EncodedArray takeArray(OpenMS::Internal::MzMLHandlerHelper::BinaryData& array) {
+using BinaryData = OpenMS::Internal::MzMLHandlerHelper::BinaryData;
+
+EncodedArray takeArray(BinaryData& array) {
   EncodedArray taken{.name = array.meta.getName(),
                      .base64 = std::move(array.base64),
-                     .has_64_bits = array.precision == array.PRE_64,
+                     .has_64_bits = array.precision == BinaryData::PRE_64,
                      .has_zlib = array.compression,
                      .numpress = array.np_compression,
                      .stated_length = array.size};
-  if (array.data_type == array.DT_FLOAT) taken.type = EncodedArray::Type::kFloat;
-  if (array.data_type == array.DT_INT) taken.type = EncodedArray::Type::kInteger;
+  if (array.data_type == BinaryData::DT_FLOAT) taken.type = EncodedArray::Type::kFloat;
+  if (array.data_type == BinaryData::DT_INT) taken.type = EncodedArray::Type::kInteger;
   return taken;
 }
 

@@ -24,8 +24,7 @@ std::string wideToUtf8(std::basic_string_view<Unit> text) {
     char32_t code = text[i];
     if (isSurrogate(code, kFirstHighSurrogate) && i + 1 < text.size() &&
         isSurrogate(text[i + 1], kFirstLowSurrogate)) {
-      code =
-          kFirstOfPairs + ((code - kFirstHighSurrogate) << 10) + (text[++i] - kFirstLowSurrogate);
+      code = kFirstOfPairs + ((code - kFirstHighSurrogate) << 10) + (text[++i] & 0x3FFU);
     }
     appendCharacter(utf8, isCharacter(code) ? code : kReplacementCharacter);
   }

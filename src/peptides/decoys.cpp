@@ -148,19 +148,19 @@ bool isUniProtMnemonic(std::string_view tag) {
 
 /// A quick test that nearly every target fails: whether it has the first letters of a usual word.
 bool mayHaveUsualTag(std::string_view accession) {
-  constexpr auto pack = [](std::uint32_t letters, char c) {
+  constexpr auto kPack = [](std::uint32_t letters, char c) {
     return (letters << 8 | (static_cast<unsigned char>(c) | 0x20U)) & 0xFFFFFF;
   };
   constexpr auto kStarts = [&] {
     std::array<std::uint32_t, kUsualTagWords.size()> starts{};
     for (std::size_t i = 0; i < starts.size(); ++i) {
-      for (const char c : kUsualTagWords[i].substr(0, 3)) starts[i] = pack(starts[i], c);
+      for (const char c : kUsualTagWords[i].substr(0, 3)) starts[i] = kPack(starts[i], c);
     }
     return starts;
   }();
   std::uint32_t letters = 0;
   return std::ranges::any_of(accession, [&](char c) {
-    letters = pack(letters, c);
+    letters = kPack(letters, c);
     return std::ranges::count(kStarts, letters) > 0;
   });
 }

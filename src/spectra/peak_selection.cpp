@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -68,9 +68,10 @@ class ClusterFinder {
     double distance = tolerance_.daltonsAt(mz);
     // Mostly there is no peak at all within a dalton.
     if (after + 1 == peaks_.size() || peaks_[after + 1].mz > mz + distance) return nearest;
-    const auto first = std::ranges::lower_bound(peaks_.begin() + after + 1, peaks_.end(),
-                                                mz - distance, {}, &Peak::mz);
-    for (std::size_t i = first - peaks_.begin(); i < peaks_.size() && peaks_[i].mz <= mz + distance;
+    const auto later = std::span(peaks_).subspan(after + 1);
+    const std::size_t skipped =
+        std::ranges::lower_bound(later, mz - distance, {}, &Peak::mz) - later.begin();
+    for (std::size_t i = after + 1 + skipped; i < peaks_.size() && peaks_[i].mz <= mz + distance;
          ++i) {
       if (taken_[i] || peaks_[i].mz < mz - distance) continue;
       nearest = i;
@@ -138,8 +139,7 @@ void sumRepeats(std::vector<Peak>& peaks, Tolerance tolerance) {
     }
   }
   if (crowded.empty()) return;
-  std::ranges::stable_sort(crowded, std::greater{},
-                           [&](std::size_t i) { return peaks[i].intensity; });
+  std::ranges::sort(crowded, {}, [&](std::size_t i) { return std::pair(-peaks[i].intensity, i); });
 
   std::vector<Peak> sums;
   for (const std::size_t strongest : crowded) {

@@ -1,17 +1,20 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <random>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "io/block_reader.h"
 #include "io/line_reader.h"
 #include "io/spectrum_files.h"
 #include "io/unicode.h"
@@ -78,6 +81,23 @@ TEST_F(TextInput, LinesSurviveTheEndsOfBlocks) {
   LineReader lines(write(text));
   while (const auto read = lines.next()) ASSERT_EQ(*read, "aé");
   EXPECT_EQ(lines.linesRead(), kLines);
+}
+
+TEST_F(TextInput, BlocksComeInOrderWhileOtherThreadsReadAhead) {
+  std::string text;
+  for (int i = 0; i < 20'000; ++i) append(text, i, ' ');
+  BlockReader reader(write(text), 37);
+  const auto readAhead = [&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      reader.readAhead(4);
+      std::this_thread::yield();
+    }
+  };
+  const std::array helpers{std::jthread(readAhead), std::jthread(readAhead)};
+  std::string read;
+  for (std::size_t blocks = text.size() / 37 + 3; blocks > 0; --blocks) reader.appendNext(read);
+  EXPECT_TRUE(read == text);
+  EXPECT_EQ(reader.fractionRead(), 1);
 }
 
 TEST_F(TextInput, WideCharactersSurviveTheEndsOfBlocks) {
@@ -154,8 +174,8 @@ TEST(PeakRepeats, InAnyOrderGiveThePeaksOfTheSummedSpectrum) {
 }
 
 TEST(PeakRepeats, LeaveOneOfACrowdOfPeaks) {
-  std::vector<Peak> crowd;
-  for (int i = 0; i < 100'000; ++i) crowd.push_back({600 + 5e-8 * i, 1});
+  std::vector<Peak> crowd(100'000);
+  for (int i = 0; Peak & peak : crowd) peak = {600 + 5e-8 * i++, 1};
   EXPECT_EQ(selected(crowd, {}).size(), 1);
 }
 

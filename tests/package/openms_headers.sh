@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Checks that the sources compile against the headers of another OpenMS release, without building it.
 # It needs Debian's OpenMS and a configured build/, which lend the headers that differ in no release.
+# From 3.4 on, name the headers of Qt 6 and Eigen, as in $(pkg-config --cflags Qt6Core eigen3).
 set -euo pipefail
-[[ $# -eq 1 ]] || { echo "Usage: $0 OPENMS_SOURCE_FOLDER" >&2; exit 2; }
+[[ $# -ge 1 ]] || { echo "Usage: $0 OPENMS_SOURCE_FOLDER [COMPILER_FLAG...]" >&2; exit 2; }
 openms=$(realpath "$1")
 cd "$(dirname "$0")/../.."
 
@@ -24,6 +25,6 @@ mapfile -t system < <(g++ -xc++ -E -v /dev/null 2>&1 |
 read -ra qt < <(pkg-config --cflags Qt5Core)
 git grep -lE 'OpenMS::|"tool/' 'src/*.cpp' 'tests/*.cpp' |
   xargs -n 1 -P "$(nproc)" g++ -std=c++20 -fsyntax-only -fPIC -fopenmp -DPREFILTER_VERSION='""' \
-    -I. -Iinclude -Isrc -Itests -nostdinc -include stdint.h "${qt[@]}" -isystem "$generated" \
+    -I. -Iinclude -Isrc -Itests -nostdinc -include stdint.h "${@:2}" "${qt[@]}" -isystem "$generated" \
     -isystem "$openms/src/openms/include" -isystem "$openms/src/openswathalgo/include" "${system[@]}"
 echo "The sources compile against $openms."
