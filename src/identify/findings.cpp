@@ -88,12 +88,14 @@ void ResolutionGauge::add(const PreparedSpectrum& spectrum) {
     const double step = peak.mz + kLeucineDaltons;
     std::span within(peaks);
     for (std::size_t margin = 0; margin < spacings.size() && !within.empty(); ++margin) {
-      within = {std::ranges::lower_bound(within, step - kMarginDaltons[margin], {}, &WeightedPeak::mz),
-                std::ranges::upper_bound(within, step + kMarginDaltons[margin], {}, &WeightedPeak::mz)};
+      within = {
+          std::ranges::lower_bound(within, step - kMarginDaltons[margin], {}, &WeightedPeak::mz),
+          std::ranges::upper_bound(within, step + kMarginDaltons[margin], {}, &WeightedPeak::mz)};
       spacings[margin] += within.size();
     }
   }
-  for (std::size_t margin = 0; margin < spacings.size(); ++margin) spacings_[margin] += spacings[margin];
+  for (std::size_t margin = 0; margin < spacings.size(); ++margin)
+    spacings_[margin] += spacings[margin];
   ++stated_[static_cast<std::size_t>(spectrum.stated_resolution)];
 }
 
@@ -109,8 +111,10 @@ Resolution ResolutionGauge::resolution() const {
   }
   if (mostState(Resolution::kHigh)) return Resolution::kUnknown;
   const double spike = static_cast<double>(spacings_[kSharp]) / kMarginDaltons[kSharp];
-  const double beside = static_cast<double>(spacings_[kNear] - spacings_[kExact]) / (kMarginDaltons[kNear] - kMarginDaltons[kExact]);
-  const bool looks_low = can_judge && exact <= kMostExactAtLowResolution && spike <= kHighestSpikeAtLowResolution * beside;
+  const double beside = static_cast<double>(spacings_[kNear] - spacings_[kExact]) /
+                        (kMarginDaltons[kNear] - kMarginDaltons[kExact]);
+  const bool looks_low = can_judge && exact <= kMostExactAtLowResolution &&
+                         spike <= kHighestSpikeAtLowResolution * beside;
   return looks_low || mostState(Resolution::kLow) ? Resolution::kLow : Resolution::kUnknown;
 }
 

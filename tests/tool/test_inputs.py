@@ -209,7 +209,9 @@ def test_wide_text_without_a_byte_order_mark_gets_a_whole_message(work, encoding
     assert "without a byte-order mark; save it as UTF-8" in work.refusal(CORRUPT)
 
 
-@pytest.mark.parametrize(("space", "encoding"), [("\xa0", "latin-1"), ("\xa0", "utf-8"), ("\u202f", "utf-16")])
+@pytest.mark.parametrize(
+    ("space", "encoding"), [("\xa0", "latin-1"), ("\xa0", "utf-8"), ("\u202f", "utf-16")]
+)
 def test_any_space_ends_the_accession(work, space, encoding):
     text = f">{space}P\xe0{space}a protein\n{PEPTIDES[0][:5]}{space}{PEPTIDES[0][5:]}{space}\n"
     work.database.write_text(text, encoding=encoding)

@@ -54,7 +54,9 @@ def test_variants_give_the_same_hits(work):
         "bare_charge.mgf": CLEAN.replace("+", "").encode(),
         "decimal_charge.mgf": CLEAN.replace("+", ".0").encode(),
         "time_list.mgf": re.sub(r"(SECONDS=\d+)", r"\1,998-999", CLEAN).encode(),
-        "numbered_times.mgf": re.sub(r"SECONDS(=\d+)", r"SECONDS[0]\1\nRTINSECONDS[1]=9", CLEAN).encode(),
+        "numbered_times.mgf": re.sub(
+            r"SECONDS(=\d+)", r"SECONDS[0]\1\nRTINSECONDS[1]=9", CLEAN
+        ).encode(),
         "utf-32.mgf": CLEAN.encode("utf-32"),
         "time_range.mgf": re.sub(r"(SECONDS=\d+)", r"\1-999", CLEAN).encode(),
     }

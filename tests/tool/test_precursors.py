@@ -37,7 +37,8 @@ CHIMERAS = {
     "two precursors": with_precursors(precursor(ion(FIRST)), precursor(ion(SECOND))),
     "two selected ions": with_precursors(precursor(ion(FIRST), ion(SECOND))),
     "repeats": with_precursors(
-        precursor(ion(FIRST), ion(SECOND)), precursor(ion(Scan(mz=FIRST.mz, charge=None)), ion(SECOND))
+        precursor(ion(FIRST), ion(SECOND)),
+        precursor(ion(Scan(mz=FIRST.mz, charge=None)), ion(SECOND)),
     ),
     "two PEPMASS": in_mgf(f"PEPMASS={FIRST.mz}\nPEPMASS={SECOND.mz} 1e3 3+\nCHARGE=2+\n"),
 }
@@ -83,7 +84,10 @@ def test_the_charge_beside_a_pepmass_counts_and_mr_is_a_neutral_mass(work):
 
 @pytest.mark.parametrize(
     "text",
-    [in_mgf(f"PEPMASS={FIRST.mz}\nCHARGE=2-\n"), with_precursors(precursor(ion(Scan(mz=FIRST.mz, charge=-2))))],
+    [
+        in_mgf(f"PEPMASS={FIRST.mz}\nCHARGE=2-\n"),
+        with_precursors(precursor(ion(Scan(mz=FIRST.mz, charge=-2)))),
+    ],
     ids=["MGF", "mzML"],
 )
 def test_a_negative_charge_is_warned_of(work, text):
@@ -93,8 +97,12 @@ def test_a_negative_charge_is_warned_of(work, text):
 
 def test_an_ions_own_mobility_comes_before_its_scans(work):
     text = with_precursors(precursor(ion(FIRST), ion(SECOND, term(1002815, 1.25, "MS:1002814"))))
-    text = text.replace("<scan>", "<scan>" + term(1002815, 0.9) + term(1002476, 0.004, "UO:0000010"))
-    work.spectra.write_text(text.replace("<scanList", term(1001581, -45, "UO:0000218") + "<scanList"))
+    text = text.replace(
+        "<scan>", "<scan>" + term(1002815, 0.9) + term(1002476, 0.004, "UO:0000010")
+    )
+    work.spectra.write_text(
+        text.replace("<scanList", term(1001581, -45, "UO:0000218") + "<scanList")
+    )
     result = work.search()
     assert result.best("inverse_mobility") == ["0.9", "1.25"]
     assert result.best("drift_time") == ["4", "4"]
@@ -135,7 +143,9 @@ def warnings_about(work, text):
     ],
     ids=["default", "scan's", "ITMS", "FTMS"],
 )
-def test_no_ion_trap_is_suspected_where_the_file_states_another_analyser(work, scan_start, is_warned_of):
+def test_no_ion_trap_is_suspected_where_the_file_states_another_analyser(
+    work, scan_start, is_warned_of
+):
     configurations = "".join(
         f'<instrumentConfiguration id="{name}"><componentList><analyzer>{term(1000081)}</analyzer>'
         f"<analyzer>{term(analyser)}</analyzer></componentList></instrumentConfiguration>"
