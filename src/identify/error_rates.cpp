@@ -97,7 +97,7 @@ IdentifiedCounts estimateErrorRates(FirstHits& hits) {
   for (const FirstHit& hit : hits) {
     counts.spectra += hit.isIdentified() ? 1 : 0;
     counts.shifted_spectra += hit.isIdentified() && hit.is_shifted ? 1 : 0;
-    if (!hit.is_decoy && hit.peptide_q_value <= kUsualFdr) peptides.push_back(hit.peptide);
+    if (!hit.is_decoy && hit.peptide_q_value <= kUsualFdr) peptides.push_back(hit.peptideKey());
   }
   std::ranges::sort(peptides);
   counts.peptides = peptides.size() - std::ranges::unique(peptides).size();

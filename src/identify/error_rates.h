@@ -29,6 +29,9 @@ struct FirstHit {
   /// The q-value of the peptide, where each competes with its best hit.
   float peptide_q_value = 1;
 
+  /// Equal for the hits that count as one peptide. Shifted hits count apart: joining the two lists
+  /// would merge their right peptides but not their wrong ones, and so raise the FDR.
+  [[nodiscard]] std::uint64_t peptideKey() const { return is_shifted ? ~peptide : peptide; }
   [[nodiscard]] bool isIdentified() const { return !is_decoy && q_value <= kUsualFdr; }
 };
 

@@ -75,13 +75,14 @@ LabelledTexts runJob(const Job& job, Console& console) {
     return loadSearchSpace(job.database_paths, method, console.warner());
   };
   Search search(std::move(settings), {openSpectra, loadSpace, loadCatalogue}, console, clock);
-  if (job.settings.discovers) {
+  const Settings& used = search.method().settings;
+  if (used.discovers) {
     console.note(concat("Found:    ", search.discovered().size(),
                         " frequent shifts; searching with ",
-                        declaringOptions(search.method().settings.chemistry)));
+                        declaringOptions(used.chemistry, used.modification_limits)));
   }
 
-  Outputs outputs(job, search.method().settings, search.space(), console.warner());
+  Outputs outputs(job, used, search.space(), console.warner());
   FileWarnings warnings(job, console.warner());
   const Search::Extras extras{.warnings = !job.report_path.empty(),
                               .shifts = !job.report_path.empty() || !job.modifications_path.empty(),

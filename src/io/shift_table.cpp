@@ -25,7 +25,7 @@ std::string shiftTable(std::span<const FrequentShift> shifts) {
   return text;
 }
 
-std::string declaringOptions(const ChemistryOptions& chemistry) {
+std::string declaringOptions(const ChemistryOptions& chemistry, const ModificationLimits& limits) {
   const auto quoted = [](const std::vector<std::string>& names) {
     std::string words;
     for (const std::string& name : names) append(words, " \"", name, '"');
@@ -38,7 +38,7 @@ std::string declaringOptions(const ChemistryOptions& chemistry) {
     append(options, " -modifications:fixed_masses", quoted(chemistry.fixed_masses));
   if (!chemistry.variable_masses.empty())
     append(options, " -modifications:variable_masses", quoted(chemistry.variable_masses));
-  return options;
+  return concat(options, " -modifications:variable_max_per_peptide ", limits.max_variable_modifications);
 }
 
 }  // namespace prefilter

@@ -13,6 +13,6 @@ std::string shiftTable(std::span<const FrequentShift> shifts);
 
 /// The options that name these modifications, quoted for a shell. OpenMS's adapters for search
 /// engines take the same names.
-std::string declaringOptions(const ChemistryOptions& chemistry);
+std::string declaringOptions(const ChemistryOptions& chemistry, const ModificationLimits& limits);
 
 }  // namespace prefilter

@@ -44,7 +44,7 @@ void Study::writePeptideTable(OutputFile& file) const {
   }
   file.write(
       "peptide\tunmodified_peptide\tproforma\tscore\tq_value\tpep\tdecoy\tcontaminant\tproteins\t"
-      "protein_group\tsite_probabilities\t" +
+      "protein_group\tsite_probabilities\tshifted\t" +
       spectraHeader());
   for (std::size_t i = 0; i < peptides_.size(); ++i) {
     const FoundPeptide& peptide = peptides_[i];
@@ -58,7 +58,7 @@ void Study::writePeptideTable(OutputFile& file) const {
     appendRate(row, peptide.best->pep);
     appendCells(row, peptide.best->is_decoy ? 1 : 0,
                 isContaminant(peptide.evidence, database_) ? 1 : 0, accessions(proteins),
-                accessions(group_of[i]), peptide.site_probabilities);
+                accessions(group_of[i]), peptide.site_probabilities, peptide.best->is_shifted ? 1 : 0);
     appendSpectra(row, peptide.spectra);
     file.write(row);
   }

@@ -125,6 +125,10 @@ def test_an_open_search_shows_its_shifts(work):
     assert '-modifications:variable "Acetyl (K)" "Oxidation (M)"' in page.text
     assert f"{len(acetylated)} spectra are shifted by 42.011 Da (Acetyl)" in page.text
 
+    discovered = report(work, "-modifications:discover").text
+    assert re.search(r"Examples of \+42.0106 Da Acetyl \(K\).*K\[Acetyl\]", discovered, re.DOTALL)
+    assert "-modifications:variable_max_per_peptide 3" in discovered
+
 
 def test_wrong_settings_are_named(work):
     generator = random.Random(0)

@@ -93,6 +93,14 @@ def test_random_families_give_picked_q_values(work, seed):
         assert float(row["q_value"]) == pytest.approx(min(least, 1))
 
 
+def test_shifted_hits_of_a_peptide_count_apart(work):
+    work.set_scans([scan_of(p, shift=shift) for p in PEPTIDES[:110] for shift in (0, 203.079)])
+    _, peptides, _ = tables(work, "-precursor:mode", "open")
+    rows = [row for row in peptides if row["peptide"] == PEPTIDES[0]]
+    assert sorted((row["shifted"], row["spectra"]) for row in rows) == [("0", "1"), ("1", "1")]
+    assert "220 spectra and 220 peptides" in work.output
+
+
 def test_without_decoys_or_spectra_the_tables_still_stand(work):
     _, peptides, proteins = tables(work, "-decoys:mode", "off")
     assert [(row["q_value"], row["spectra"]) for row in peptides] == [("", "1")] * 5

@@ -22,7 +22,7 @@ std::vector<FoundPeptide> listPeptides(const MatchStore& store, const Summary& s
     const FirstHit& hit = result.first_hit;
     const bool counts = !result.has_error_rates || hit.q_value <= kUsualFdr;
     if (!counts && hit.peptide_q_value > highest_q_value) return;
-    const auto [place, is_new] = places.try_emplace(hit.peptide, peptides.size());
+    const auto [place, is_new] = places.try_emplace(hit.peptideKey(), peptides.size());
     FoundPeptide& peptide = is_new ? peptides.emplace_back() : peptides[place->second];
     if (counts) ++peptide.spectra[static_cast<std::uint32_t>(result.input)];
     if (!is_new && doubtOf(*peptide.best) <= doubtOf(hit)) return;
