@@ -57,7 +57,7 @@ void FragmentEvidence::assign(const PreparedSpectrum& spectrum, int charge, doub
   peaks_.clear();
   std::ranges::copy_if(spectrum.peaks, std::back_inserter(peaks_),
                        std::not_fn(&WeightedPeak::is_doubled));
-  std::ranges::stable_sort(peaks_, std::greater{}, &WeightedPeak::weight);
+  std::ranges::sort(peaks_, {}, [](const WeightedPeak& p) { return std::pair(-p.weight, p.mz); });
   peaks_.resize(std::min(peaks_.size(), kMostPeaks));
 
   readings_.clear();

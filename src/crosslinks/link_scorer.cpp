@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "crosslinks/priors.h"
@@ -40,14 +41,11 @@ void LinkScorer::setPeptide(std::uint32_t row) {
   daltons_before_.erase(daltons_before_.end() - 2);
 }
 
-/// Without an end, those of a mono-link.
-void LinkScorer::listSites(std::uint32_t row, std::optional<LinkerEnd> end,
-                           std::vector<Site>& sites) const {
+void LinkScorer::listSites(std::uint32_t row, LinkerEnd end, std::vector<Site>& sites) const {
   const Peptide peptide = peptides_[row];
   sites.clear();
   for (std::size_t site = 0; site < peptide.length(); ++site) {
-    const float prior = peptides_.sitePrior(peptide.symbols, peptides_.traits(row), site,
-                                            end.value_or(LinkerEnd::kA));
+    const float prior = peptides_.sitePrior(peptide.symbols, peptides_.traits(row), site, end);
     if (prior > link_priors::kImpossible) sites.push_back({static_cast<std::uint8_t>(site), prior});
   }
 }
@@ -90,56 +88,66 @@ void LinkScorer::sumBonds(const Load& load, bool link_is_before, bool mono_is_be
   }
 }
 
+void LinkScorer::chooseSites(std::uint32_t row, const Load& load) {
+  // What is absent counts as lying after the last bond.
+  link_sites_.assign(1, {static_cast<std::uint8_t>(peptides_[row].length() - 1), 0});
+  other_sites_ = link_sites_;
+  if (load.hasMonoLink()) listSites(row, LinkerEnd::kA, other_sites_);
+  if (!load.end) return;
+  listSites(row, *load.end, link_sites_);
+  if (load.is_loop) listSites(row, otherEnd(*load.end), other_sites_);
+  if (!load.hasMonoLink()) return;
+  // A peptide with both, and either on a minor site, is too rare to be worth the search.
+  const auto isMinor = [](Site site) { return site.prior < 0; };
+  std::erase_if(link_sites_, isMinor);
+  std::erase_if(other_sites_, isMinor);
+}
+
+float LinkScorer::sumWithSites(const Load& load, Site link, Site other) const {
+  // Over the bonds that lie between two residues.
+  const auto sum = [&](bool link_is_before, bool mono_is_before, std::size_t from, std::size_t to) {
+    const std::vector<float>& sums = sums_[link_is_before ? 1 : 0][mono_is_before ? 1 : 0];
+    return from == to ? 0 : sums[to] - sums[from];
+  };
+  const auto [low, high] = std::minmax(link.residue, other.residue);
+  const bool link_is_first = link.residue < other.residue;
+  // A loop holds together whatever bond breaks within it.
+  return link.prior + other.prior + sum(false, false, 0, low) +
+         (load.is_loop ? 0 : sum(link_is_first, !link_is_first, low, high)) +
+         sum(load.end.has_value(), load.hasMonoLink(), high, daltons_before_.size() - 2);
+}
+
 std::optional<LinkedPeptide> LinkScorer::place(std::uint32_t row, const Load& load,
                                                const PeakSet& taken) {
-  // What is absent has one site, which no residue can clash with.
-  const auto last = static_cast<std::uint8_t>(peptides_[row].length() - 1);
-  const bool has_mono_link = load.mono_link != 0;
-  link_sites_.assign(1, {last, 0});
-  other_sites_.assign(1, {last, 0});
-  if (load.end) listSites(row, load.end, link_sites_);
-  if (load.end && load.is_loop) listSites(row, otherEnd(*load.end), other_sites_);
-  if (has_mono_link) listSites(row, std::nullopt, other_sites_);
-  if (load.end && has_mono_link) {
-    // A peptide with both, and either on a minor site, is too rare to be worth the search.
-    const auto isMinor = [](Site site) { return site.prior < 0; };
-    std::erase_if(link_sites_, isMinor);
-    std::erase_if(other_sites_, isMinor);
-  }
+  chooseSites(row, load);
   if (link_sites_.empty() || other_sites_.empty()) return std::nullopt;
-
   setPeptide(row);
-  for (const bool link_is_before : {false, true}) {
-    for (const bool mono_is_before : {false, true}) {
-      if ((link_is_before && !load.end) || (mono_is_before && !has_mono_link)) continue;
-      sumBonds(load, link_is_before, mono_is_before, taken);
-    }
-  }
-  // Over the bonds that lie between two residues.
-  const auto sum = [&](std::size_t link, std::size_t mono, std::size_t from, std::size_t to) {
-    return from == to ? 0 : sums_[link][mono][to] - sums_[link][mono][from];
-  };
+  sumBonds(load, false, false, taken);
+  if (load.end) sumBonds(load, true, false, taken);
+  if (load.hasMonoLink()) sumBonds(load, false, true, taken);
+  if (load.end && load.hasMonoLink()) sumBonds(load, true, true, taken);
 
-  std::optional<LinkedPeptide> best;
-  float best_total = link_priors::kImpossible;
+  const bool needs_two_residues = load.is_loop || (load.end && load.hasMonoLink());
+  std::optional<std::pair<Site, Site>> best;
+  float best_sum = link_priors::kImpossible;
   for (const Site link : link_sites_) {
     for (const Site other : other_sites_) {
-      if (link.residue == other.residue && load.end && (load.is_loop || has_mono_link)) continue;
-      const auto [low, high] = std::minmax(link.residue, other.residue);
-      const std::size_t link_first = link.residue < other.residue ? 1 : 0;
-      // A loop holds together whatever bond breaks within it.
-      const float total = link.prior + other.prior + sum(0, 0, 0, low) +
-                          (load.is_loop ? 0 : sum(link_first, 1 - link_first, low, high)) +
-                          sum(load.end ? 1 : 0, has_mono_link ? 1 : 0, high, last);
-      if (total <= best_total) continue;
-      best_total = total;
-      best = {.row = row, .score = peptides_.traits(row).prior() + link.prior + other.prior};
-      if (load.end) best->site = load.is_loop ? low : link.residue;
-      if (load.is_loop) best->loop_site = high;
-      if (has_mono_link) best->mono_site = other.residue;
+      const float sum = sumWithSites(load, link, other);
+      if (sum <= best_sum || (needs_two_residues && link.residue == other.residue)) continue;
+      best_sum = sum;
+      best = {link, other};
     }
   }
-  return best;
+  if (!best) return std::nullopt;
+
+  const auto [link, other] = *best;
+  LinkedPeptide peptide{.row = row,
+                        .score = peptides_.traits(row).prior() + link.prior + other.prior};
+  if (load.end) peptide.site = link.residue;
+  if (load.is_loop)
+    std::tie(peptide.site, peptide.loop_site) = std::minmax(link.residue, other.residue);
+  if (load.hasMonoLink()) peptide.mono_site = other.residue;
+  return peptide;
 }
 
 void LinkScorer::count(LinkedPeptide& peptide, const Load& load, PeakSet& taken,

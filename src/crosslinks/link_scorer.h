@@ -52,6 +52,8 @@ class LinkScorer {
     /// What that link adds, with any partner.
     double link = 0;
     double mono_link = 0;
+
+    [[nodiscard]] bool hasMonoLink() const { return mono_link != 0; }
   };
 
   struct Site {
@@ -62,7 +64,10 @@ class LinkScorer {
   /// The peptide on its best sites, given that some peaks are taken.
   std::optional<LinkedPeptide> place(std::uint32_t row, const Load& load, const PeakSet& taken);
   void setPeptide(std::uint32_t row);
-  void listSites(std::uint32_t row, std::optional<LinkerEnd> end, std::vector<Site>& sites) const;
+  void listSites(std::uint32_t row, LinkerEnd end, std::vector<Site>& sites) const;
+  /// Lists those for the link, and those for its loop's other end or for the mono-link.
+  void chooseSites(std::uint32_t row, const Load& load);
+  [[nodiscard]] float sumWithSites(const Load& load, Site link, Site other) const;
   /// Sums the evidence over the bonds, as if the link and the mono-link lay before or after all.
   void sumBonds(const Load& load, bool link_is_before, bool mono_is_before, const PeakSet& taken);
   /// Calls `visit(found, series, ion_load)` for each ion of a bond.

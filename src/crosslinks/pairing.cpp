@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numbers>
 #include <tuple>
 #include <utility>
@@ -172,7 +171,7 @@ void Pairing::keepBestPairs() {
   std::ranges::sort(pairs_, {}, [&](const Pair& p) { return std::pair(identity(p), -p.score); });
   pairs_.erase(std::ranges::unique(pairs_, {}, identity).begin(), pairs_.end());
   if (pairs_.size() <= kExactPairs) return;
-  std::ranges::stable_sort(pairs_, std::greater{}, &Pair::score);
+  std::ranges::sort(pairs_, {}, [&](const Pair& p) { return std::pair(-p.score, identity(p)); });
   pairs_.resize(kExactPairs);
   threshold_ = pairs_.back().score;
 }
@@ -239,8 +238,9 @@ bool Pairing::haveSameSequences(const LinkMatch& one, const LinkMatch& other) co
 
 std::vector<LinkMatch> Pairing::ranked() {
   // As in the engines, the lower row wins a tie.
-  std::ranges::stable_sort(matches_, {}, [](const LinkMatch& match) {
-    return std::tuple(-match.total, match.a.row, match.b.row);
+  std::ranges::sort(matches_, {}, [](const LinkMatch& match) {
+    return std::tuple(-match.total, match.a.row, match.b.row, match.kind, match.mono_link,
+                      match.charge, match.isotope_error);
   });
   std::vector<LinkMatch> best;
   for (const LinkMatch& match : matches_) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <map>
 #include <ranges>
 #include <set>
@@ -49,8 +48,8 @@ std::vector<Contact> contactsOf(const FinishedCrosslinks& search) {
   std::vector<Contact> contacts;
   contacts.reserve(by_proteins.size());
   for (auto& [proteins, contact] : by_proteins) contacts.push_back(std::move(contact));
-  std::ranges::stable_sort(contacts, std::greater{},
-                           [](const Contact& c) { return c.links.size(); });
+  std::ranges::sort(contacts, {},
+                    [](const Contact& c) { return std::pair(-std::ssize(c.links), c.proteins); });
   return contacts;
 }
 
