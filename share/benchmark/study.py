@@ -80,7 +80,11 @@ def with_sites(proforma: str) -> str:
 def measure_sites(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (sample,) = sample_sets.load_sets(arguments, Path(folder))
-        inputs = {"-in": sample.spectra, "-database": [sample.database], "-report:top_hits": ["1"]}
+        inputs: dict[str, Words] = {
+            "-in": sample.spectra,
+            "-database": [sample.database],
+            "-report:top_hits": ["1"],
+        }
         hits = {row["native_id"]: row for row in search(arguments, {**sample.options, **inputs})}
     references = list(read_table(sample.spectra[0].with_suffix(".tsv")))[:SYNTHETIC_PEPTIDES]
     right: list[float] = []

@@ -8,7 +8,7 @@ Search::Search(Settings settings, SearchInputs inputs, Console& console, StageCl
     : method_(std::move(settings)), inputs_(std::move(inputs)), console_(console), clock_(clock) {
   // Without discovery, the engine starts and spectra are read while the proteins are loaded.
   if (!method_.settings.discovers) start();
-  space_.emplace(clock.time(Stage::kDatabase, [&] { return inputs_.load_space(method_); }));
+  space_ = std::make_unique<SearchSpace>(clock.time(Stage::kDatabase, [&] { return inputs_.load_space(method_); }));
   if (!method_.settings.discovers) return;
   discover();
   start();
@@ -16,7 +16,7 @@ Search::Search(Settings settings, SearchInputs inputs, Console& console, StageCl
 
 void Search::start() {
   spectra_ = inputs_.open_spectra(method_);
-  run_.emplace(method_, *spectra_, console_, clock_);
+  run_ = std::make_unique<Run>(method_, *spectra_, console_, clock_);
 }
 
 void Search::discover() {
@@ -35,11 +35,12 @@ void Search::run(const Extras& extras, const Run::Write& write) {
     catalogue_ = inputs_.load_catalogue();
     gathered.catalogue = catalogue_;
   }
-  run_->identify(*space_, summarizer_.emplace(*space_, method_, gathered), write);
+  summarizer_ = std::make_unique<Summarizer>(*space_, method_, gathered);
+run_->identify(*space_, *summarizer_, write);
 }
 
 Summary Search::finish() {
-  Summary summary = summarizer_.value().finish();
+  Summary summary = summarizer_->finish();
   if (method_.settings.discovers) summary.shifts = discovered_;
   return summary;
 }

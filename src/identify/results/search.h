@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,7 +42,7 @@ class Search {
 
   /// To be called once. Throws what Run::identify and the inputs throw.
   void run(const Extras& extras, const Run::Write& write);
-  /// Of the results so far, also if run() has thrown. To be called once.
+  /// Of the results so far, also if run() has thrown. To be called once, after run().
   [[nodiscard]] Summary finish();
 
  private:
@@ -54,12 +53,12 @@ class Search {
   SearchInputs inputs_;
   Console& console_;
   StageClock& clock_;
-  std::optional<SearchSpace> space_;
+  std::unique_ptr<SearchSpace> space_;
   std::vector<Modification> catalogue_;
   std::vector<FrequentShift> discovered_;
-  std::optional<Summarizer> summarizer_;
+  std::unique_ptr<Summarizer> summarizer_;
   std::unique_ptr<SpectrumSource> spectra_;
-  std::optional<Run> run_;
+  std::unique_ptr<Run> run_;
 };
 
 }  // namespace prefilter
