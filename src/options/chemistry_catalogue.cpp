@@ -91,12 +91,14 @@ Chemistry makeChemistry(const ChemistryOptions& options, const ChemistryCatalogu
 }
 
 std::vector<Modification> namesForShifts(const ChemistryCatalogue& catalogue) {
-  std::vector<Modification> names;
+  std::multimap<int, const UniModEntry*> by_accession;
   for (const UniModEntry& entry : catalogue.unimod) {
     if (entry.description.find("substitution") == std::string::npos)
-      names.push_back(modificationOf(entry));
+      by_accession.emplace(entry.accession, &entry);
   }
-  std::ranges::stable_sort(names, {}, &Modification::accession);
+  std::vector<Modification> names;
+  names.reserve(by_accession.size());
+  for (const auto& [accession, entry] : by_accession) names.push_back(modificationOf(*entry));
   return names;
 }
 

@@ -134,8 +134,9 @@ std::vector<Modification> readName(std::string_view typed, std::string_view opti
 std::vector<Modification> readMass(std::string_view typed, std::string_view option) {
   const double daltons = toNumber(headOf(typed)).value_or(0);
   const Names sites = singleSites(siteOf(typed));
-  if (sites.empty() ||
-      !(std::abs(daltons) >= 1e-6 && std::abs(daltons) <= kHeaviestModificationDaltons)) {
+  const bool is_in_range =
+      std::abs(daltons) >= 1e-6 && std::abs(daltons) <= kHeaviestModificationDaltons;
+  if (sites.empty() || !is_in_range) {
     throw InvalidOption(
         concat('-', option, " cannot be ", inQuotes(typed), ": it needs a mass of up to ",
                kHeaviestModificationDaltons,

@@ -95,7 +95,7 @@ class Alphabet::Builder {
         modifications_(chemistry.modifications),
         merge_leucines_(treatLeucinesAlike(modifications_)) {
     // Symbols order the rows, so they must not depend on the order of the user's list.
-    std::ranges::stable_sort(modifications_, {}, &Modification::name);
+    std::ranges::sort(modifications_, {}, &Modification::name);
     if (merge_leucines_)
       std::erase_if(modifications_, [](const Modification& rule) { return rule.residue == 'I'; });
   }

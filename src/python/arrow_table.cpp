@@ -1,5 +1,6 @@
 #include "python/arrow_table.h"
 
+#include <cstring>
 #include <utility>
 
 namespace prefilter {
@@ -78,25 +79,51 @@ nanobind::capsule capsuleOf(Node node, const char* name) {
 
 }  // namespace
 
+void ArrowTable::addColumn(std::string_view name, Type type, std::size_t rows) {
+  Column& column = columns_->emplace_back(Column{std::string(name), type});
+  column.bytes.reserve(rows * type.bytes);
+  if (type.bytes == 0) column.text_offsets.reserve(rows + 1);
+}
+
+void ArrowTable::addRows(std::string_view encoded) {
+  for (; !encoded.empty(); ++rows_) {
+    for (Column& column : *columns_) {
+      CellSize size = 0;
+      std::memcpy(&size, encoded.data(), sizeof size);
+      column.bytes += encoded.substr(sizeof size, size);
+      encoded.remove_prefix(sizeof size + size);
+      if (column.type.bytes == 0) {
+        column.text_offsets.push_back(std::ssize(column.bytes));
+        continue;
+      }
+      if (rows_ % 8 == 0) column.validity.push_back(0);
+      if (size > 0) {
+        column.validity.back() |= static_cast<std::uint8_t>(1U << rows_ % 8);
+      } else {
+        column.bytes.append(column.type.bytes, 0);
+        ++column.nulls;
+      }
+    }
+  }
+}
+
 nanobind::tuple ArrowTable::capsules() const {
   NodeStorage<ArrowSchema> schemas{columns_};
   NodeStorage<ArrowArray> arrays{columns_, {nullptr}};
   for (const Column& column : *columns_) {
     schemas.children.push_back(owning<ArrowSchema>(
-        {.format = column.format, .name = column.name.c_str(), .flags = kNullableFlag},
+        {.format = column.type.format, .name = column.name.c_str(), .flags = kNullableFlag},
         {columns_}));
     std::vector<const void*> buffers{column.nulls > 0 ? column.validity.data() : nullptr};
-    if (column.format == std::string_view(formatOf("")))
-      buffers.push_back(column.text_offsets.data());
+    if (column.type.bytes == 0) buffers.push_back(column.text_offsets.data());
     buffers.push_back(column.bytes.data());
-    arrays.children.push_back(owning<ArrowArray>(
-        {.length = column.length, .null_count = column.nulls}, {columns_, std::move(buffers)}));
+    arrays.children.push_back(owning<ArrowArray>({.length = rows_, .null_count = column.nulls},
+                                                 {columns_, std::move(buffers)}));
   }
   return nanobind::make_tuple(
       capsuleOf(owning<ArrowSchema>({.format = "+s", .name = ""}, std::move(schemas)),
                 "arrow_schema"),
-      capsuleOf(owning<ArrowArray>({.length = columns_->front().length}, std::move(arrays)),
-                "arrow_array"));
+      capsuleOf(owning<ArrowArray>({.length = rows_}, std::move(arrays)), "arrow_array"));
 }
 
 }  // namespace prefilter

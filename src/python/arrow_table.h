@@ -12,71 +12,72 @@
 
 namespace prefilter {
 
-/// Gathers rows as Arrow's columns, which Python then takes without a copy.
+/// Gathers rows as Arrow's columns, which Python then takes without a copy. Any number of threads
+/// may encode rows, which is most of the work, and one at a time adds them.
 class ArrowTable {
  public:
-  struct Column {
-    std::string name;
-    /// As Arrow's C data interface spells the type.
-    const char* format = nullptr;
-    std::int64_t length = 0;
-    std::int64_t nulls = 0;
-    std::vector<std::uint8_t> validity{};
-    std::vector<std::int64_t> text_offsets{0};
-    std::string bytes{};
-
-    void add(std::string_view text) {
-      addValidity(true);
-      bytes += text;
-      text_offsets.push_back(std::ssize(bytes));
-    }
-    template <typename Number>
-    requires std::is_arithmetic_v<Number>
-    void add(Number number) { add(std::optional(number)); }
-    template <typename Number>
-    void add(std::optional<Number> number) {
-      addValidity(number.has_value());
-      const Number stored = number.value_or(0);
-      bytes.append(reinterpret_cast<const char*>(&stored), sizeof stored);
-    }
-
-    void addValidity(bool is_valid) {
-      if (length % 8 == 0) validity.push_back(0);
-      if (is_valid) validity.back() |= static_cast<std::uint8_t>(1U << length % 8);
-      nulls += is_valid ? 0 : 1;
-      ++length;
-    }
-  };
-
-  /// `table` is a HitTable or a LinkTable.
+  /// `table` is a HitTable or a LinkTable. Room is made for `rows`.
   template <typename Table>
-  explicit ArrowTable(Table table) {
-    table.forEachColumn([this](std::string_view name, const auto& value) {
-      columns_->push_back({std::string(name), formatOf(value)});
-    });
+  ArrowTable(Table& table, std::size_t rows) {
+    table.forEachColumn(
+        [&](std::string_view name, const auto& value) { addColumn(name, typeOf(value), rows); });
   }
 
-  /// Returns what takes the cells of one more row, in order. It may be copied on the way.
-  auto rowAdder() {
-    next_column_ = columns_->data();
-    return [this](std::string_view /*name*/, const auto& value) { next_column_++->add(value); };
+  /// Returns what takes the cells of rows in order, and appends them to `bytes` for addRows().
+  static auto encoder(std::string& bytes) {
+    return [&bytes](std::string_view /*name*/, const auto& value) { encode(value, bytes); };
   }
+  void addRows(std::string_view encoded);
 
   /// The two capsules of Arrow's `__arrow_c_array__`. Needs the GIL.
   [[nodiscard]] nanobind::tuple capsules() const;
 
  private:
-  static const char* formatOf(std::string_view /*text*/) { return "U"; }
-  static const char* formatOf(int /*number*/) { return "i"; }
-  static const char* formatOf(float /*number*/) { return "f"; }
-  static const char* formatOf(double /*number*/) { return "g"; }
+  struct Type {
+    /// As Arrow's C data interface spells it.
+    const char* format = nullptr;
+    /// Of a number. 0 for text.
+    std::size_t bytes = 0;
+  };
+
+  struct Column {
+    std::string name;
+    Type type;
+    std::int64_t nulls = 0;
+    std::vector<std::uint8_t> validity{};
+    std::vector<std::int64_t> text_offsets{0};
+    std::string bytes{};
+  };
+
+  static Type typeOf(std::string_view /*text*/) { return {"U", 0}; }
+  static Type typeOf(int number) { return {"i", sizeof number}; }
+  static Type typeOf(float number) { return {"f", sizeof number}; }
+  static Type typeOf(double number) { return {"g", sizeof number}; }
   template <typename Number>
-  static const char* formatOf(std::optional<Number> /*number*/) {
-    return formatOf(Number{});
+  static Type typeOf(std::optional<Number> /*number*/) {
+    return typeOf(Number{});
   }
 
+  /// A cell is the number of its bytes, and then those. A number without bytes is null.
+  using CellSize = std::uint32_t;
+  static void encode(std::string_view text, std::string& bytes) {
+    const auto size = static_cast<CellSize>(text.size());
+    bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(text);
+  }
+  template <typename Number>
+  requires std::is_arithmetic_v<Number>
+  static void encode(Number number, std::string& bytes) {
+    encode({reinterpret_cast<const char*>(&number), sizeof number}, bytes);
+  }
+  template <typename Number>
+  static void encode(std::optional<Number> number, std::string& bytes) {
+    number ? encode(*number, bytes) : encode(std::string_view(), bytes);
+  }
+
+  void addColumn(std::string_view name, Type type, std::size_t rows);
+
   std::shared_ptr<std::vector<Column>> columns_ = std::make_shared<std::vector<Column>>();
-  Column* next_column_ = nullptr;
+  std::int64_t rows_ = 0;
 };
 
 }  // namespace prefilter

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -64,13 +65,15 @@ class HitCollector {
   }
 
   [[nodiscard]] Outcome finish(const Summary& summary) const {
-    Outcome outcome{ArrowTable(table_), summary.selection.engine.name, shiftTable(summary.shifts)};
+    Outcome outcome{ArrowTable(table_, summary.hits), summary.selection.engine.name,
+                    shiftTable(summary.shifts)};
+    const auto encode = [&](const SpectrumMatches& result, std::string& bytes) {
+      for (std::size_t i = 0; i < result.matches.size(); ++i)
+        table_.forEachCell(result, i, ArrowTable::encoder(bytes));
+    };
     for (std::size_t input = 0; input < store_.finishedInputs(); ++input) {
-      store_.forEach(input, summary, job_.settings.top_hits, [&](const SpectrumMatches& result) {
-        InterruptionCheck::poll();
-        for (std::size_t i = 0; i < result.matches.size(); ++i)
-          table_.forEachCell(result, i, outcome.table.rowAdder());
-      });
+      store_.format(input, summary, encode,
+                    [&](std::string_view rows) { outcome.table.addRows(rows); });
     }
     return outcome;
   }
@@ -185,11 +188,14 @@ class Database {
     }
 
     LinkTable table(*results.peptides, inputs.names);
-    Outcome outcome{ArrowTable(table), results.selection.engine.name, shiftTable({})};
+    Outcome outcome{ArrowTable(table, results.spectra.size()), results.selection.engine.name,
+                    shiftTable({})};
     for (const LinkedSpectrum& spectrum : results.spectra) {
+      std::string rows;
       for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
-        if (spectrum.matches[i].isPair()) table.forEachCell(spectrum, i, outcome.table.rowAdder());
+        if (spectrum.matches[i].isPair()) table.forEachCell(spectrum, i, ArrowTable::encoder(rows));
       }
+      outcome.table.addRows(rows);
     }
     return outcome;
   }

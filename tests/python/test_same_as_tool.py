@@ -2,6 +2,7 @@
 
 import gzip
 
+import numpy as np
 import pyarrow.csv
 import pytest
 
@@ -21,11 +22,11 @@ from samples import (
     scan_of,
 )
 
-# OpenMS 2.6 may miss the last bit when it parses a number.
+# OpenMS 2.6 may miss the last bit when it parses a number. The errors are relative and absolute.
 READ_FROM_MZML = {
-    "precursor_mz": {"rel": 1e-15},
-    "retention_time": {"rel": 1e-15},
-    "mass_difference": {"abs": 2e-9, "rel": 2e-7},
+    "precursor_mz": (1e-15, 0),
+    "retention_time": (1e-15, 0),
+    "mass_difference": (2e-7, 2e-9),
 }
 
 
@@ -39,9 +40,7 @@ def assert_same(hits, path):
     assert hits.num_rows == written.num_rows > 0
     for name in hits.column_names:
         if name in READ_FROM_MZML:
-            assert hits[name].to_pylist() == pytest.approx(
-                written[name].to_pylist(), **READ_FROM_MZML[name]
-            )
+            np.testing.assert_allclose(hits[name], written[name], *READ_FROM_MZML[name])
         else:
             assert hits[name].equals(written[name]), name
 
