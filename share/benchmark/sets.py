@@ -17,6 +17,8 @@ from recall import DEPTH_NAMES, ranks_of, recall_cells, search
 from sample_sets import SampleSet
 
 PEERS = ("Sage", "Comet")
+# Sage holds every peptide and fragment in memory, and these sets have tens of millions of peptides.
+TOO_LARGE_FOR_SAGE = ("phospho_hcd", "hla_synthetic")
 _ISOTOPE_DALTONS = 1.003355
 
 # A first hit, and whether it is shifted.
@@ -141,7 +143,7 @@ def measure(arguments: argparse.Namespace) -> None:
 
     def print_set(mode: str, name: str, ranks: list[float], counts: Counter[str]) -> None:
         ratio = f"{counts['own'] / counts['better']:.1%}" if counts["better"] else "-"
-        found = [counts[program] for program in ("own", *peers)]
+        found = [counts.get(program, "-") for program in ("own", *peers)]
         print_row([mode, name, *recall_cells(ranks), *found, ratio])
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -157,8 +159,9 @@ def measure(arguments: argparse.Namespace) -> None:
                 rows = search(arguments, {**sample.options, **inputs, "-precursor:mode": mode})
                 references = filter(sample.is_declared, sample.references())
                 ranks = ranks_of(((r.spectrum, r.peptide) for r in references), rows)
+                able = [p for p in peers if p != "Sage" or sample.name not in TOO_LARGE_FOR_SAGE]
                 counts = Counter(
-                    {p: peer_peptides(arguments, p, sample, mode, folder) for p in peers}
+                    {p: peer_peptides(arguments, p, sample, mode, folder) for p in able}
                 )
                 counts["better"] = max(counts.values(), default=0)
                 counts["own"] = peptides_at_one_percent(own_hits(rows))
