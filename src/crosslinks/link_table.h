@@ -45,23 +45,25 @@ class LinkTable {
  public:
   /// `files` names the inputs.
   LinkTable(const LinkablePeptides& peptides, std::vector<std::string> files)
-      : peptides_(peptides), files_(std::move(files)) {}
+      : peptides_(&peptides), files_(std::move(files)) {}
 
   /// Calls `visit(name, value)` for each column of a cross-link's row, with values as HitTable's.
   template <typename Visit>
   void forEachCell(const LinkedSpectrum& spectrum, std::size_t index, Visit visit) {
-    a_.assign(spectrum.matches[index].a, peptides_);
-    b_.assign(spectrum.matches[index].b, peptides_);
+    a_.assign(spectrum.matches[index].a, *peptides_);
+    b_.assign(spectrum.matches[index].b, *peptides_);
     visitRow(spectrum, index, visit);
   }
 
   /// Calls `visit(name, value)` for each column, with a value that only shows its type.
   template <typename Visit>
-  void forEachColumn(Visit visit) {
-    visitRow({.matches = {LinkMatch()}}, 0, visit);
+  static void forEachColumn(Visit visit) {
+    LinkTable().visitRow({.matches = {LinkMatch()}}, 0, visit);
   }
 
  private:
+  LinkTable() = default;
+
   template <typename Visit>
   void visitRow(const LinkedSpectrum& spectrum, std::size_t index, Visit visit);
 
@@ -69,7 +71,7 @@ class LinkTable {
     return site ? std::optional(*site + 1) : std::nullopt;
   }
 
-  const LinkablePeptides& peptides_;
+  const LinkablePeptides* peptides_ = nullptr;
   std::vector<std::string> files_;
   LinkedDescription a_;
   LinkedDescription b_;
@@ -106,7 +108,7 @@ void LinkTable::visitRow(const LinkedSpectrum& spectrum, std::size_t index, Visi
   both("site_a", "site_b", [](const auto& side) { return fromOne(side.placed.site); });
   both("decoy_a", "decoy_b", [](const auto& side) { return side.spelling.is_decoy ? 1 : 0; });
   lists("proteins_a", "proteins_b", [&](const auto&, const Evidence& at) {
-    return Text(peptides_.space().database.protein(at.protein).accession);
+    return Text(peptides_->space().database.protein(at.protein).accession);
   });
   lists("protein_sites_a", "protein_sites_b",
         [](const auto& side, const Evidence& at) { return side.siteIn(at); });

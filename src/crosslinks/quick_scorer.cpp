@@ -10,7 +10,7 @@ namespace prefilter {
 namespace {
 
 // Narrower cells would only fill the cache.
-constexpr double kNarrowestTolerance = 0.01;
+constexpr double kNarrowestTolerance = 0.02;
 
 float logOfMiss(const FragmentEvidence::Series& series, IonLoad load) {
   return std::log(1 - series.presence[static_cast<std::size_t>(load)]);
@@ -20,10 +20,13 @@ float logOfMiss(const FragmentEvidence::Series& series, IonLoad load) {
 
 QuickScorer::QuickScorer(const LinkablePeptides& peptides, Tolerance fragment_tolerance)
     : peptides_(peptides),
-      cell_bits_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(
-          toMass(std::max(kNarrowestTolerance, fragment_tolerance.daltonsAt(1000))))))) {
+      mass_bits_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(
+                     toMass(std::max(kNarrowestTolerance, fragment_tolerance.daltonsAt(1000)))))) -
+                 kFractionBits),
+      has_stubs_(!peptides.linker().stubs.empty()) {
   for (std::size_t i = 0; i < inner_site_steps_.size(); ++i) {
     const auto symbol = static_cast<Symbol>(i);
+    symbol_places_[i] = placeOf(peptides.space().alphabet.mass(symbol));
     inner_site_steps_[i] = static_cast<int>(kStepsPerUnit * peptides.innerSitePrior(symbol));
     last_site_steps_[i] = static_cast<int>(
         kStepsPerUnit * peptides.sitePrior(std::array{symbol, symbol, symbol}, {}, 0));
@@ -31,14 +34,12 @@ QuickScorer::QuickScorer(const LinkablePeptides& peptides, Tolerance fragment_to
 }
 
 void QuickScorer::assign(const FragmentEvidence& evidence) {
-  // An ion may weigh less than its residues, as an a ion does.
-  constexpr double kMargin = 50;
-  const double heaviest = evidence.readings().empty() ? 0 : evidence.readings().back().daltons;
-  last_cell_ = static_cast<std::size_t>(toMass(heaviest + kMargin)) >> cell_bits_;
-  for (Tables* tables : {&n_terminal_, &c_terminal_}) {
-    tables->plain_and_stub.assign(last_cell_ + 1, {});
-    tables->with_partner.assign(last_cell_ + 1, 0);
+  for (Tables& tables : *tables_) {
+    for (auto* table : {&tables.plain, &tables.with_stub, &tables.with_partner}) {
+      std::fill_n(table->begin(), std::min(painted_cells_, kCells), 0);
+    }
   }
+  painted_cells_ = 0;
   cost_per_bond_ = 0;
   const auto stubs = static_cast<float>(peptides_.linker().stubs.size());
   for (const FragmentEvidence::Series& series : evidence.series()) {
@@ -52,27 +53,27 @@ void QuickScorer::assign(const FragmentEvidence& evidence) {
 
 void QuickScorer::paint(const FragmentEvidence::Reading& reading,
                         const FragmentEvidence::Series& series) {
-  const auto paintAt = [&](double extra, IonLoad load, auto cell) {
+  const auto paintAt = [&](double extra, IonLoad load, std::array<std::uint8_t, kCells>& table) {
     const double residues = reading.daltons - series.offset - extra;
     if (residues < reading.tolerance) return;
     const float presence = series.presence[static_cast<std::size_t>(load)];
     const auto steps = static_cast<std::uint8_t>(
         kStepsPerUnit * std::log(1 + reading.oddsFor(load) * presence / (1 - presence)));
     const auto cellAt = [&](double daltons) {
-      return cellOf(static_cast<Mass>(daltons * kMassPerDalton));
+      return static_cast<std::size_t>(daltons * kMassPerDalton) >> (mass_bits_ + kFractionBits);
     };
-    const std::size_t end = std::min(cellAt(residues + reading.tolerance) + 1, last_cell_);
+    const std::size_t end = cellAt(residues + reading.tolerance) + 1;
     for (std::size_t i = cellAt(residues - reading.tolerance); i < end; ++i) {
-      *cell(i) = std::max(*cell(i), steps);
+      table[i % kCells] = std::max(table[i % kCells], steps);
     }
+    painted_cells_ = std::max(painted_cells_, end);
   };
-  Tables& tables = holdsNTerminus(series.type) ? n_terminal_ : c_terminal_;
-  paintAt(0, IonLoad::kPartner, [&](std::size_t i) { return &tables.with_partner[i]; });
+  Tables& tables = (*tables_)[holdsNTerminus(series.type) ? 1 : 0];
+  paintAt(0, IonLoad::kPartner, tables.with_partner);
   if (reading.oddsFor(IonLoad::kPlain) == 0) return;
-  paintAt(0, IonLoad::kPlain, [&](std::size_t i) { return &tables.plain_and_stub[i].front(); });
-  for (const double stub : peptides_.linker().stubs) {
-    paintAt(stub, IonLoad::kStub, [&](std::size_t i) { return &tables.plain_and_stub[i].back(); });
-  }
+  paintAt(0, IonLoad::kPlain, tables.plain);
+  for (const double stub : peptides_.linker().stubs)
+    paintAt(stub, IonLoad::kStub, tables.with_stub);
 }
 
 inline int QuickScorer::stepsOfSite(const Peptide& peptide, LinkablePeptides::Traits traits,
@@ -84,11 +85,16 @@ inline int QuickScorer::stepsOfSite(const Peptide& peptide, LinkablePeptides::Tr
   return (is_last ? last_site_steps_ : inner_site_steps_)[peptide.symbols[site + 1]];
 }
 
-inline std::array<int, 2> QuickScorer::stepsOfBond(Mass prefix, Mass suffix, Mass beyond) const {
-  const auto [n_plain, n_stub] = n_terminal_.plain_and_stub[cellOf(prefix)];
-  const auto [c_plain, c_stub] = c_terminal_.plain_and_stub[cellOf(suffix)];
-  return {c_plain + n_stub + n_terminal_.with_partner[cellOf(prefix + beyond)],
-          n_plain + c_stub + c_terminal_.with_partner[cellOf(suffix + beyond)]};
+inline std::array<int, 2> QuickScorer::stepsOfBond(Place prefix, Place suffix, Place beyond) const {
+  const auto& [c_ions, n_ions] = *tables_;
+  const auto at = [](const auto& table, Place place) { return table[place >> kFractionBits]; };
+  std::array steps{at(c_ions.plain, suffix) + at(n_ions.with_partner, prefix + beyond),
+                   at(n_ions.plain, prefix) + at(c_ions.with_partner, suffix + beyond)};
+  if (has_stubs_) {
+    steps[0] += at(n_ions.with_stub, prefix);
+    steps[1] += at(c_ions.with_stub, suffix);
+  }
+  return steps;
 }
 
 inline float QuickScorer::scoreOf(int steps, const Peptide& peptide,
@@ -99,16 +105,16 @@ inline float QuickScorer::scoreOf(int steps, const Peptide& peptide,
 
 float QuickScorer::score(const Peptide& peptide, LinkablePeptides::Traits traits,
                          Mass beyond) const {
-  const Alphabet& alphabet = peptides_.space().alphabet;
-  const Mass residues = peptide.mass - alphabet.water();
+  const Place residues = placeOf(peptide.mass - peptides_.space().alphabet.water());
+  const Place partner = placeOf(beyond);
   // The best sums over the bonds so far, with the link on a residue before them and without.
   int linked = stepsOfSite(peptide, traits, 0);
   int bare = 0;
-  Mass prefix = alphabet.mass(peptide.symbols[0]);
+  Place prefix = symbol_places_[peptide.symbols[0]];
   for (std::size_t bond = 1; bond < peptide.length(); ++bond) {
     const Symbol symbol = peptide.symbols[bond];
-    prefix += alphabet.mass(symbol);
-    const auto [if_before, if_after] = stepsOfBond(prefix, residues - prefix, beyond);
+    prefix += symbol_places_[symbol];
+    const auto [if_before, if_after] = stepsOfBond(prefix, residues - prefix, partner);
     linked = std::max(linked, bare + inner_site_steps_[symbol]) + if_before;
     bare += if_after;
   }
@@ -119,14 +125,14 @@ float QuickScorer::score(const Peptide& peptide, LinkablePeptides::Traits traits
 float QuickScorer::score(const Peptide& peptide, LinkablePeptides::Traits traits, Mass beyond,
                          Mass mono_link) const {
   constexpr int kNever = static_cast<int>(kStepsPerUnit * link_priors::kImpossible);
-  const Alphabet& alphabet = peptides_.space().alphabet;
-  const Mass residues = peptide.mass - alphabet.water();
+  const Place residues = placeOf(peptide.mass - peptides_.space().alphabet.water());
+  const Place partner = placeOf(beyond);
   // As above, by what lies on the residues so far.
   int bare = 0;
   int linked = kNever;
   int mono_linked = kNever;
   int both = kNever;
-  Mass prefix = alphabet.mass(peptide.symbols[0]);
+  Place prefix = symbol_places_[peptide.symbols[0]];
   for (std::size_t site = 0;; ++site) {
     if (const int steps = stepsOfSite(peptide, traits, site); steps >= 0) {
       both = std::max(both, std::max(linked, mono_linked) + steps);
@@ -134,9 +140,9 @@ float QuickScorer::score(const Peptide& peptide, LinkablePeptides::Traits traits
       mono_linked = std::max(mono_linked, bare + steps);
     }
     if (site + 1 == peptide.length()) return scoreOf(both, peptide, traits);
-    prefix += alphabet.mass(peptide.symbols[site + 1]);
-    const auto mono_after = stepsOfBond(prefix, residues - prefix + mono_link, beyond);
-    const auto mono_before = stepsOfBond(prefix + mono_link, residues - prefix, beyond);
+    prefix += symbol_places_[peptide.symbols[site + 1]];
+    const auto mono_after = stepsOfBond(prefix, residues - prefix + placeOf(mono_link), partner);
+    const auto mono_before = stepsOfBond(prefix + placeOf(mono_link), residues - prefix, partner);
     linked += mono_after[0];
     bare += mono_after[1];
     both += mono_before[0];

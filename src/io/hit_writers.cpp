@@ -36,20 +36,32 @@ double calculatedMz(const Match& match) {
          kProtonDaltons;
 }
 
-void writeHits(const FinishedSearch& search, std::size_t input, const std::string& path) {
+HitFileFormat hitFormatOf(std::string_view path) {
   const auto endsWith = [&](std::string_view ending) {
     return path.size() >= ending.size() &&
-           equalIgnoringCase(std::string_view(path).substr(path.size() - ending.size()), ending);
+           equalIgnoringCase(path.substr(path.size() - ending.size()), ending);
   };
+  if (endsWith(".mzid") || endsWith(".mzIdentML")) return HitFileFormat::kMzIdentMl;
+  if (endsWith(".mzTab")) return HitFileFormat::kMzTab;
+  return endsWith(".pepXML") || endsWith(".pep.xml") ? HitFileFormat::kPepXml
+                                                     : HitFileFormat::kIdXml;
+}
+
+void writeHits(const FinishedSearch& search, std::size_t input, const std::string& path) {
   OutputFile file(path);
-  if (endsWith(".mzid") || endsWith(".mzIdentML")) {
-    writeMzIdentMl(search, input, file);
-  } else if (endsWith(".mzTab")) {
-    writeMzTab(search, input, file);
-  } else if (endsWith(".pepXML") || endsWith(".pep.xml")) {
-    writePepXml(search, input, file);
-  } else {
-    writeIdXml(search, input, file);
+  switch (hitFormatOf(path)) {
+    case HitFileFormat::kIdXml:
+      writeIdXml(search, input, file);
+      break;
+    case HitFileFormat::kMzIdentMl:
+      writeMzIdentMl(search, input, file);
+      break;
+    case HitFileFormat::kMzTab:
+      writeMzTab(search, input, file);
+      break;
+    case HitFileFormat::kPepXml:
+      writePepXml(search, input, file);
+      break;
   }
   file.commit();
 }

@@ -42,6 +42,10 @@ std::optional<int> scanNumberOf(const SpectrumHeader& spectrum);
 /// The m/z of the peptide with its shift, at the match's charge or else at one.
 double calculatedMz(const Match& match);
 
+enum class HitFileFormat { kIdXml, kMzIdentMl, kMzTab, kPepXml };
+
+HitFileFormat hitFormatOf(std::string_view path);
+
 /// The hits of one input, in the format that the path names, or else as idXML. OpenMS's own writers
 /// need every hit in memory as an object, are slower than the search, and lose the ranks.
 void writeHits(const FinishedSearch& search, std::size_t input, const std::string& path);

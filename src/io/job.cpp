@@ -63,9 +63,6 @@ LabelledTexts runJob(const Job& job, Console& console) {
   StageClock clock;
   checkOutputs(job);
   if (job.crosslinks) return runCrosslinkJob(job, *job.crosslinks, console);
-  if (!(job.crosslinks_path.empty() && job.xifdr_path.empty() && job.xiview_path.empty())) {
-    throw InvalidOption("-out_crosslinks, -out_xifdr and -out_xiview need -crosslink:linker");
-  }
   Settings settings = job.settings;
   if (!job.listsHits()) settings.max_total_hits = 0;
   const auto openSpectra = [&](const SearchMethod& method) {
@@ -96,6 +93,7 @@ LabelledTexts runJob(const Job& job, Console& console) {
     outputs.commitFinishedInputs(search.finish());
     throw;
   }
+  writeCrosslinkOutputsEmpty(job, console.warner());
   return outputs.commit(search.finish(), clock);
 }
 

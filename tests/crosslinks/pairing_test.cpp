@@ -138,8 +138,8 @@ class AllPairs : public testing::TestWithParam<const char*> {
 };
 
 TEST_P(AllPairs, ThatFitThePrecursorAreFoundAndNoOthers) {
-  std::vector<Peptide> all;
-  for (std::size_t row = 0; row < peptides_.table().size(); ++row) all.push_back(peptides_[row]);
+  std::vector<Peptide> all(peptides_.table().size());
+  for (std::size_t row = 0; row < all.size(); ++row) all[row] = peptides_[row];
   std::size_t compared = 0;
   for (int trial = 0; trial < 40; ++trial) {
     const PreparedSpectrum spectrum = spectrumOf(plant());

@@ -380,6 +380,17 @@ def test_odd_spectra_and_databases_end_quietly(work):
     assert "no peptides" in work.output
 
 
+def test_outputs_that_do_not_apply_have_only_their_header(work):
+    names = {"pin": "pin", "peptides": "tsv", "proteins": "tsv", "modifications": "tsv"}
+    others = {f"-out_{name}": work.folder / f"other_{name}.{end}" for name, end in names.items()}
+    assert links(work, *(word for item in others.items() for word in item))
+    for option, path in others.items():
+        assert f"{option} stays empty" in work.output
+        assert len(path.read_text().splitlines()) == 1
+    assert not links(work, linker="none")
+    assert "-out_crosslinks stays empty" in work.output
+
+
 def test_without_decoys_nothing_is_accepted(work):
     assert firsts(links(work, "-decoys:mode", "off"))[0]["q_value"] == "1"
     assert "without decoys" in work.output
@@ -392,9 +403,8 @@ def test_without_decoys_nothing_is_accepted(work):
         ("-crosslink:linker custom", "-crosslink:mass"),
         ("-crosslink:linker BS3 -crosslink:mass 100", "custom"),
         ("-crosslink:stubs 54", "needs -crosslink:linker"),
-        ("-out_crosslinks links.tsv", "need -crosslink:linker"),
         ("-crosslink:linker BS3 -precursor:mode open", "-precursor:mode"),
-        ("-crosslink:linker BS3 -out_pin hits.pin", "-out_pin"),
+        ("-crosslink:linker BS3 -out_fasta x.fasta -out_fasta_level peptide", "protein"),
         ("-crosslink:linker BS3 -out_crosslinks hits.tsv", "would replace"),
         ("-crosslink:linker BS3 -memory:host_mb 100", "-memory:host_mb"),
     ],

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -14,24 +13,17 @@
 #include "base/text.h"
 #include "io/crosslinks/link_writers.h"
 #include "io/file_warnings.h"
+#include "io/hit_writers.h"
+#include "io/outputs.h"
 #include "io/reduced_fasta.h"
 #include "io/spectrum_files.h"
 
 namespace prefilter {
 namespace {
 
-void refuseOtherOutputs(const Job& job) {
-  for (const auto& [option, path] : job.outputFiles()) {
-    for (const std::string_view other :
-         {"-out_pin", "-out_modifications", "-out_peptides", "-out_proteins"}) {
-      if (option == other)
-        throw InvalidOption(option +
-                            " cannot be written with -crosslink:linker; use -out_crosslinks");
-    }
-    const std::string extension = std::filesystem::path(path).extension().string();
-    if (option == "-out" &&
-        (equalIgnoringCase(extension, ".mzid") || equalIgnoringCase(extension, ".pepXML") ||
-         equalIgnoringCase(extension, ".mzTab"))) {
+void refuseOtherFormats(const Job& job) {
+  for (const std::string& path : job.idxml_paths) {
+    if (hitFormatOf(path) != HitFileFormat::kIdXml) {
       throw InvalidOption("-out must be an idXML with -crosslink:linker");
     }
   }
@@ -46,6 +38,22 @@ void writeIfAsked(const std::string& path, Write write) {
   OutputFile file(path);
   write(file);
   file.commit();
+}
+
+/// A KNIME node gives every output a file, so one that does not apply is no error.
+void writeOtherOutputsEmpty(const Job& job, const SearchSpace& space, const Warn& warn) {
+  Job others;
+  others.settings = job.settings;
+  others.pin_path = job.pin_path;
+  others.modifications_path = job.modifications_path;
+  others.peptides_path = job.peptides_path;
+  others.proteins_path = job.proteins_path;
+  if (others.outputFiles().empty()) return;
+  for (const auto& [option, path] : others.outputFiles()) {
+    warn(option + " stays empty with -crosslink:linker; see -out_crosslinks");
+  }
+  StageClock unused;
+  Outputs(others, job.settings, space, warn).commit({}, unused);
 }
 
 /// Keeps the proteins of every linked peptide that beats chance in a first match, target or decoy,
@@ -123,9 +131,22 @@ std::vector<std::string> warningsAboutLinks(const FinishedCrosslinks& search) {
 
 }  // namespace
 
+void writeCrosslinkOutputsEmpty(const Job& job, const Warn& warn) {
+  const auto write = [&](std::string_view option, const std::string& path,
+                         std::string_view header) {
+    writeIfAsked(path, [&](OutputFile& file) {
+      warn(concat(option, " stays empty without -crosslink:linker"));
+      file.write(header);
+    });
+  };
+  write("-out_crosslinks", job.crosslinks_path, linkTableHeader());
+  write("-out_xifdr", job.xifdr_path, kXiHeader);
+  write("-out_xiview", job.xiview_path, kXiHeader);
+}
+
 LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, Console& console) {
   StageClock clock;
-  refuseOtherOutputs(job);
+  refuseOtherFormats(job);
   const SearchMethod method(job.settings);
   SpectrumFiles spectra(job.spectra_paths, method);
   const SearchSpace space = clock.time(Stage::kDatabase, [&] {
@@ -153,6 +174,7 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
     writeIfAsked(job.tsv_path, [&](OutputFile& file) { writeSingleTable(search, file); });
     writeIfAsked(job.xifdr_path, [&](OutputFile& file) { writeXiFdrTable(search, file); });
     writeIfAsked(job.xiview_path, [&](OutputFile& file) { writeXiViewTable(search, file); });
+    writeOtherOutputsEmpty(job, space, console.warner());
     if (!job.fasta_path.empty()) reduction = writeLinkedProteins(search);
   });
   LabelledTexts lines = linkSummaryLines(search, reduction);

@@ -9,12 +9,12 @@
 namespace prefilter {
 namespace {
 
-template <typename Table>
-void writeColumnNames(Table& table, OutputFile& file) {
+template <typename ForEachColumn>
+std::string headerOf(ForEachColumn for_each_column) {
   std::string header;
-  table.forEachColumn([&](std::string_view name, const auto&) { appendCell(header, name); });
+  for_each_column([&](std::string_view name, const auto&) { appendCell(header, name); });
   endRow(header);
-  file.write(header);
+  return header;
 }
 
 Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
@@ -37,9 +37,13 @@ Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
 
 }  // namespace
 
+std::string linkTableHeader() {
+  return headerOf([](auto visit) { LinkTable::forEachColumn(visit); });
+}
+
 void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file) {
   LinkTable table(search.peptides, search.job.shownSpectraPaths());
-  writeColumnNames(table, file);
+  file.write(linkTableHeader());
   search.write(search.results.spectra, file,
                [table](const LinkedSpectrum& spectrum, std::string& text) mutable {
                  for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
@@ -55,7 +59,7 @@ void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file) {
 void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
   const HitTable table(search.job.settings, search.peptides.space(),
                        search.job.shownSpectraPaths());
-  writeColumnNames(table, file);
+  file.write(headerOf([&](auto visit) { table.forEachColumn(visit); }));
   const bool has_decoys = search.database.decoyCount() > 0;
   search.write(
       search.results.spectra, file, [&](const LinkedSpectrum& spectrum, std::string& text) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/parallel.h"
@@ -41,7 +42,8 @@ struct FinishedCrosslinks {
 
   /// Writes what `format(spectrum, text)` appends for each. Every thread has its own copy of it.
   template <typename Format>
-  void write(std::span<const LinkedSpectrum> spectra, OutputFile& file, Format format) const {
+  void write(std::span<const LinkedSpectrum> spectra, OutputFile& file,
+             const Format& format) const {
     constexpr std::size_t kSpectraPerBlock = 256;
     std::vector<Format> formats(threads, format);
     std::vector<std::string> texts(threads);
@@ -58,12 +60,16 @@ struct FinishedCrosslinks {
   }
 };
 
+std::string linkTableHeader();
 /// The cross-links of all inputs.
 void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file);
 /// The usual table of hits, for the spectra that one peptide explains best. A mono-link or a
 /// loop-link is its shift.
 void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file);
 
+inline constexpr std::string_view kXiHeader =
+    "PSMID,run,scan,Rank,Score,Charge,ExpMz,Crosslinker,CrosslinkerModMass,"
+    "PepSeq1,LinkPos1,Decoy1,Protein1,PepPos1,PepSeq2,LinkPos2,Decoy2,Protein2,PepPos2\n";
 /// All first cross-links with their decoys.
 void writeXiFdrTable(const FinishedCrosslinks& search, OutputFile& file);
 /// The accepted cross-links.

@@ -17,10 +17,6 @@
 namespace prefilter {
 namespace {
 
-constexpr std::string_view kXiColumns =
-    "PSMID,run,scan,Rank,Score,Charge,ExpMz,Crosslinker,CrosslinkerModMass,"
-    "PepSeq1,LinkPos1,Decoy1,Protein1,PepPos1,PepSeq2,LinkPos2,Decoy2,Protein2,PepPos2\n";
-
 /// In quotes, and like a cell of any other table unable to become a formula.
 void appendCsvText(std::string& row, std::string_view text) {
   row += '"';
@@ -83,7 +79,7 @@ void appendXiPeptide(std::string& row, const LinkMatch& match, const LinkedPepti
 
 void writeXiTable(const FinishedCrosslinks& search, bool only_accepted, OutputFile& file) {
   const std::span<const LinkedSpectrum> spectra = search.results.spectra;
-  file.write(kXiColumns);
+  file.write(kXiHeader);
   search.write(spectra, file, [&](const LinkedSpectrum& spectrum, std::string& row) {
     const LinkMatch& match = spectrum.matches.front();
     if (only_accepted ? !search.isAccepted(spectrum) : !match.isPair()) return;
