@@ -2,6 +2,10 @@
 function(prefilter_configure_target target)
   set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                -Wnon-virtual-dtor -Wold-style-cast)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+    # It sees an overlap in joining plain strings: GCC's bug 105329.
+    list(APPEND warnings -Wno-restrict)
+  endif()
   set(cuda_warnings -Xcompiler=-Wall,-Wextra)
   if(PREFILTER_WERROR)
     list(APPEND warnings -Werror)
