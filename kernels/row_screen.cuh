@@ -74,12 +74,12 @@ class RowScreen {
 
     const auto bonds = static_cast<std::uint32_t>(symbols.size() - 3);
     std::uint32_t sum = 0;
-    const auto addIons = [&](auto binOf) {
+    const auto addIons = [&](auto bin_of) {
       std::int32_t before = 0;
       forEachSymbol(symbols.subspan(1, bonds), [&](Symbol symbol) {
         before += units_[symbol];
         for (std::uint32_t i = 0; i < kSeries; ++i) {
-          if (i < peptides.series_count) sum += weightAt(binOf(starts[i] + signs[i] * before));
+          if (i < peptides.series_count) sum += weightAt(bin_of(starts[i] + signs[i] * before));
         }
       });
     };
@@ -89,7 +89,7 @@ class RowScreen {
     } else {
       addIons([&](std::int32_t units) {
         constexpr float kScale =
-            1.0F / (1U << (RoughBinning::kDaltonBits + RoughBinning::kMiddleOctave));
+            1.0F / float{1U << (RoughBinning::kDaltonBits + RoughBinning::kMiddleOctave)};
         const float octaves = __log2f(static_cast<float>(units) * kScale);
         return __float2uint_rd(__fmaf_rn(octaves, rough.bins_per_octave, rough.middle_bin));
       });

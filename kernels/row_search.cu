@@ -105,10 +105,10 @@ struct RowSearch {
   std::array<HitKey, kSharedSortKeys> sort_scratch;
   TopState state;
 
-  /// Offers the rows `rowAt(0)` to `rowAt(count - 1)`. The whole block calls it, after a barrier;
+  /// Offers the rows `row_at(0)` to `row_at(count - 1)`. The whole block calls it, after a barrier;
   /// it ends with one.
   template <typename Rows, typename RowAt>
-  __device__ void offer(const Rows& rows, std::uint32_t count, RowAt rowAt, RowRange segment,
+  __device__ void offer(const Rows& rows, std::uint32_t count, RowAt row_at, RowRange segment,
                         std::uint32_t cost_per_bin, const BlockTopN& top) const {
     const auto keyOf = [&](std::uint32_t row) {
       std::uint32_t sum = 0;
@@ -120,7 +120,7 @@ struct RowSearch {
       return scoreRow(segment.begin + row, sum, rows.scale(row), length, cost_per_bin);
     };
     for (std::uint32_t i = threadIdx.x;; top.trim()) {
-      while (i < count && top.offer(keyOf(rowAt(i)))) i += blockDim.x;
+      while (i < count && top.offer(keyOf(row_at(i)))) i += blockDim.x;
       const bool buffer_was_full = __syncthreads_or(i < count ? 1 : 0) != 0;
       if (!buffer_was_full) return;
     }
@@ -149,8 +149,8 @@ __global__ void __launch_bounds__(kMostThreads)
 
   const BlockTopN top = topOf(batch, query, search.state, search.sort_scratch.data());
   forEachRangeIn(segment, batch, entry, [&](RowRange range) {
-    const auto rowAt = [&](std::uint32_t i) { return range.begin + i; };
-    search.offer(rows, range.end - range.begin, rowAt, segment, entry.cost_per_bin, top);
+    const auto row_at = [&](std::uint32_t i) { return range.begin + i; };
+    search.offer(rows, range.end - range.begin, row_at, segment, entry.cost_per_bin, top);
   });
   if (threadIdx.x == 0) batch.tops[query] = search.state;
 }
@@ -197,8 +197,8 @@ __global__ void __launch_bounds__(ScreenedSearch<kSeries>::kThreads)
         }
       }
       __syncthreads();
-      const auto rowAt = [&](std::uint32_t i) { return rest.begin + shared.passed[i]; };
-      shared.search.offer(PeptideRows<kSeries>{peptides}, shared.passed_count, rowAt, segment,
+      const auto row_at = [&](std::uint32_t i) { return rest.begin + shared.passed[i]; };
+      shared.search.offer(PeptideRows<kSeries>{peptides}, shared.passed_count, row_at, segment,
                           entry.cost_per_bin, top);
       if (top.worthTrimming()) top.trim();
       rest.begin += count;

@@ -54,6 +54,10 @@ struct DigestRule {
   PREFILTER_HOST_DEVICE static bool endsChain(char residue) {
     return letterOf(residue) == kLetterCount;
   }
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool startsProtein(const char* residue) const {
+    return endsChain(residue[-1]) ||
+           (clips_methionine && residue[-1] == 'M' && endsChain(residue[-2]));
+  }
   [[nodiscard]] PREFILTER_HOST_DEVICE bool cutsBefore(const char* residue) const {
     return (cuts[letterOf(residue[-2])][letterOf(residue[-1])] >> letterOf(*residue) & 1) != 0;
   }
@@ -152,6 +156,18 @@ PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partit
   return false;
 }
 
+/// Where a growing peptide can be modified.
+struct VariableSites {
+  std::array<std::uint16_t, DigestRule::kMostResidues + 2> places;
+
+  /// Notes a place after the first `kept`, if it has variable choices. Returns how many there are.
+  PREFILTER_HOST_DEVICE std::uint32_t add(std::uint32_t kept, std::uint32_t place,
+                                          const SiteChoices& choices) {
+    if (choices.variable_count > 0) places[kept++] = static_cast<std::uint16_t>(place);
+    return kept;
+  }
+};
+
 /// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at `first`,
 /// which is any character of a database's residues.
 template <typename Visit>
@@ -160,9 +176,7 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
                                                             Partition partition, Visit visit) {
   DigestionLosses losses;
   if (DigestRule::endsChain(*first)) return losses;
-  const bool starts_protein =
-      DigestRule::endsChain(first[-1]) ||
-      (rule.clips_methionine && first[-1] == 'M' && DigestRule::endsChain(first[-2]));
+  const bool starts_protein = rule.startsProtein(first);
   const bool is_specific = starts_protein || rule.cutsBefore(first);
   if (!is_specific && !rule.is_semi_specific) return losses;
 
@@ -171,14 +185,8 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
   std::array<Symbol, DigestRule::kMostResidues + 2> symbols;
   symbols[0] = n_terminus.standard;
   Mass mass = rule.water + rule.masses[n_terminus.standard];
-  std::array<std::uint16_t, DigestRule::kMostResidues + 2> sites;
-  // Returns how many sites there are with this one.
-  const auto withSite = [&sites](std::uint32_t count, std::uint32_t site,
-                                 const SiteChoices& choices) {
-    if (choices.variable_count > 0) sites[count++] = static_cast<std::uint16_t>(site);
-    return count;
-  };
-  std::uint32_t site_count = withSite(0, 0, n_terminus);
+  VariableSites sites;
+  std::uint32_t site_count = sites.add(0, 0, n_terminus);
   std::uint32_t letters = 0;
   for (std::uint32_t length = 1, cuts = 0;
        length <= rule.max_length && cuts <= rule.missed_cleavages; ++length) {
@@ -186,7 +194,7 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
     letters |= 1U << letter;
     symbols[length] = rule.residues[letter].standard;
     mass += rule.masses[symbols[length]];
-    site_count = withSite(site_count, length, rule.residues[letter]);
+    site_count = sites.add(site_count, length, rule.residues[letter]);
 
     const bool ends_protein = DigestRule::endsChain(first[length]);
     const bool is_cut = ends_protein || rule.cutsBefore(first + length);
@@ -198,7 +206,7 @@ PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
           rule,
           first,
           {symbols.data(), length + 2},
-          {sites.data(), withSite(site_count, length + 1, c_terminus)},
+          {sites.places.data(), sites.add(site_count, length + 1, c_terminus)},
           n_terminus,
           c_terminus,
           mass + rule.masses[c_terminus.standard]};

@@ -172,7 +172,7 @@ def fit_chance_scale(spectra: Sequence[Candidates], weights: Array) -> float:
 
 def print_models(arguments: argparse.Namespace) -> None:
     arguments.sets = arguments.sets or sample_sets.FITTED_SETS
-    spectra = defaultdict(list)
+    spectra: dict[str, list[Candidates]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for sample in sample_sets.load_sets(arguments, Path(folder)):
             resolution = "Low" if sample.is_ion_trap else "High"

@@ -39,7 +39,11 @@ def measure(arguments: argparse.Namespace) -> None:
             runs = defaultdict(list)
             for seed in range(1, arguments.seeds + 1):
                 write_fasta(database, with_traps(proteins, seed))
-                inputs = {"-in": sample.spectra, "-database": [database], "-report:top_hits": ["1"]}
+                inputs: dict[str, Words] = {
+                    "-in": sample.spectra,
+                    "-database": [database],
+                    "-report:top_hits": ["1"],
+                }
                 for name in arguments.searches:
                     rows = search(arguments, {**sample.options, **SEARCHES[name], **inputs})
                     for kind in ["unshifted", "shifted"][: 2 if "open" in name else 1]:

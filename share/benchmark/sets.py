@@ -62,6 +62,14 @@ def _is_shifted(sample: SampleSet, mode: str, observed: float, calculated: float
     return mode == "open" and min(errors) > tolerance
 
 
+def _indexed(spectra: Path, folder: Path) -> Path:
+    """Comet reads mzML only with an index."""
+    if spectra.suffix != ".mzML":
+        return spectra
+    run(["FileConverter", "-in", spectra, "-out", folder / "indexed.mzML"])
+    return folder / "indexed.mzML"
+
+
 def comet_hits(sample: SampleSet, mode: str, database: Path, folder: Path) -> list[FirstHit]:
     sites = "".join(str(name)[-2] for name in sample.options["-modifications:variable"])
     in_ppm = sample.value("-precursor:mass_tolerance_unit") == "ppm"
@@ -99,7 +107,7 @@ def comet_hits(sample: SampleSet, mode: str, database: Path, folder: Path) -> li
             ),
         )
         for spectra in sample.spectra
-        for row in experiment.run_comet(settings, database, spectra, folder)[0]
+        for row in experiment.run_comet(settings, database, _indexed(spectra, folder), folder)[0]
     ]
 
 

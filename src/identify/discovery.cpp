@@ -54,12 +54,13 @@ bool differByIsotopes(double shift, double daltons, double tolerance) {
 /// Whether the spectrum is that of a longer or shorter stretch of the protein.
 bool isOtherStretch(const Observation& seen, const Match& match, const SearchSpace& space,
                     double tolerance) {
-  const auto walk = [&](auto nextDaltons) {
+  const auto walk = [&](auto next_daltons) {
     double daltons = 0;
     for (std::size_t i = 0; i < kMostResiduesMisplaced; ++i) {
-      const double step = nextDaltons(i);
+      const double step = next_daltons(i);
       if (step == 0) break;
-      if (differByIsotopes(seen.shift, daltons += step, tolerance)) return true;
+      daltons += step;
+      if (differByIsotopes(seen.shift, daltons, tolerance)) return true;
     }
     return false;
   };
@@ -185,7 +186,8 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
   // Single precursors scatter over the tolerance, and a median of several far less.
   const double width = std::max(0.01, method_.settings.precursor.tolerance.daltonsAt(1500));
   const double accuracy = width / 3;
-  const double fewest_spectra = kLeastFrequency * static_cast<double>(first_hits.size() / stride_);
+  const double fewest_spectra =
+      kLeastFrequency * static_cast<double>(first_hits.size()) / static_cast<double>(stride_);
   std::vector<FrequentShift> shifts;
   while (shifts.size() < kMostShifts) {
     const Observations cluster = takeFullest(rest, width);

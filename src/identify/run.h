@@ -39,7 +39,7 @@ class Run {
  private:
   /// Starts work on a thread of its own. With one thread allowed, it runs when it is awaited.
   template <typename Work>
-  std::future<std::invoke_result_t<Work>> alongside(Work work) const {
+  [[nodiscard]] std::future<std::invoke_result_t<Work>> alongside(Work work) const {
     return std::async(method_.threads() > 1 ? std::launch::async : std::launch::deferred,
                       std::move(work));
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "peptides/fragments.h"
+#include "spectra/fragment_options.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {

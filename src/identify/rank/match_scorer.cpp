@@ -138,9 +138,9 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
     const SymbolTraits traits = traits_[symbol];
     letters_[i] = traits.letter;
     daltons_before_[i] = daltons += traits.daltons;
-    basic_before_[i++] = basic += traits.is_basic;
-    variable += traits.is_variable;
-    phosphates += traits.is_phosphorylated;
+    basic_before_[i++] = basic += traits.is_basic ? 1 : 0;
+    variable += traits.is_variable ? 1 : 0;
+    phosphates += traits.is_phosphorylated ? 1 : 0;
   }
   phosphates_ = phosphates;
   variable_modifications_ = variable;
@@ -150,7 +150,7 @@ void MatchScorer::setPeptide(const Peptide& peptide) {
   peptide_prior_ =
       specificity == Specificity::kSemi && !isFullySpecific(peptide) ? kSemiSpecificPrior : 0;
   for (std::size_t i = 1; phosphates > 0 && i <= length_; ++i) {
-    if (traits_[symbols_[i]].is_phosphorylated != 0 && letters_[i] != 'S')
+    if (traits_[symbols_[i]].is_phosphorylated && letters_[i] != 'S')
       peptide_prior_ += kRarerPhosphositePrior;
   }
 
@@ -241,7 +241,7 @@ void MatchScorer::addIonCues(const Ion& ion, Sum& sum) const {
   };
   const std::size_t residues = terminus == kNTerminus ? ion.bond : length_ - ion.bond;
   const int basic = basic_before_[ion.bond];
-  const Cue after = kCueAfter[static_cast<std::size_t>(letters_[ion.bond])];
+  const Cue after = kCueAfter[static_cast<unsigned char>(letters_[ion.bond])];
 
   sum.add(*ion.found.reading, terminus);
   sum.add(Cue::kSquaredError, kNTerminus, ion.found.error * ion.found.error);

@@ -60,9 +60,9 @@ class MatchScorer {
   struct SymbolTraits {
     double daltons;
     char letter;
-    std::uint8_t is_basic;
-    std::uint8_t is_variable;
-    std::uint8_t is_phosphorylated;
+    bool is_basic;
+    bool is_variable;
+    bool is_phosphorylated;
   };
 
   struct Series {

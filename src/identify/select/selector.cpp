@@ -85,7 +85,7 @@ PeptideIndex& Selector::load(Partition partition) {
   if (loaded_) return *loaded_;
   // Where activations alternate, every batch needs every index of a partition that is kept.
   std::size_t indexes = method_.settings.fragment.choicesOfIonTypes();
-  while (indexes > 1 && !(plannedPartitions() == 1 && planner_->fitsIndexes(partition, indexes))) {
+  while (indexes > 1 && (plannedPartitions() != 1 || !planner_->fitsIndexes(partition, indexes))) {
     --indexes;
   }
   const SearcherOptions options = searcherOptions(planner_->gpuBytesBeside(partition) / indexes);
