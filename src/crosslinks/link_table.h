@@ -130,6 +130,7 @@ void LinkTable::visitRow(const LinkedSpectrum& spectrum, std::size_t index, Visi
   visit("scan", Text(header.scan));
   visit("title", Text(header.title));
   visit("precursor_number", header.precursor_number + 1);
+  forEachMobility(header, visit);
 }
 
 }  // namespace prefilter

@@ -35,6 +35,7 @@ Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Ext
     summary_.contaminants += protein.is_contaminant && !protein.is_decoy ? 1 : 0;
   }
   summary_.decoys_generated = space.decoys.generated;
+  summary_.added_decoys = space.decoys.added;
   if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);
 }
 

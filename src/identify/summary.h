@@ -29,6 +29,8 @@ struct Summary {
   /// Among the targets.
   std::size_t contaminants = 0;
   bool decoys_generated = false;
+  /// As DecoySource::added.
+  std::size_t added_decoys = 0;
   SelectionReport selection;
   FirstHits first_hits;
   /// None without decoys. The first hits then have no error rates.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -50,20 +52,33 @@ void appendProteins(ProteinDatabase& database, const ProteinDatabase& further,
               "' are also in an earlier file of -database; both sequences are searched"));
 }
 
-ProteinDatabase readDatabases(const std::vector<std::string>& paths, const SearchMethod& method,
-                              const Warn& warn) {
-  ProteinDatabase database;
+std::vector<DatabaseFile> readDatabases(const std::vector<std::string>& paths,
+                                        const SearchMethod& method, const Warn& warn) {
+  std::vector<DatabaseFile> files;
+  std::uint64_t bytes = 0;
   for (const std::string& path : paths) {
     ProteinDatabase part = readFasta(path, method.settings.decoys, method.budget, warn);
     const bool are_all = paths.size() > 1 && namesContaminants(path);
     for (std::size_t i = 0; i < part.size(); ++i) {
       if (are_all || hasContaminantTag(part.protein(i).accession)) part.markAsContaminant(i);
     }
+    if (paths.size() > 1) {
+      bytes += part.measure().bytes();
+      method.budget.require(bytes, "the files of -database");
+    }
+    files.push_back({path, std::move(part)});
+  }
+  return files;
+}
+
+ProteinDatabase joinDatabases(std::vector<DatabaseFile> files, const Warn& warn) {
+  ProteinDatabase database;
+  for (DatabaseFile& file : files) {
+    ProteinDatabase part = std::move(file.proteins);
     if (database.size() == 0) {
       database = std::move(part);
     } else {
-      appendProteins(database, part, path, warn);
-      method.budget.require(database.measure().bytes(), "the files of -database");
+      appendProteins(database, part, file.path, warn);
     }
   }
   return database;
@@ -77,15 +92,17 @@ SearchSpace loadSearchSpace(const std::vector<std::string>& paths, const SearchM
   const Chemistry chemistry = loadChemistry(settings.chemistry);
   SearchSpace space{chemistry, Alphabet(chemistry, warn), settings.digestion,
                     settings.modification_limits};
-  ProteinDatabase& database = space.database;
-  database = readDatabases(paths, method, warn);
-  space.decoys = provideDecoys(database, settings.decoys, chemistry.cleavage,
-                               settings.digestion.specificity, settings.threads(), warn);
-  // Leaving out the contaminants then takes as many false targets as decoys.
-  const std::size_t targets = database.size() / 2;
-  for (std::size_t i = 0; space.decoys.generated && i < targets; ++i) {
-    if (database.protein(i).is_contaminant) database.markAsContaminant(targets + i);
+  std::vector<DatabaseFile> files = readDatabases(paths, method, warn);
+  const Specificity specificity = settings.digestion.specificity;
+  std::optional<DecoySource> by_file;
+  if (files.size() > 1) {
+    by_file = provideDecoysByFile(files, settings.decoys, chemistry.cleavage, specificity,
+                                  settings.threads(), warn);
   }
+  space.database = joinDatabases(std::move(files), warn);
+  space.decoys = by_file ? *by_file
+                         : provideDecoys(space.database, settings.decoys, chemistry.cleavage,
+                                         specificity, settings.threads(), warn);
   return space;
 }
 

@@ -23,12 +23,18 @@ std::vector<bool> FinishedSearch::namedProteins(std::size_t input) const {
   return {is_named.begin(), is_named.end()};
 }
 
-std::optional<int> scanNumberOf(const SpectrumHeader& spectrum) {
+int scanNumberOf(const SpectrumHeader& spectrum) {
   // The next tool may hold it in 32 bits, with room for other runs.
   constexpr int kHighestScan = 999'999'999;
   const std::string_view scans = spectrum.scan;
   const auto scan = toNumber<int>(scans.substr(0, scans.find_first_of(",- ")));
-  return scan <= kHighestScan ? scan : std::nullopt;
+  if (scan && *scan <= kHighestScan) return *scan;
+  constexpr std::string_view kIndex = "index=";
+  if (const std::string_view id = spectrum.native_id; id.starts_with(kIndex)) {
+    const auto index = toNumber<int>(id.substr(kIndex.size()));
+    if (index && *index >= 0 && *index < kHighestScan) return *index + 1;
+  }
+  return static_cast<int>(spectrum.position + 1);
 }
 
 double calculatedMz(const Match& match) {

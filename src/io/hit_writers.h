@@ -36,8 +36,9 @@ struct FinishedSearch {
   [[nodiscard]] std::vector<bool> namedProteins(std::size_t input) const;
 };
 
-/// The first of the spectrum's scans, if its file states one as a number.
-std::optional<int> scanNumberOf(const SpectrumHeader& spectrum);
+/// The first of the spectrum's scans, if its file states one as a number. Else its position in
+/// the file, from 1, or in the file that a native ID such as index=7 counts in.
+int scanNumberOf(const SpectrumHeader& spectrum);
 
 /// The m/z of the peptide with its shift, at the match's charge or else at one.
 double calculatedMz(const Match& match);

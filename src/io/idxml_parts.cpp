@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <functional>
+#include <optional>
 
 #include "base/version.h"
 #include "identify/results/notation.h"
@@ -156,6 +157,16 @@ void writeIdXmlStart(const IdXmlRun& run, std::size_t input, const std::vector<b
   file.write(concat("\t\t\t<UserParam type=\"stringList\" name=\"spectra_data\" value=\"[",
                     Markup{asListItem(run.job.shownPath(run.job.spectra_paths[input]))},
                     "]\"/>\n\t\t</ProteinIdentification>\n"));
+}
+
+void appendSpectrumParameters(std::string& text, const SpectrumHeader& spectrum) {
+  if (!spectrum.scan.empty()) appendParameter(text, "string", "scan", Markup{spectrum.scan});
+  if (!spectrum.title.empty()) appendParameter(text, "string", "title", Markup{spectrum.title});
+  if (spectrum.precursor_number > 0)
+    appendParameter(text, "int", "precursor_number", spectrum.precursor_number + 1);
+  forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
+    if (value) appendParameter(text, "float", name, *value);
+  });
 }
 
 bool appendEvidence(std::string& text, std::span<const Evidence> evidence, std::size_t length,

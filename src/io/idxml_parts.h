@@ -11,6 +11,7 @@
 #include "io/job.h"
 #include "io/output_file.h"
 #include "peptides/peptide_description.h"
+#include "spectra/spectrum.h"
 
 namespace prefilter {
 
@@ -28,6 +29,9 @@ struct IdXmlRun {
 void writeIdXmlStart(const IdXmlRun& run, std::size_t input, const std::vector<bool>& is_named,
                      OutputFile& file);
 inline constexpr std::string_view kIdXmlEnd = "\t</IdentificationRun>\n</IdXML>\n";
+
+/// What follows the hits of a PeptideIdentification: scan, title, precursor number and mobility.
+void appendSpectrumParameters(std::string& text, const SpectrumHeader& spectrum);
 
 /// The attributes of a PeptideHit that say where it lies. Returns whether that is in one protein.
 bool appendEvidence(std::string& text, std::span<const Evidence> evidence, std::size_t length,

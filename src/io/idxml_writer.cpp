@@ -96,13 +96,7 @@ void appendIdentification(std::string& text, const SpectrumMatches& result,
   append(text, " spectrum_reference=\"", Markup{spectrum.native_id}, "\">\n");
   for (std::size_t i = 0; i < result.matches.size(); ++i)
     appendPeptideHit(text, result, i, search, features);
-  if (!spectrum.scan.empty()) appendParameter(text, "string", "scan", Markup{spectrum.scan});
-  if (!spectrum.title.empty()) appendParameter(text, "string", "title", Markup{spectrum.title});
-  if (spectrum.precursor_number > 0)
-    appendParameter(text, "int", "precursor_number", spectrum.precursor_number + 1);
-  forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
-    if (value) appendParameter(text, "float", name, *value);
-  });
+  appendSpectrumParameters(text, spectrum);
   text += "\t\t</PeptideIdentification>\n";
 }
 

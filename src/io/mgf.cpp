@@ -222,6 +222,7 @@ class MgfParser {
     Spectrum& spectrum = draft.spectrum;
     // The PSI's native ID for peak lists, which OpenMS and ProteoWizard give too.
     spectrum.native_id = concat("index=", spectraBefore());
+    spectrum.position = parsed_.spectra.size();
     const auto add = [&](double mz, const std::vector<int>& charges) {
       draft.precursor.mz = mz;
       draft.precursor.charges = charges;

@@ -265,6 +265,8 @@ void appendResult(std::string& xml, const SpectrumMatches& result, const Alphabe
     xml += cvParam({"MS:1000797", "peak list scans"}, Markup{spectrum.scan});
   if (!spectrum.title.empty())
     xml += cvParam({"MS:1000796", "spectrum title"}, Markup{spectrum.title});
+  if (spectrum.precursor_number > 0)
+    xml += userParam("precursor_number", spectrum.precursor_number + 1);
   forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
     if (value) xml += userParam(name, *value);
   });

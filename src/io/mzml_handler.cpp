@@ -299,6 +299,7 @@ void MzMLHandler::finishSpectrum() {
   Spectrum spectrum;
   spectrum.native_id = draft_.native_id;
   spectrum.scan = scanOf(draft_.native_id);
+  spectrum.position = document_.other_ms_levels + document_.ms2_spectra++;
   if (read.start_time && std::isfinite(*read.start_time * draft_.seconds_per_time_unit)) {
     spectrum.retention_time = *read.start_time * draft_.seconds_per_time_unit;
   }

@@ -55,6 +55,7 @@ class MzMLHandler final : public xercesc::DefaultHandler {
     InstrumentTerms instruments{};
     Resolution default_resolution = Resolution::kUnknown;
     std::size_t other_ms_levels = 0;
+    std::size_t ms2_spectra = 0;
   };
 
   /// What OpenMS does not keep of the spectrum that is open.

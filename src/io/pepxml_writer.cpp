@@ -191,7 +191,7 @@ std::string spectrumQueries(const SpectrumMatches& result, const FinishedSearch&
                             std::string_view run, std::size_t& queries) {
   std::string xml;
   const SpectrumHeader& spectrum = result.spectrum;
-  const int scan = scanNumberOf(spectrum).value_or(static_cast<int>(result.number + 1));
+  const int scan = scanNumberOf(spectrum);
   std::vector<int> charges;
   for (std::size_t first = 0; first < result.matches.size(); ++first) {
     const int charge = result.matches[first].precursor.charge;

@@ -64,6 +64,7 @@ void SpectrumFiles::addPart(Batch& batch, BatchLimit& limit) {
       (static_cast<double>(file_) + within_file) / static_cast<double>(paths_.size());
   if (!part.is_last) return;
   slicer_.reset();
+  spectra_read_ = 0;
   ++file_;
 }
 
@@ -102,6 +103,8 @@ SpectrumCounts SpectrumFiles::readSlices(BatchLimit limit) {
   SpectrumCounts counts;
   for (auto& [prepared, failure] : outcomes) {
     if (failure) std::rethrow_exception(failure);
+    for (PreparedSpectrum& spectrum : prepared.spectra) spectrum.position += spectra_read_;
+    spectra_read_ += prepared.counts.read() + prepared.counts.other_ms_levels;
     std::ranges::move(prepared.spectra, std::back_inserter(waiting_));
     counts += prepared.counts;
   }

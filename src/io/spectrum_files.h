@@ -41,6 +41,8 @@ class SpectrumFiles final : public SpectrumSource {
   std::vector<Worker> workers_;
   std::size_t file_ = 0;
   std::unique_ptr<Slicer> slicer_;
+  /// Of the current file, of any MS level.
+  std::size_t spectra_read_ = 0;
   /// Read from the current file, but in no batch yet.
   std::deque<PreparedSpectrum> waiting_;
   std::exception_ptr failure_;

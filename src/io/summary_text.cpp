@@ -54,8 +54,9 @@ std::string reductionLine(const Reduction& reduction) {
 LabelledTexts summaryLines(const Summary& summary, std::optional<std::size_t> protein_groups,
                            const std::optional<Reduction>& reduction) {
   std::string proteins =
-      concat(summary.target_proteins, " targets, ", summary.decoy_proteins,
+      concat(summary.target_proteins, " targets, ", summary.decoy_proteins - summary.added_decoys,
              summary.decoys_generated ? " generated decoys" : " decoys from the database");
+  appendIfAny(proteins, summary.added_decoys, "generated for the files without decoys");
   appendIfAny(proteins, summary.contaminants, "of the targets are contaminants");
   LabelledTexts lines{
       {"Spectra", spectraLine(summary.spectra)},

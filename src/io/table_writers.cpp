@@ -87,8 +87,7 @@ void writePin(const FinishedSearch& search, OutputFile& file) {
     const std::string name = search.job.shownPath(search.job.spectra_paths[input]);
     std::atomic<std::int64_t> highest = offset;
     search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
-      const std::int64_t scan =
-          offset + scanNumberOf(result.spectrum).value_or(static_cast<int>(result.number + 1));
+      const std::int64_t scan = offset + scanNumberOf(result.spectrum);
       for (std::int64_t seen = highest;
            seen < scan && !highest.compare_exchange_weak(seen, scan);) {
       }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "options/presets.h"
 #include "prefilter/search.h"
 
 namespace prefilter {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::string_view kNoLinker = "none";
 constexpr std::string_view kCustomLinker = "custom";
+constexpr std::string_view kKeepOptions = "crosslink:keep_options";
 constexpr double kHeaviestLinker = 10'000;
 
 const std::vector<OptionWords>& crosslinkDefaults() {
@@ -22,6 +24,7 @@ const std::vector<OptionWords>& crosslinkDefaults() {
       // The link itself blocks one.
       {"peptide:missed_cleavages", {"3"}},
       {"peptide:clip_methionine", {"true"}},
+      {"precursor:mass_tolerance", {"10"}},
       {"precursor:isotopes", {"0", "1", "2", "3"}},
       {"precursor:min_charge", {"3"}},
       {"precursor:max_charge", {"6"}},
@@ -79,6 +82,10 @@ void addCrosslinkOptions(OptionList& list) {
            "cleavages, 5 residues or more, a clipped methionine, 10 ppm for the precursor, isotope "
            "errors 0 to 3, charges 3 to 6 and 250 peaks.")
       .oneOf(linkers);
+  list.addFlag(
+      std::string(kKeepOptions),
+      "Keep the linker from changing the defaults of other options. Set it in an INI file, "
+      "TOPPAS or KNIME, where a value that equals the usual default counts as not given.");
   list.add("crosslink:mass", 0.0, "What a 'custom' linker adds to its two peptides, in Da.")
       .between(-kHeaviestLinker, kHeaviestLinker);
   list.add("crosslink:sites_a", Words{},
@@ -115,11 +122,31 @@ void addCrosslinkOptions(OptionList& list) {
 }
 
 void setCrosslinkDefaults(OptionValues& values) {
-  if (values.text("crosslink:linker") == kNoLinker) return;
-  for (const auto& [option, words] : crosslinkDefaults()) values.setUnlessGiven(option, words);
-  if (values.text("precursor:mass_tolerance_unit") == "ppm") {
-    values.setUnlessGiven("precursor:mass_tolerance", {"10"});
+  if (values.text("crosslink:linker") == kNoLinker || values.flag(kKeepOptions)) return;
+  const bool is_in_ppm = values.text("precursor:mass_tolerance_unit") == "ppm";
+  for (const auto& [option, words] : crosslinkDefaults()) {
+    if (is_in_ppm || option != "precursor:mass_tolerance") values.setUnlessGiven(option, words);
   }
+}
+
+std::string changedByLinker(const OptionValues& values) {
+  std::string typed;
+  for (const auto& [option, words] : crosslinkDefaults()) {
+    const OptionValue& value = values.value(option);
+    if (values.isGiven(option) || value == values.list().at(option).default_value) continue;
+    append(typed, typed.empty() ? "-" : " -", option);
+    if (std::holds_alternative<bool>(value)) continue;
+    for (const std::string& word : words) append(typed, ' ', word);
+  }
+  return typed;
+}
+
+void spellOutCrosslinkDefaults(OptionValues& values) {
+  const OptionValues used = withPresets(values);
+  if (used.text("crosslink:linker") == kNoLinker) return;
+  for (const OptionWords& option : crosslinkDefaults())
+    values.set(option.name, wordsOf(used.value(option.name)));
+  values.set(kKeepOptions, {"true"});
 }
 
 std::optional<CrosslinkOptions> readCrosslinkOptions(const OptionValues& values) {
@@ -128,7 +155,8 @@ std::optional<CrosslinkOptions> readCrosslinkOptions(const OptionValues& values)
   };
   if (values.text("crosslink:linker") == kNoLinker) {
     for (const Option& option : values.list().options()) {
-      if (option.section() == "crosslink" && isChanged(option.name)) {
+      if (option.section() == "crosslink" && option.name != kKeepOptions &&
+          isChanged(option.name)) {
         throw InvalidOption(concat('-', option.name, " needs -crosslink:linker"));
       }
     }

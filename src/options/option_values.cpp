@@ -117,16 +117,22 @@ void OptionValues::setFromIniItem(const Option& option, const Words& words) {
 void OptionValues::setFromIni(const std::vector<OptionWords>& items, std::string_view tool,
                               int instance, const Warn& warn) {
   const std::string own = concat(tool, ':', instance, ':');
-  // The more specific section comes later, and so stands.
-  for (const std::string& section : {concat("common:"), concat("common:", tool, ':'), own}) {
+  std::set<std::string, std::less<>> settled = given_;
+  // The first value stands. This is the order in which TOPPBase lets sections override each other.
+  for (const std::string& section : {concat("common:", tool, ':'), own, concat("common:")}) {
     for (const auto& [path, words] : items) {
       if (!path.starts_with(section)) continue;
       const std::string name = path.substr(section.size());
+      // TOPPBase's item for the tools that come in several types.
+      if (name == "type" && words == Words{""}) continue;
       // What is common to all tools may be meant for another.
-      const Option* const option =
-          section == "common:" ? list_.find(name) : optionOfIniItem(list_, name);
-      if (option != nullptr || section != "common:")
-        setFromIniItem(option != nullptr ? *option : list_.at(name), words);
+      const bool is_for_all = section == "common:";
+      const Option* const found = is_for_all && name.find(':') != std::string::npos
+                                      ? list_.find(name)
+                                      : optionOfIniItem(list_, name);
+      if (found == nullptr && is_for_all) continue;
+      const Option& option = found != nullptr ? *found : list_.at(name);
+      if (settled.insert(option.name).second) setFromIniItem(option, words);
     }
   }
   if (std::ranges::none_of(items,

@@ -31,6 +31,7 @@ class OptionValues {
   void setUnlessGiven(std::string_view name, const Words& words);
   /// Takes what is meant for `tool` from the items of an INI file, which have their full paths as
   /// names. Such a file lists every option, so only a value other than the default counts as given.
+  /// The items of options that are given already are not read.
   void setFromIni(const std::vector<OptionWords>& items, std::string_view tool, int instance,
                   const Warn& warn);
 

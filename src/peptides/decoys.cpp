@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -301,14 +302,98 @@ ProteinDatabase targetsOf(const ProteinDatabase& database) {
   return targets;
 }
 
-void appendDecoys(ProteinDatabase& database, const std::string& tag, const CleavageRule& rule,
+void appendDecoys(ProteinDatabase& database, const DecoySource& source, const CleavageRule& rule,
                   Specificity specificity, unsigned threads) {
   const LetterKinds kinds(rule);
   database.appendChangedCopies(threads, [&](Protein& protein, std::span<char> sequence) {
-    protein.accession.insert(0, tag);
+    protein.accession.insert(source.tag_is_suffix ? protein.accession.size() : 0, source.tag);
     protein.is_decoy = true;
     turnIntoDecoy(sequence, rule, kinds, specificity);
   });
+}
+
+std::size_t targetCount(const ProteinDatabase& database) {
+  return database.size() - database.decoyCount();
+}
+
+[[noreturn]] void refuseOnlyDecoys(const std::string& tag) {
+  throw InvalidOption("every protein has the decoy tag '" + tag +
+                      "'; check -database and -decoys:string");
+}
+
+bool areEnough(std::size_t decoys, std::size_t targets) {
+  return static_cast<double>(decoys) >= kLeastDecoysPerTarget * static_cast<double>(targets);
+}
+
+void warnOfTooFew(std::size_t decoys, std::size_t targets, const Warn& warn) {
+  if (areEnough(decoys, targets)) return;
+  warn(concat("the database has only ", decoys, " decoys for ", targets,
+              " targets, so false discoveries will be underestimated; -decoys:mode generate makes "
+              "one for each"));
+}
+
+void dropOwnDecoys(ProteinDatabase& database, const Warn& warn) {
+  if (database.decoyCount() == 0) return;
+  warn(concat("the database's own ", database.decoyCount(),
+              " decoys are left out, since -decoys:mode is generate"));
+  database = targetsOf(database);
+}
+
+Warn about(const DatabaseFile& file, const Warn& warn) {
+  return [&](const std::string& message) { warn(concat("in '", file.path, "', ", message)); };
+}
+
+/// Returns the source of the first file that has decoys.
+std::optional<DecoySource> markEachFile(std::span<DatabaseFile> files, const DecoyOptions& options,
+                                        const Warn& warn) {
+  std::optional<DecoySource> first;
+  std::size_t targets = 0;
+  for (DatabaseFile& file : files) {
+    const DecoySource own = markOwnDecoys(file.proteins, options.tag, about(file, warn));
+    targets += targetCount(file.proteins);
+    if (file.proteins.decoyCount() == 0) continue;
+    if (!first) first = own;
+    // The outputs and the next tools know only one tag.
+    if (own.tag != first->tag && options.mode != DecoyMode::kGenerate) {
+      throw InvalidOption(concat("the decoys of '", file.path, "' have the tag '", own.tag,
+                                 "', but those of an earlier file of -database have '", first->tag,
+                                 "'; give them one tag, or use -decoys:mode generate"));
+    }
+  }
+  if (first && targets == 0) refuseOnlyDecoys(first->tag);
+  return first;
+}
+
+/// Those without decoys that no file of only decoys serves. Such a file serves the targets that its
+/// accessions name, and then the largest files that it has enough left for.
+std::vector<DatabaseFile*> filesThatLackDecoys(std::span<DatabaseFile> files,
+                                               std::string_view tag) {
+  std::vector<DatabaseFile*> lacking;
+  std::unordered_set<std::string> named;
+  std::size_t spare = 0;
+  for (DatabaseFile& file : files) {
+    const ProteinDatabase& proteins = file.proteins;
+    if (proteins.decoyCount() == 0) lacking.push_back(&file);
+    if (targetCount(proteins) > 0) continue;
+    spare += proteins.size();
+    for (std::size_t i = 0; i < proteins.size(); ++i)
+      named.insert(withoutTag(proteins.protein(i).accession, tag));
+  }
+  const auto serve = [&](const DatabaseFile* file, std::size_t decoys) {
+    if (!areEnough(decoys, file->proteins.size())) return false;
+    spare -= std::min(spare, file->proteins.size());
+    return true;
+  };
+  std::erase_if(lacking, [&](const DatabaseFile* file) {
+    std::size_t decoys = 0;
+    for (std::size_t i = 0; i < file->proteins.size(); ++i)
+      decoys += named.count(file->proteins.protein(i).accession);
+    return serve(file, decoys);
+  });
+  std::ranges::sort(lacking, std::greater(),
+                    [](DatabaseFile* file) { return std::pair(file->proteins.size(), file); });
+  std::erase_if(lacking, [&](const DatabaseFile* file) { return serve(file, spare); });
+  return lacking;
 }
 
 }  // namespace
@@ -346,30 +431,38 @@ DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options
                           const Warn& warn) {
   DecoySource own = markOwnDecoys(database, options.tag, warn);
   const std::size_t decoys = database.decoyCount();
-  const std::size_t targets = database.size() - decoys;
-  if (targets == 0) {
-    throw InvalidOption("every protein has the decoy tag '" + own.tag +
-                        "'; check -database and -decoys:string");
-  }
+  if (decoys == database.size()) refuseOnlyDecoys(own.tag);
   if (options.mode == DecoyMode::kOff) return own;
-
   if (options.mode == DecoyMode::kAuto && decoys > 0) {
-    if (static_cast<double>(decoys) < kLeastDecoysPerTarget * static_cast<double>(targets)) {
-      warn("the database has only " + std::to_string(decoys) + " decoys for " +
-           std::to_string(targets) +
-           " targets, so false discoveries will be underestimated; -decoys:mode generate makes "
-           "one for each");
-    }
+    warnOfTooFew(decoys, targetCount(database), warn);
     return own;
   }
 
-  if (decoys > 0) {
-    warn("the database's own " + std::to_string(decoys) +
-         " decoys are left out, since -decoys:mode is generate");
-    database = targetsOf(database);
+  dropOwnDecoys(database, warn);
+  DecoySource generated{.generated = true, .tag = options.tag};
+  appendDecoys(database, generated, rule, specificity, threads);
+  return generated;
+}
+
+std::optional<DecoySource> provideDecoysByFile(std::span<DatabaseFile> files,
+                                               const DecoyOptions& options,
+                                               const CleavageRule& rule, Specificity specificity,
+                                               unsigned threads, const Warn& warn) {
+  std::optional<DecoySource> source = markEachFile(files, options, warn);
+  if (!source || options.mode == DecoyMode::kOff) return source;
+  if (options.mode == DecoyMode::kGenerate) {
+    for (DatabaseFile& file : files) dropOwnDecoys(file.proteins, about(file, warn));
+    return std::nullopt;
   }
-  appendDecoys(database, options.tag, rule, specificity, threads);
-  return {.generated = true, .tag = options.tag};
+  for (const DatabaseFile& file : files) {
+    if (const std::size_t decoys = file.proteins.decoyCount(); decoys > 0)
+      warnOfTooFew(decoys, targetCount(file.proteins), about(file, warn));
+  }
+  for (DatabaseFile* const file : filesThatLackDecoys(files, source->tag)) {
+    source->added += file->proteins.size();
+    appendDecoys(file->proteins, *source, rule, specificity, threads);
+  }
+  return source;
 }
 
 }  // namespace prefilter

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -42,12 +44,27 @@ struct DecoySource {
   bool tag_is_suffix = false;
   /// As in sp|P1_REVERSED|NAME, where the tag starts or ends a field but not the accession.
   bool tag_is_inside = false;
+  /// Those made for the files that have none, beside the other files' own.
+  std::size_t added = 0;
 };
 
 /// Marks the database's own decoys, or appends one decoy per target, in the targets' order.
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
                           const CleavageRule& rule, Specificity specificity, unsigned threads,
                           const Warn& warn);
+
+struct DatabaseFile {
+  std::string path;
+  ProteinDatabase proteins;
+};
+
+/// For files that are to be searched as one: judges each by itself, and gives decoys to those whose
+/// targets have none in any file. Returns nothing if no file is left with decoys, so that the
+/// joined ones still need provideDecoys(). Throws InvalidOption if the files' tags differ.
+std::optional<DecoySource> provideDecoysByFile(std::span<DatabaseFile> files,
+                                               const DecoyOptions& options,
+                                               const CleavageRule& rule, Specificity specificity,
+                                               unsigned threads, const Warn& warn);
 
 /// Whether a tag on so many of a database's entries is more than chance.
 bool isOnMany(std::size_t entries, std::size_t proteins);

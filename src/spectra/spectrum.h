@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -87,6 +88,8 @@ struct SpectrumHeader {
   bool is_negative = false;
   /// By a method that is none of Activation's, such as UVPD.
   bool has_other_activation = false;
+  /// Among the spectra of its file, of any MS level, from 0. A parser counts within its slice.
+  std::size_t position = 0;
 
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
 
@@ -98,6 +101,14 @@ struct SpectrumHeader {
     faims_voltage = precursor.faims_voltage;
   }
 };
+
+/// Calls `visit(name, value)` for each kind of ion mobility, with a std::optional<double>.
+template <typename Visit>
+void forEachMobility(const SpectrumHeader& spectrum, Visit visit) {
+  visit("inverse_mobility", spectrum.inverse_mobility);
+  visit("drift_time", spectrum.drift_time);
+  visit("faims_voltage", spectrum.faims_voltage);
+}
 
 /// As it was read.
 struct Spectrum : SpectrumHeader {

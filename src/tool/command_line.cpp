@@ -97,10 +97,7 @@ OptionValues readCommandLine(std::span<const std::string> arguments, OptionList 
                              std::string_view tool, const Warn& warn) {
   const std::vector<OptionWords> options = splitIntoOptions(arguments, list, warn);
   OptionValues values(std::move(list));
-  const auto setAll = [&] {
-    for (const auto& [name, words] : options) values.set(name, words);
-  };
-  setAll();
+  for (const auto& [name, words] : options) values.set(name, words);
   if (!values.isGiven("ini")) return values;
 
   const std::string path = values.text("ini");
@@ -111,7 +108,6 @@ OptionValues readCommandLine(std::span<const std::string> arguments, OptionList 
     if (!values.isGiven("write_ini")) throw;
     warn(error.what());
   }
-  setAll();
   return values;
 }
 

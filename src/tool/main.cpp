@@ -122,6 +122,8 @@ class PeptidePrefilter final : public ToppTool {
       console.warn(
           "-out_modifications stays empty without -modifications:discover or -precursor:mode open");
     }
+    if (const std::string changed = changedByLinker(values()); !changed.empty())
+      console.note("Linker:   sets " + changed + " (-crosslink:keep_options prevents it)");
     for (const auto& [label, text] : runJob(job, console)) {
       console.note(concat(
           label, ':', std::string(kLabelWidth - std::min(kLabelWidth, label.size()), ' '), text));

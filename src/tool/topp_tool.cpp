@@ -26,6 +26,7 @@
 #include "identify/console.h"
 #include "io/chemistry_loader.h"
 #include "io/openms_internals.h"
+#include "options/crosslink_options.h"
 #include "options/modification_names.h"
 #include "options/presets.h"
 #include "options/search_options.h"
@@ -194,6 +195,7 @@ OpenMS::TOPPBase::ExitCodes ToppTool::runCommand(const Words& arguments) {
     // All that TOPPBase then says is a problem.
     redirect(openMsInfoLog(), std::cout, std::cerr);
     values_ = withListedNames(std::move(values_));
+    if (values_.isGiven("write_ini")) spellOutCrosslinkDefaults(values_);
   } else {
     values_ = withPresets(std::move(values_));
   }
@@ -277,7 +279,9 @@ std::vector<std::pair<std::string, std::string>> ToppTool::optionTexts() const {
 
 void ToppTool::checkFiles() const {
   for (const Option& option : values_.list().options()) {
-    if (option.is_required && values_.paths(option.name).empty())
+    // -database took one file at first, and an empty name for none.
+    const bool is_unnamed = option.name == "database" && values_.paths(option.name) == Words{""};
+    if (option.is_required && (is_unnamed || values_.paths(option.name).empty()))
       throw MissingOption(concat("the option '", option.name, "' is required; see --help"));
   }
   for (const NamedFile& file : ownFiles(values_))

@@ -21,7 +21,7 @@ from linked_samples import (
     scan_with,
 )
 from reference import describe
-from samples import WATER, Scan, mass, mzml
+from samples import WATER, Scan, mass, mgf, mzml
 from test_toppas import example, identify
 
 ILLEGAL_PARAMETERS = 6
@@ -436,3 +436,28 @@ def test_the_toppas_workflow(work):
     (result,) = identify(prefix, work.folder / "own.toppas")
     (hit,) = first_hits_in(result)
     assert ({hit["sequence"], hit["sequence_beta"]}, float(hit["XFDR:FDR"])) == ({A, B}, 0)
+
+
+def test_an_ini_file_keeps_chosen_values_that_equal_the_usual_defaults(work):
+    ini = work.folder / "tool.ini"
+    chosen = ("-enzyme", "Trypsin", "-precursor:mass_tolerance", 20)
+    assert "sets -enzyme Trypsin/P " in work.search("-preset", "bs3").output
+    assert "-enzyme" not in work.search("-preset", "bs3", *chosen).output
+    expected = work.idxml.read_text()
+    assert 'enzyme="trypsin" missed_cleavages="3" precursor_peak_tolerance="20"' in expected
+    for linker in (("-preset", "bs3"), ("-crosslink:linker", "BS3")):
+        run(TOOL, "-write_ini", ini, *linker, *chosen)
+        assert "Linker: " not in work.search("-ini", ini).output
+        assert work.idxml.read_text() == expected
+
+
+def test_every_output_keeps_what_the_file_says_of_the_spectrum(work):
+    text = mgf([pair_scan(A, 4, B, 8)])
+    work.spectra.write_text(text.replace("TITLE", "SCANS=77\nION_MOBILITY=0.95\nTITLE"))
+    xi = work.folder / "xi.csv"
+    row = links(work, "-out_xifdr", xi)[0]
+    (xi_row,) = csv.DictReader(xi.read_text().splitlines())
+    parameters = ElementTree.parse(work.idxml).findall(".//PeptideIdentification/UserParam")
+    stated = {"scan": "77", "title": "scan 1", "inverse_mobility": "0.95"}
+    for found in (row, xi_row, {item.get("name"): item.get("value") for item in parameters}):
+        assert found.items() >= stated.items()

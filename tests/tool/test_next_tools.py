@@ -130,3 +130,26 @@ def test_peptide_indexer_takes_identifications_with_the_users_own_database(work)
     options = ("-fasta", work.database, "-missing_decoy_action", "silent")
     run("PeptideIndexer", "-in", hits, "-out", hits, *options)
     assert spectra_in(hits) == 5
+
+
+def test_a_spectrum_without_a_scan_number_has_its_position_in_the_file(work):
+    def numbers():
+        pin, pepxml, mzid = (work.folder / f"hits.{end}" for end in ("pin", "pepXML", "mzid"))
+        options = ("-in", work.spectra, "-database", work.database, "-report:top_hits", 1)
+        run(TOOL, *options, "-out", mzid)
+        run(TOOL, *options, "-out", pepxml, "-out_pin", pin)
+        scans = [int(row["ScanNr"]) for row in read_table(pin)]
+        queries = ElementTree.parse(pepxml).findall(".//{*}spectrum_query")
+        assert [int(query.get("start_scan")) for query in queries] == scans
+        return scans, mzid.read_text().count('name="precursor_number" value="2"')
+
+    one, other = scan_of(PEPTIDES[0], native_id="one"), scan_of(PEPTIDES[1], native_id="other")
+    empty = Scan([], 500.0, native_id="empty")
+    # Enough for several slices.
+    surveys = [Scan(one.peaks, level=1, native_id=f"survey{i}") for i in range(3000)]
+    work.set_scans([empty, one, *surveys, other])
+    assert numbers() == ([2, 3003], 0)
+    one.peaks = sorted(one.peaks + other.peaks)
+    both = mgf([one]).replace("CHARGE", f"PEPMASS={other.mz}\nCHARGE")
+    work.spectra.write_text(mgf([empty]) + both + mgf([other]))
+    assert numbers() == ([2, 2, 3], 1)

@@ -14,14 +14,6 @@
 
 namespace prefilter {
 
-/// Calls `visit(name, value)` for each kind of ion mobility, with a std::optional<double>.
-template <typename Visit>
-void forEachMobility(const SpectrumHeader& spectrum, Visit visit) {
-  visit("inverse_mobility", spectrum.inverse_mobility);
-  visit("drift_time", spectrum.drift_time);
-  visit("faims_voltage", spectrum.faims_voltage);
-}
-
 /// The columns of the table of hits. They depend only on the settings. Users' scripts rely on their
 /// names and order, so a new one goes after all that every table has.
 class HitTable {

@@ -35,7 +35,7 @@ template <typename Header, typename Visit>
 void visitHeaderFields(Header& spectrum, Visit visit) {
   visit(spectrum.native_id, spectrum.scan, spectrum.title, spectrum.retention_time,
         spectrum.precursor_mz, spectrum.charges, spectrum.activation, spectrum.inverse_mobility,
-        spectrum.drift_time, spectrum.faims_voltage, spectrum.precursor_number);
+        spectrum.drift_time, spectrum.faims_voltage, spectrum.precursor_number, spectrum.position);
 }
 
 /// The spelling points into the database, which outlasts the store. The peptide's table does not.

@@ -2,13 +2,16 @@
 
 #include <utility>
 
+#include "identify/results/until_corrupt.h"
+
 namespace prefilter {
 
 Search::Search(Settings settings, SearchInputs inputs, Console& console, StageClock& clock)
     : method_(std::move(settings)), inputs_(std::move(inputs)), console_(console), clock_(clock) {
   // Without discovery, the engine starts and spectra are read while the proteins are loaded.
   if (!method_.settings.discovers) start();
-  space_ = std::make_unique<SearchSpace>(clock.time(Stage::kDatabase, [&] { return inputs_.load_space(method_); }));
+  space_ = std::make_unique<SearchSpace>(
+      clock.time(Stage::kDatabase, [&] { return inputs_.load_space(method_); }));
   if (!method_.settings.discovers) return;
   discover();
   start();
@@ -24,7 +27,9 @@ void Search::discover() {
   const SearchMethod method(discoverySettings(method_.settings));
   const std::unique_ptr<SpectrumSource> spectra = inputs_.open_spectra(method);
   Summarizer summarizer(*space_, method, {.catalogue = catalogue_});
-  Run(method, *spectra, console_, clock_).identify(*space_, summarizer, [](const Results&) {});
+  // The search itself meets a corrupt file again, after it has finished those before it.
+  UntilCorrupt sound(*spectra);
+  Run(method, sound, console_, clock_).identify(*space_, summarizer, [](const Results&) {});
   discovered_ = summarizer.finish().shifts;
   addModifications(discovered_, method_.settings, *space_);
 }
@@ -36,7 +41,7 @@ void Search::run(const Extras& extras, const Run::Write& write) {
     gathered.catalogue = catalogue_;
   }
   summarizer_ = std::make_unique<Summarizer>(*space_, method_, gathered);
-run_->identify(*space_, *summarizer_, write);
+  run_->identify(*space_, *summarizer_, write);
 }
 
 Summary Search::finish() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "identify/results/until_corrupt.h"
 #include "io/crosslinks/link_writers.h"
 #include "io/file_warnings.h"
 #include "io/hit_writers.h"
@@ -107,6 +109,7 @@ LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
   summary.decoy_proteins = search.database.decoyCount();
   summary.target_proteins = search.database.size() - summary.decoy_proteins;
   summary.decoys_generated = search.peptides.space().decoys.generated;
+  summary.added_decoys = search.peptides.space().decoys.added;
   summary.selection = search.results.selection;
   LabelledTexts lines = summaryLines(summary, std::nullopt, reduction);
   if (summary.decoy_proteins > 0)
@@ -148,7 +151,8 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
   StageClock clock;
   refuseOtherFormats(job);
   const SearchMethod method(job.settings);
-  SpectrumFiles spectra(job.spectra_paths, method);
+  SpectrumFiles files(job.spectra_paths, method);
+  UntilCorrupt spectra(files);
   const SearchSpace space = clock.time(Stage::kDatabase, [&] {
     return loadSearchSpace(job.database_paths, method, console.warner());
   });
@@ -156,7 +160,7 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
       searchCrosslinks(spectra, space, method, options, console, clock);
 
   FileWarnings file_warnings(job, console.warner());
-  for (std::size_t file = 0; file < results.counts.size(); ++file) {
+  for (std::size_t file = 0; file < spectra.finishedFiles(); ++file) {
     file_warnings.add(
         {{.file = file, .is_first = true, .is_last = true, .counts = results.counts[file]}, 0, {}});
   }
@@ -166,10 +170,12 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
 
   std::optional<Reduction> reduction;
   clock.time(Stage::kWriting, [&] {
-    for (std::size_t input = 0; input < job.idxml_paths.size(); ++input) {
+    for (std::size_t input = 0; input < std::min(job.idxml_paths.size(), spectra.finishedFiles());
+         ++input) {
       writeIfAsked(job.idxml_paths[input],
                    [&](OutputFile& file) { writeLinkIdXml(search, input, file); });
     }
+    if (spectra.failure()) std::rethrow_exception(spectra.failure());
     writeIfAsked(job.crosslinks_path, [&](OutputFile& file) { writeLinkTable(search, file); });
     writeIfAsked(job.tsv_path, [&](OutputFile& file) { writeSingleTable(search, file); });
     writeIfAsked(job.xifdr_path, [&](OutputFile& file) { writeXiFdrTable(search, file); });

@@ -54,6 +54,7 @@ class HitFormat {
     for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
       if (isListed(spectrum.matches[i])) appendHit(text, spectrum, i);
     }
+    appendSpectrumParameters(text, header);
     text += "\t\t</PeptideIdentification>\n";
   }
 

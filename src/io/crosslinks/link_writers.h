@@ -69,7 +69,8 @@ void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file);
 
 inline constexpr std::string_view kXiHeader =
     "PSMID,run,scan,Rank,Score,Charge,ExpMz,Crosslinker,CrosslinkerModMass,"
-    "PepSeq1,LinkPos1,Decoy1,Protein1,PepPos1,PepSeq2,LinkPos2,Decoy2,Protein2,PepPos2\n";
+    "PepSeq1,LinkPos1,Decoy1,Protein1,PepPos1,PepSeq2,LinkPos2,Decoy2,Protein2,PepPos2,"
+    "title,precursor_number,inverse_mobility,drift_time,faims_voltage\n";
 /// All first cross-links with their decoys.
 void writeXiFdrTable(const FinishedCrosslinks& search, OutputFile& file);
 /// The accepted cross-links.

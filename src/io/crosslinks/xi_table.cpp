@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -93,6 +94,12 @@ void writeXiTable(const FinishedCrosslinks& search, bool only_accepted, OutputFi
            ',', search.options.linker.name, ',', withDecimals(search.options.linker.mass, 6));
     appendXiPeptide(row, match, match.a, search.peptides);
     appendXiPeptide(row, match, match.b, search.peptides);
+    row += ',';
+    appendCsvText(row, header.title);
+    append(row, ',', header.precursor_number + 1);
+    forEachMobility(header, [&](std::string_view, std::optional<double> value) {
+      append(row, ',', value ? concat(*value) : "");
+    });
     row += '\n';
   });
 }
