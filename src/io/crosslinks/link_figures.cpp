@@ -34,7 +34,7 @@ MarkedPeak markOf(const LinkIon& ion) {
 void drawLinkedSequences(std::string& svg, const AnnotatedPair& pair,
                          const LinkablePeptides& peptides) {
   constexpr double kWidth = 492;
-  constexpr double kLeft = 14;
+  constexpr double kFirstResidueX = 14;
   constexpr double kWidestLetter = 22;
   constexpr std::array kBaselines{-16.0, 26.0};
   std::array<LinkedDescription, 2> sides;
@@ -48,7 +48,8 @@ void drawLinkedSequences(std::string& svg, const AnnotatedPair& pair,
     after = std::max(after, static_cast<double>(side.peptide.length()) - site);
   }
   const double letter = std::min(kWidestLetter, kWidth / (before + after));
-  const double link_x = kLeft + (kWidth - letter * (before + after)) / 2 + letter * (before + 0.5);
+  const double link_x =
+      kFirstResidueX + (kWidth - letter * (before + after)) / 2 + letter * (before + 0.5);
   append(svg, R"(<path class="peak" d="M)", pointAt(link_x, kBaselines[0] + 5), "V",
          kBaselines[1] - 15, "\"/>");
 
