@@ -38,7 +38,8 @@ std::string declaringOptions(const ChemistryOptions& chemistry, const Modificati
     append(options, " -modifications:fixed_masses", quoted(chemistry.fixed_masses));
   if (!chemistry.variable_masses.empty())
     append(options, " -modifications:variable_masses", quoted(chemistry.variable_masses));
-  return concat(options, " -modifications:variable_max_per_peptide ", limits.max_variable_modifications);
+  return concat(options, " -modifications:variable_max_per_peptide ",
+                limits.max_variable_modifications);
 }
 
 }  // namespace prefilter

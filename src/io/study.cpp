@@ -58,7 +58,8 @@ void Study::writePeptideTable(OutputFile& file) const {
     appendRate(row, peptide.best->pep);
     appendCells(row, peptide.best->is_decoy ? 1 : 0,
                 isContaminant(peptide.evidence, database_) ? 1 : 0, accessions(proteins),
-                accessions(group_of[i]), peptide.site_probabilities, peptide.best->is_shifted ? 1 : 0);
+                accessions(group_of[i]), peptide.site_probabilities,
+                peptide.best->is_shifted ? 1 : 0);
     appendSpectra(row, peptide.spectra);
     file.write(row);
   }
