@@ -146,6 +146,10 @@ void MzMLHandler::startElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/
     if (tag == u"spectrum") throw BadMzML("a <spectrum> does not stand in <spectrumList>");
   } else if (!path_.empty() && (tag == u"cvParam" || tag == u"referenceableParamGroupRef")) {
     readParameter(tag, attributes);
+  } else if (!path_.empty() && tag == u"userParam") {
+    // Early releases of OpenMS wrote the filter string without its term.
+    if (const CvTerm term = termOf(attributes); std::u16string_view(term.name) == u"filter string")
+      draft_.scan.readFilter(term.value);
   } else {
     element = elementNamed(tag);
   }

@@ -71,14 +71,6 @@ void setOnce(std::optional<double>& target, std::optional<double> value, double 
   if (!target && value && std::isfinite(*value * factor)) target = *value * factor;
 }
 
-/// Thermo's filter string starts with the analyser.
-Resolution resolutionInFilter(std::u16string_view filter) {
-  if (filter.starts_with(u"ITMS")) return Resolution::kLow;
-  const bool is_high =
-      filter.starts_with(u"FTMS") || filter.starts_with(u"ASTMS") || filter.starts_with(u"TOFMS");
-  return is_high ? Resolution::kHigh : Resolution::kUnknown;
-}
-
 }  // namespace
 
 int CvTerm::idOf(std::u16string_view accession) {
@@ -161,7 +153,7 @@ void ScanTerms::read(const CvTerm& term) {
       setOnce(elution_time_, term.real(), term.secondsPerUnit(1));
       break;
     case 1000512:  // filter string
-      by_filter_ = resolutionInFilter(term.value);
+      readFilter(term.value);
       break;
     case 1000129:  // negative scan
     case 1000076:  // negative ion mode, obsolete
@@ -170,6 +162,13 @@ void ScanTerms::read(const CvTerm& term) {
     default:
       readMobility(term, mobility_);
   }
+}
+
+void ScanTerms::readFilter(std::u16string_view filter) {
+  const std::u16string_view analyser = filter.substr(0, filter.find(u' '));
+  if (analyser == u"ITMS") by_filter_ = Resolution::kLow;
+  if (analyser == u"FTMS" || analyser == u"ASTMS" || analyser == u"TOFMS")
+    by_filter_ = Resolution::kHigh;
 }
 
 void ScanTerms::addTo(Spectrum& spectrum) const {

@@ -71,6 +71,8 @@ class ScanTerms {
  public:
   void setInstrument(Resolution resolution) { by_instrument_ = resolution; }
   void read(const CvTerm& term);
+  /// Thermo's filter string, which starts with the analyser.
+  void readFilter(std::u16string_view filter);
 
   /// Holds the mobility of any precursor that states none of its own.
   [[nodiscard]] const Precursor& mobility() const { return mobility_; }

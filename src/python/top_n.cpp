@@ -11,15 +11,15 @@ namespace prefilter {
 namespace {
 
 template <typename Number>
-using Results = nb::ndarray<Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using Output = nb::ndarray<Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 /// Python has checked that the arrays are sound matrices, and made `rows` and `scores` with a line
 /// for each query.
 void findTopN(const Array<std::uint64_t>& row_offsets, const Array<std::uint32_t>& bins,
               std::uint32_t bin_count, const Array<std::uint64_t>& query_offsets,
               const Array<std::uint32_t>& query_bins, const Array<std::uint16_t>& weights,
-              const SearcherOptions& options, const Results<std::int64_t>& rows,
-              const Results<std::int32_t>& scores) {
+              const SearcherOptions& options, const Output<std::int64_t>& rows,
+              const Output<std::int32_t>& scores) {
   const PythonConsole::ShowProgress show_nothing = [](double) {};
   const nb::gil_scoped_release no_gil;
   const PythonConsole lets_ctrl_c_through(show_nothing);
