@@ -149,6 +149,15 @@ def test_threads_share_a_database(database):
         assert [best(hits)[0] for hits in pool.map(database.search, spectra)] == PEPTIDES
 
 
+@pytest.fixture
+def ctrl_c():
+    """Python ignores the signal when a shell has started it in the background."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_from_a_thread_that_runs_meanwhile_stops_a_search(threads):
     database = pp.Database.from_peptides(
