@@ -159,16 +159,19 @@ def ctrl_c():
 
 @pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_from_a_thread_that_runs_meanwhile_stops_a_search(threads):
+def test_ctrl_c_from_a_thread_that_runs_meanwhile_stops_a_search(threads, tmp_path):
     database = pp.Database.from_peptides(
         tryptic_peptides(20_000), precursor_mode="off", threads=threads
     )
     run = pp.Spectra(map(spectrum_of, noise_scans(1000)))
+    # A search that is not stopped ends at this file, long before its hits fill the memory.
+    last = tmp_path / "cut_off.mgf"
+    last.write_text("BEGIN IONS\n")
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as stop:
         timer.start()
-        # Hours of work.
-        database.search([run] * 20_000)
+        database.search([run] * 300 + [last])
+    assert stop.value.__context__ is None
     assert best(database.search(spectrum_of(SCANS[0]))) == PEPTIDES[:1]
 
 
