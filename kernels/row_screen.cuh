@@ -89,7 +89,7 @@ class RowScreen {
     } else {
       addIons([&](std::int32_t units) {
         constexpr float kScale =
-            1.0F / float{1U << (RoughBinning::kDaltonBits + RoughBinning::kMiddleOctave)};
+            1 / static_cast<float>(1U << (RoughBinning::kDaltonBits + RoughBinning::kMiddleOctave));
         const float octaves = __log2f(static_cast<float>(units) * kScale);
         return __float2uint_rd(__fmaf_rn(octaves, rough.bins_per_octave, rough.middle_bin));
       });
