@@ -73,10 +73,19 @@ std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
 }
 
 std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides) {
-  const auto positionOf = [&](const LinkedPeptide& peptide) {
-    return peptides.positionOf(peptides[peptide.row]) + peptide.site.value_or(0);
-  };
-  std::array positions{positionOf(match.a), positionOf(match.b)};
+  using Origin = LinkablePeptides::Origin;
+  std::vector<Origin> of_a;
+  std::vector<Origin> of_b;
+  peptides.listOrigins(match.a, of_a);
+  peptides.listOrigins(match.b, of_b);
+  auto a = of_a.begin();
+  auto b = of_b.begin();
+  if (match.is_within_protein) {
+    a = std::ranges::find_first_of(of_a, of_b, {}, &Origin::family, &Origin::family);
+    b = std::ranges::find(of_b, a->family, &Origin::family);
+  }
+  std::array positions{a->position + match.a.site.value_or(0),
+                       b->position + match.b.site.value_or(0)};
   std::ranges::sort(positions);
   return positions;
 }

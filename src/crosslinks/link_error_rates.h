@@ -22,7 +22,7 @@ struct Competitor {
 std::vector<float> qValuesOf(std::span<const Competitor> competitors);
 
 /// Where in the database a cross-link's two residues lie, ascending. A peptide of several proteins
-/// counts for its first target.
+/// counts for the first that has its partner too, or else for the first.
 std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides);
 
 int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides);

@@ -72,19 +72,24 @@ void LinkScorer::forEachIon(std::size_t bond, const Load& load, bool link_is_bef
   }
 }
 
+float LinkScorer::bondEvidence(std::size_t bond, const Load& load, bool link_is_before,
+                               bool mono_is_before, const PeakSet& taken) const {
+  double ratio = 1;
+  forEachIon(bond, load, link_is_before, mono_is_before,
+             [&](FragmentEvidence::Found found, const auto& series, IonLoad ion_load) {
+               if (found.odds > 0 && taken[found.peak]) return;
+               ratio *=
+                   likelihoodRatio(series.presence[static_cast<std::size_t>(ion_load)], found.odds);
+             });
+  return static_cast<float>(std::log(ratio));
+}
+
 void LinkScorer::sumBonds(const Load& load, bool link_is_before, bool mono_is_before,
                           const PeakSet& taken) {
   std::vector<float>& sums = sums_[link_is_before ? 1 : 0][mono_is_before ? 1 : 0];
   sums.assign(1, 0);
   for (std::size_t bond = 1; bond + 1 < daltons_before_.size(); ++bond) {
-    double ratio = 1;
-    forEachIon(bond, load, link_is_before, mono_is_before,
-               [&](FragmentEvidence::Found found, const auto& series, IonLoad ion_load) {
-                 if (found.odds > 0 && taken[found.peak]) return;
-                 ratio *= likelihoodRatio(series.presence[static_cast<std::size_t>(ion_load)],
-                                          found.odds);
-               });
-    sums.push_back(sums.back() + static_cast<float>(std::log(ratio)));
+    sums.push_back(sums.back() + bondEvidence(bond, load, link_is_before, mono_is_before, taken));
   }
 }
 
@@ -197,6 +202,12 @@ LinkScorer::Load LinkScorer::loadOf(std::uint32_t partner, LinkerEnd end, double
           .mono_link = own_mono_link};
 }
 
+LinkScorer::Load LinkScorer::loadIn(const LinkMatch& match, bool is_b) const {
+  const LinkedPeptide& own = is_b ? match.b : match.a;
+  const LinkedPeptide& partner = is_b ? match.a : match.b;
+  return loadOf(partner.row, LinkerEnd::kA, match.monoLinkOn(own), match.monoLinkOn(partner));
+}
+
 std::optional<LinkMatch> LinkScorer::scoreArrangement(std::array<std::uint32_t, 2> rows,
                                                       std::array<Load, 2> loads) {
   std::array<LinkedPeptide, 2> alone;
@@ -252,15 +263,36 @@ std::optional<LinkMatch> LinkScorer::scoreSingle(std::uint32_t row, LinkKind kin
   return LinkMatch{.kind = kind, .a = *peptide, .mono_link = mono_link, .total = peptide->score};
 }
 
+float LinkScorer::evidenceOfCut(const LinkMatch& match, bool a_is_earlier) {
+  // The uncut peptide breaks like a pair that is linked where its peptides meet.
+  std::array uncut{match.a, match.b};
+  PeakSet taken;
+  for (const bool is_b : {false, true}) {
+    LinkedPeptide& own = uncut[is_b ? 1 : 0];
+    own.site = is_b == a_is_earlier ? 0 : peptides_[own.row].length() - 1;
+    count(own, loadIn(match, is_b), taken);
+  }
+  float evidence = 0;
+  for (const bool is_b : {false, true}) {
+    const LinkedPeptide& own = is_b ? match.b : match.a;
+    setPeptide(own.row);
+    for (std::size_t bond = 1; bond < peptides_[own.row].length(); ++bond) {
+      const bool link_is_before = liesBefore(own.site, bond);
+      if (link_is_before == liesBefore(uncut[is_b ? 1 : 0].site, bond)) continue;
+      evidence += bondEvidence(bond, loadIn(match, is_b), link_is_before,
+                               liesBefore(own.mono_site, bond), taken);
+    }
+  }
+  return evidence;
+}
+
 std::vector<LinkIon> LinkScorer::ionsOf(const LinkMatch& match) {
   std::vector<LinkIon> ions;
   PeakSet taken;
   for (const bool is_b : {false, true}) {
     LinkedPeptide own = is_b ? match.b : match.a;
-    const LinkedPeptide& partner = is_b ? match.a : match.b;
     const std::size_t first = ions.size();
-    count(own, loadOf(partner.row, LinkerEnd::kA, match.monoLinkOn(own), match.monoLinkOn(partner)),
-          taken, &ions);
+    count(own, loadIn(match, is_b), taken, &ions);
     for (const double stub : peptides_.linker().stubs) {
       const FragmentEvidence::Found found = evidence_.find(
           toDaltons(peptides_[own.row].mass) + match.monoLinkOn(own) + stub, IonLoad::kStub);

@@ -39,6 +39,10 @@ class LinkScorer {
   /// The evidence that the linker broke off a peptide of this mass, whatever its sequence.
   [[nodiscard]] float stubEvidence(double peptide_daltons) const;
 
+  /// Of a pair whose peptides are neighbours in a protein: the evidence of the ions that it has and
+  /// the uncut peptide has not. They are those of the bonds between the two sites.
+  [[nodiscard]] float evidenceOfCut(const LinkMatch& match, bool a_is_earlier);
+
   [[nodiscard]] std::vector<LinkIon> ionsOf(const LinkMatch& match);
 
  private:
@@ -68,6 +72,8 @@ class LinkScorer {
   /// Lists those for the link, and those for its loop's other end or for the mono-link.
   void chooseSites(std::uint32_t row, const Load& load);
   [[nodiscard]] float sumWithSites(const Load& load, Site link, Site other) const;
+  [[nodiscard]] float bondEvidence(std::size_t bond, const Load& load, bool link_is_before,
+                                   bool mono_is_before, const PeakSet& taken) const;
   /// Sums the evidence over the bonds, as if the link and the mono-link lay before or after all.
   void sumBonds(const Load& load, bool link_is_before, bool mono_is_before, const PeakSet& taken);
   /// Calls `visit(found, series, ion_load)` for each ion of a bond.
@@ -81,6 +87,7 @@ class LinkScorer {
                                             std::array<Load, 2> loads);
   [[nodiscard]] Load loadOf(std::uint32_t partner, LinkerEnd end, double own_mono_link,
                             double partners_mono_link) const;
+  [[nodiscard]] Load loadIn(const LinkMatch& match, bool is_b) const;
 
   const LinkablePeptides& peptides_;
   const FragmentEvidence& evidence_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,16 +21,20 @@ struct LinkedDescription {
   LinkedPeptide placed;
   Peptide peptide;
   Spelling spelling;
-  /// The sequence is without the linker, and the evidence of a target without decoys.
+  /// The sequence is without the linker, and the evidence only that which suits the link.
   PeptideDescription description;
+  std::vector<LinkablePeptides::Origin> origins;
 
   void assign(const LinkedPeptide& linked, const LinkablePeptides& peptides) {
     placed = linked;
     peptide = peptides[linked.row];
     spelling = spellingOf(peptide, peptides.space().database);
     description.assign(peptide, spelling.residues, peptides.space());
+    peptides.listOrigins(linked, origins);
     std::erase_if(description.evidence, [&](const Evidence& at) {
-      return peptides.space().database.protein(at.protein).is_decoy != spelling.is_decoy;
+      const Position position = peptides.space().database.startOf(at.protein) + at.start;
+      return !std::ranges::binary_search(
+          origins, LinkablePeptides::Origin{peptides.familyOf(at.protein), position});
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -68,31 +69,49 @@ LinkablePeptides::BySymbol LinkablePeptides::residuePriors(const ReactiveSites& 
   priors.fill(link_priors::kImpossible);
   const auto allow = [&](Symbol symbol, float prior) {
     // The link, not the enzyme, is then the reason for the missed cleavage.
-    priors[symbol] = cutsAfter(symbol) ? prior - link_priors::kMissedCleavage : prior;
+    const int cuts = (cutsAfter(symbol) ? 1 : 0) + (cutsBefore(symbol) ? 1 : 0);
+    priors[symbol] = prior - static_cast<float>(cuts) * link_priors::kMissedCleavage;
   };
-  const auto allowUnmodified = [&](std::string_view letters, float prior) {
-    for (const char letter : letters) {
-      const Symbol symbol = alphabet.residue(letter).standard;
-      if (alphabet.hasMass(letter) && !alphabet.isModified(symbol)) allow(symbol, prior);
+  const auto allowResidue = [&](char letter, float prior, bool if_modified) {
+    if (!alphabet.hasMass(letter)) return;
+    std::vector<Symbol> symbols = alphabet.residue(letter).variable;
+    symbols.push_back(alphabet.residue(letter).standard);
+    for (const Symbol symbol : symbols) {
+      if (if_modified || alphabet.isReactive(symbol)) allow(symbol, prior);
     }
   };
   if (sites.residues.find('K') != std::string::npos) {
-    allowUnmodified(minor, link_priors::kMinorSite);
+    for (const char letter : minor) allowResidue(letter, link_priors::kMinorSite, false);
   }
-  allowUnmodified(sites.residues, 0);
-  for (char letter = 'A'; sites.any && letter <= 'Z'; ++letter) {
-    if (!alphabet.hasMass(letter)) continue;
-    allow(alphabet.residue(letter).standard, 0);
-    for (const Symbol symbol : alphabet.residue(letter).variable) allow(symbol, 0);
-  }
+  for (const char letter : sites.residues) allowResidue(letter, 0, false);
+  for (char letter = 'A'; sites.any && letter <= 'Z'; ++letter) allowResidue(letter, 0, true);
   return priors;
 }
 
-/// As opposed to an enzyme that cuts before some residues, whatever precedes them.
 bool LinkablePeptides::cutsAfter(Symbol symbol) const {
   const std::array bond{'G', space_.alphabet.letter(symbol), 'G'};
   return space_.digestion.specificity != Specificity::kNone &&
          space_.chemistry.cleavage.cutsBefore(&bond[2]);
+}
+
+bool LinkablePeptides::cutsBefore(Symbol symbol) const {
+  const std::array bond{'G', 'G', space_.alphabet.letter(symbol)};
+  return space_.digestion.specificity != Specificity::kNone &&
+         space_.chemistry.cleavage.cutsBefore(&bond[2]);
+}
+
+bool LinkablePeptides::isInDecoy(Position position) const {
+  return space_.database.protein(space_.database.proteinAt(position)).is_decoy;
+}
+
+bool LinkablePeptides::startsProtein(Position position) const {
+  const char* const first = &space_.database.residues()[position];
+  return first[-1] == kChainEnd ||
+         (space_.digestion.clip_methionine && first[-1] == 'M' && first[-2] == kChainEnd);
+}
+
+bool LinkablePeptides::endsProtein(Position position, std::size_t length) const {
+  return space_.database.residues()[position + length] == kChainEnd;
 }
 
 std::uint32_t LinkablePeptides::rowOf(const Peptide& peptide) const {
@@ -101,11 +120,6 @@ std::uint32_t LinkablePeptides::rowOf(const Peptide& peptide) const {
     if (std::ranges::equal(table_[row].symbols, peptide.symbols)) return row;
   }
   throw std::logic_error("a candidate is not among the peptides");
-}
-
-Position LinkablePeptides::positionOf(const Peptide& peptide) const {
-  if (peptide.positions.size() == 1) return peptide.positions.front();
-  return spellingOf(peptide, space_.database).residues.data() - space_.database.residues().data();
 }
 
 std::uint8_t LinkablePeptides::oddCleavages(const Peptide& peptide) const {
@@ -122,22 +136,23 @@ std::uint8_t LinkablePeptides::oddCleavages(const Peptide& peptide) const {
 }
 
 LinkablePeptides::Traits LinkablePeptides::traitsOf(const Peptide& peptide) const {
-  const auto startsProtein = [&](Position position) {
-    const char* const first = &space_.database.residues()[position];
-    return first[-1] == kChainEnd ||
-           (space_.digestion.clip_methionine && first[-1] == 'M' && first[-2] == kChainEnd);
-  };
-  const auto endsProtein = [&](Position position) {
-    return space_.database.residues()[position + peptide.length()] == kChainEnd;
-  };
   const auto isVariable = [&](Symbol symbol) { return space_.alphabet.isVariable(symbol); };
-  const std::size_t protein = space_.database.proteinAt(positionOf(peptide));
-  Traits traits{familyOf(protein),
+  const ProteinDatabase& database = space_.database;
+  const bool is_shared = peptide.positions.size() > 1;
+  const Position spelled =
+      is_shared ? spellingOf(peptide, database).residues.data() - database.residues().data()
+                : peptide.positions.front();
+  Traits traits{familyOf(database.proteinAt(spelled)),
                 oddCleavages(peptide),
                 static_cast<std::uint8_t>(std::ranges::count_if(peptide.symbols, isVariable)),
-                std::ranges::any_of(peptide.positions, startsProtein),
-                std::ranges::any_of(peptide.positions, endsProtein),
+                false,
+                false,
                 false};
+  for (const Position position : peptide.positions) {
+    if (is_shared && isInDecoy(position) != isInDecoy(spelled)) continue;
+    traits.starts_protein |= startsProtein(position);
+    traits.ends_protein |= endsProtein(position, peptide.length());
+  }
   int sites = 0;
   for (std::size_t site = 0; site < peptide.length(); ++site) {
     sites += sitePrior(peptide.symbols, traits, site) >= 0 ? 1 : 0;
@@ -150,18 +165,22 @@ bool LinkablePeptides::takesTerminus(std::span<const Symbol> symbols, Traits tra
                                      std::size_t site, LinkerEnd end) const {
   const ReactiveSites& sites = end == LinkerEnd::kA ? linker_.end_a : linker_.end_b;
   return (site == 0 && traits.starts_protein && sites.n_terminus &&
-          !space_.alphabet.isModified(symbols.front())) ||
+          space_.alphabet.isReactive(symbols.front())) ||
          (site + 3 == symbols.size() && traits.ends_protein && sites.c_terminus &&
-          !space_.alphabet.isModified(symbols.back()));
+          space_.alphabet.isReactive(symbols.back()));
 }
 
 float LinkablePeptides::sitePrior(std::span<const Symbol> symbols, Traits traits, std::size_t site,
                                   LinkerEnd end) const {
   const Symbol symbol = symbols[site + 1];
   float prior = residue_priors_[static_cast<std::size_t>(end)][symbol];
+  // An enzyme does not cut at a linked residue.
+  if (prior > link_priors::kImpossible && site == 0 && cutsBefore(symbol)) {
+    if (!traits.starts_protein) return link_priors::kImpossible;
+    prior += link_priors::kMissedCleavage;
+  }
   if (prior > link_priors::kImpossible && cutsAfter(symbol)) {
     const bool is_last = site + 3 == symbols.size();
-    // An enzyme does not cut after a linked residue.
     if (is_last && !traits.ends_protein) return link_priors::kImpossible;
     const std::array bond{'G', space_.alphabet.letter(symbol),
                           space_.alphabet.letter(symbols[site + 2])};
@@ -180,16 +199,26 @@ bool LinkablePeptides::isTerminalSite(std::size_t row, std::size_t site) const {
   });
 }
 
-void LinkablePeptides::listFamilies(const Peptide& peptide,
-                                    std::vector<std::uint32_t>& families) const {
-  const ProteinDatabase& database = space_.database;
-  const bool is_decoy = spellingOf(peptide, database).is_decoy;
-  families.clear();
+void LinkablePeptides::listOrigins(const LinkedPeptide& linked,
+                                   std::vector<Origin>& origins) const {
+  const Peptide peptide = table_[linked.row];
+  const bool is_decoy = spellingOf(peptide, space_.database).is_decoy;
+  origins.clear();
+  float best = std::numeric_limits<float>::lowest();
   for (const Position position : peptide.positions) {
-    const std::size_t protein = database.proteinAt(position);
-    if (database.protein(protein).is_decoy == is_decoy) families.push_back(familyOf(protein));
+    if (isInDecoy(position) != is_decoy) continue;
+    Traits traits = traits_[linked.row];
+    traits.starts_protein = startsProtein(position);
+    traits.ends_protein = endsProtein(position, peptide.length());
+    float prior = 0;
+    for (const auto site : {linked.site, linked.loop_site, linked.mono_site})
+      prior += site ? sitePrior(peptide.symbols, traits, *site) : 0;
+    if (prior < best) continue;
+    if (prior > best) origins.clear();
+    best = prior;
+    origins.push_back({familyOf(space_.database.proteinAt(position)), position});
   }
-  std::ranges::sort(families);
+  std::ranges::sort(origins);
 }
 
 float LinkablePeptides::familyPrior(std::uint32_t family) const {

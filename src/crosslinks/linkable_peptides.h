@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "base/big_vector.h"
+#include "crosslinks/link_match.h"
 #include "crosslinks/linker.h"
 #include "identify/host_budget.h"
 #include "peptides/peptide_table.h"
@@ -36,6 +38,14 @@ class LinkablePeptides {
     [[nodiscard]] float prior() const;
   };
 
+  /// Where a peptide starts in the database.
+  struct Origin {
+    std::uint32_t family;
+    Position position;
+
+    auto operator<=>(const Origin&) const = default;
+  };
+
   /// Throws InvalidOption if the peptides do not fit the budget.
   LinkablePeptides(const SearchSpace& space, const CrosslinkOptions& options,
                    const HostBudget& budget);
@@ -47,9 +57,6 @@ class LinkablePeptides {
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   /// Of a peptide from another table of the same search space.
   [[nodiscard]] std::uint32_t rowOf(const Peptide& peptide) const;
-
-  /// In its first target, or else its first decoy.
-  [[nodiscard]] Position positionOf(const Peptide& peptide) const;
 
   [[nodiscard]] Traits traits(std::size_t row) const { return traits_[row]; }
   [[nodiscard]] Traits traitsOf(const Peptide& peptide) const;
@@ -72,9 +79,10 @@ class LinkablePeptides {
 
   /// A target and its decoy are one family.
   [[nodiscard]] std::uint32_t familyOf(std::size_t protein) const { return families_[protein]; }
-  /// Sets `families` to those of a peptide, ascending. If a target has it, its decoys do not count:
-  /// a chance peptide of another protein would otherwise pass for a target within theirs.
-  void listFamilies(const Peptide& peptide, std::vector<std::uint32_t>& families) const;
+  /// Sets `origins` to the occurrences that suit the peptide's link, ascending and at least one.
+  /// A link that needs a protein's terminus leaves out the others. If a target has the peptide, its
+  /// decoys do not count: a chance peptide of another protein would pass for one within theirs.
+  void listOrigins(const LinkedPeptide& linked, std::vector<Origin>& origins) const;
   /// What a partner gains by coming from the same protein: about half of all links do, and the
   /// protein has only a small share of all peptides.
   [[nodiscard]] float familyPrior(std::uint32_t family) const;
@@ -84,6 +92,10 @@ class LinkablePeptides {
 
   [[nodiscard]] BySymbol residuePriors(const ReactiveSites& sites, std::string_view minor) const;
   [[nodiscard]] bool cutsAfter(Symbol symbol) const;
+  [[nodiscard]] bool cutsBefore(Symbol symbol) const;
+  [[nodiscard]] bool isInDecoy(Position position) const;
+  [[nodiscard]] bool startsProtein(Position position) const;
+  [[nodiscard]] bool endsProtein(Position position, std::size_t length) const;
   [[nodiscard]] std::uint8_t oddCleavages(const Peptide& peptide) const;
   [[nodiscard]] bool takesTerminus(std::span<const Symbol> symbols, Traits traits, std::size_t site,
                                    LinkerEnd end) const;

@@ -176,15 +176,27 @@ void Pairing::keepBestPairs() {
   threshold_ = pairs_.back().score;
 }
 
-std::optional<float> Pairing::sharedFamilyPrior(const Peptide& a, const Peptide& b) {
-  peptides_.listFamilies(a, families_of_a_);
-  peptides_.listFamilies(b, families_of_b_);
+std::optional<float> Pairing::sharedFamilyPrior() const {
   std::optional<float> prior;
-  for (const std::uint32_t family : families_of_b_) {
-    if (!std::ranges::binary_search(families_of_a_, family)) continue;
-    prior = std::max(prior.value_or(0), peptides_.familyPrior(family));
+  for (const Origin origin : origins_of_b_) {
+    if (!std::ranges::binary_search(origins_of_a_, origin.family, {}, &Origin::family)) continue;
+    prior = std::max(prior.value_or(0), peptides_.familyPrior(origin.family));
   }
   return prior;
+}
+
+void Pairing::doubtIfUncut(LinkMatch& match) {
+  for (const bool a_is_earlier : {true, false}) {
+    const LinkedPeptide& earlier = a_is_earlier ? match.a : match.b;
+    const auto isFollowedByPartner = [&](Origin origin) {
+      origin.position += peptides_[earlier.row].length();
+      return std::ranges::binary_search(a_is_earlier ? origins_of_b_ : origins_of_a_, origin);
+    };
+    if (std::ranges::none_of(a_is_earlier ? origins_of_a_ : origins_of_b_, isFollowedByPartner))
+      continue;
+    const float evidence = exact_.evidenceOfCut(match, a_is_earlier);
+    if (evidence <= 0) match.score = std::min(match.score, inLog10(evidence));
+  }
 }
 
 void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
@@ -194,9 +206,10 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
   double daltons = toDaltons(a.mass) + match.linkerDaltons(options_.linker);
   float prior = link_priors::ofIsotopeError(precursor.isotope_error);
   if (match.isPair()) {
-    const Peptide b = peptides_[match.b.row];
-    daltons += toDaltons(b.mass);
-    const std::optional<float> family_prior = sharedFamilyPrior(a, b);
+    daltons += toDaltons(peptides_[match.b.row].mass);
+    peptides_.listOrigins(match.a, origins_of_a_);
+    peptides_.listOrigins(match.b, origins_of_b_);
+    const std::optional<float> family_prior = sharedFamilyPrior();
     match.is_within_protein = family_prior.has_value();
     prior += family_prior.value_or(0);
     if (match.mono_link != 0) prior += link_priors::kExtraMonoLink;
@@ -222,6 +235,7 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
   match.b.score = inLog10(match.b.score + prior - chances);
   // Each peptide must beat chance given the other, and so must the two together.
   match.score = std::min({match.a.score, match.b.score, inLog10(match.total + choice - chances)});
+  doubtIfUncut(match);
 }
 
 bool Pairing::haveSameSequences(const LinkMatch& one, const LinkMatch& other) const {

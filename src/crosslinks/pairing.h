@@ -32,6 +32,8 @@ class Pairing {
   std::vector<LinkIon> ionsOf(const PreparedSpectrum& spectrum, const LinkMatch& match);
 
  private:
+  using Origin = LinkablePeptides::Origin;
+
   /// One way to read the precursor.
   struct Precursor {
     int charge;
@@ -69,8 +71,13 @@ class Pairing {
   void keepBestPairs();
   /// Adds what the scorer does not know of: the precursor, the proteins and the size of the search.
   void add(std::optional<LinkMatch> scored, const Precursor& precursor);
-  /// Nothing if no protein has both.
-  std::optional<float> sharedFamilyPrior(const Peptide& a, const Peptide& b);
+  /// Nothing if no protein has both peptides whose origins are listed.
+  [[nodiscard]] std::optional<float> sharedFamilyPrior() const;
+  /// Neighbours in a protein weigh as much as their uncut peptide with a mono-link, or with nothing
+  /// if the linker only takes out water. That peptide may lie outside the search space, and no
+  /// decoy stands for this mistake, so such a pair scores no more than 0 unless its ions show the
+  /// cut.
+  void doubtIfUncut(LinkMatch& match);
   [[nodiscard]] bool haveSameSequences(const LinkMatch& one, const LinkMatch& other) const;
   [[nodiscard]] std::vector<LinkMatch> ranked();
 
@@ -86,8 +93,8 @@ class Pairing {
   /// What a pair must beat to be among the best so far.
   float threshold_ = 0;
   std::vector<LinkMatch> matches_;
-  std::vector<std::uint32_t> families_of_a_;
-  std::vector<std::uint32_t> families_of_b_;
+  std::vector<Origin> origins_of_a_;
+  std::vector<Origin> origins_of_b_;
 };
 
 }  // namespace prefilter

@@ -218,6 +218,10 @@ Fate Alphabet::fateAt(std::span<const Symbol> symbols, std::size_t index) const 
                   index + 2 == symbols.size() ? fates_[symbols.back()] : Fate::kKept);
 }
 
+bool Alphabet::isReactive(Symbol symbol) const {
+  return std::ranges::all_of(stacks_[symbol], &Modification::isLabel);
+}
+
 Stack Alphabet::modificationsAt(std::span<const Symbol> symbols, std::size_t index) const {
   Stack stack;
   for (const Modification& modification : stacks_[symbols[index]]) {

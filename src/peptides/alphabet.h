@@ -38,6 +38,8 @@ class Alphabet {
   /// As in Modification. Empty for an unmodified symbol.
   [[nodiscard]] std::string_view label(Symbol symbol) const { return labels_[symbol]; }
   [[nodiscard]] bool isModified(Symbol symbol) const { return !labels_[symbol].empty(); }
+  /// Whether it has no modification but isotope labels, and so reacts as if it had none.
+  [[nodiscard]] bool isReactive(Symbol symbol) const;
   /// Whether a variable modification put it there.
   [[nodiscard]] bool isVariable(Symbol symbol) const { return is_variable_[symbol]; }
   /// The least and the most that one variable modification changes a mass by, 0 included.

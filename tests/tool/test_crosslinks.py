@@ -112,6 +112,7 @@ def test_single_peptides_win_their_spectra(work):
         ("mono-link", "7", "-"),
         ("loop-link", "3", "7"),
     ]
+    assert hits[1]["xl_pos2_protein"] == str(len(PEPTIDES[0]) + 8)
 
 
 def test_a_linked_lysine_is_not_cleaved(work):
@@ -120,6 +121,60 @@ def test_a_linked_lysine_is_not_cleaved(work):
     rows = links(work)
     assert rows
     assert all(sites(row).get(cleaved) != 8 for row in rows)
+
+
+def test_an_enzyme_does_not_cut_before_a_linked_lysine(work):
+    one, other = "KGLDEAFNVQL", "KFDEWAKNYQL"
+    work.set_proteins({"one": f"MAAAAGG{one}KAAG", "other": f"MSSAAGG{other}KAAG"})
+    work.set_scans([pair_scan(one, 1, other, 7), pair_scan(other, 7, one + "KAAG", 12)])
+    rows = firsts(links(work, "-enzyme", "Lys-N"))
+    assert all(sites(row).get(one) != 1 for row in rows)
+    assert sites(rows[-1]) == {other: 7, one + "KAAG": 12}
+
+
+@pytest.mark.parametrize("kind", ["fixed", "variable"])
+def test_an_isotope_label_leaves_a_site_free(work, kind):
+    one, other, label = "ALVKDTYEFR", "DFEKGTLYANR", 8.014199
+    work.set_proteins({"one": C + one, "other": B + other})
+    whole = pair_mass(one, other) + 2 * label
+    ions = [ion for p in (one, other) for ion in fragments(p, {4: whole - mass(p) - WATER})]
+    work.set_scans([scan_with(ions, whole)])
+    (row,) = firsts(links(work, f"-modifications:{kind}", "Label:13C(6)15N(2) (K)"))
+    assert (sites(row), row["q_value"]) == ({one: 4, other: 4}, "0")
+
+
+@pytest.mark.parametrize(("linker", "shifts"), [("EDC", {}), ("BS3", {4: HYDROLYSED_BS3})])
+def test_a_peptide_beyond_the_search_space_is_no_link_of_its_halves(work, linker, shifts):
+    one, other = "ALVKDTYEFGHSNQWAAGTLER", "DLEKVGLNQYSTAFGHWEVDR"
+    work.set_proteins({**PROTEINS, "long": C + one + other + B})
+    uncut = scan_with(
+        fragments(one + other, shifts), mass(one + other) + WATER + sum(shifts.values())
+    )
+    linked = pair_scan(one, 4, other, *((4, BS3) if shifts else (3, -WATER)))
+    work.set_scans([uncut, linked])
+    rows = firsts(links(work, linker=linker))
+    assert [set(sites(row)) for row in rows] == [{one, other}] * 2
+    assert [row["q_value"] for row in rows] == ["1", "0"]
+
+
+@pytest.mark.parametrize(("peptide", "site"), [("GLDEAFNVQLR", 1), ("GLDEAFNVQLK", 11)])
+def test_a_link_on_a_terminus_is_only_in_the_proteins_with_that_terminus(work, peptide, site):
+    inner = {"inner": A + peptide + C, "partner": PEPTIDES[9] + B}
+    outer = peptide + C if site == 1 else C + peptide
+    work.set_scans([pair_scan(peptide, site, B, 4)])
+    work.set_proteins({**inner, "outer": outer})
+    (row,) = firsts(links(work))
+    assert row[f"proteins_{side_of(row, peptide)}"] == "outer"
+    work.set_proteins({**inner, "DECOY_inner": outer, "DECOY_partner": A})
+    assert all(sites(row).get(peptide) != site for row in links(work))
+
+
+def test_a_link_within_a_protein_counts_once_though_another_has_its_peptide(work):
+    shared, longer = "ALVKDTYEFR", "ALVKDTYEFRDLEVGR"
+    work.set_proteins({"first": A + shared + "GGGGR", "second": C + longer + "GGGR" + B})
+    work.set_scans([pair_scan(shared, 4, B, 8), pair_scan(longer, 4, B, 8)])
+    links(work)
+    assert re.search("Within: +2 spectra and 1 residue pair", work.output)
 
 
 def test_a_strong_peptide_carries_no_partner_without_ions(work):
@@ -362,6 +417,7 @@ def test_each_input_has_its_own_idxml(work):
     outputs = [path.with_suffix(".idXML") for path in inputs]
     run(TOOL, "-in", *inputs, "-out", *outputs, "-database", work.database, "-preset", "bs3")
     assert [len(first_hits_in(path)) for path in outputs] == [1, 0, 2]
+    assert [hit["spectrum_index"] for hit in first_hits_in(outputs[2])] == ["0", "1"]
 
 
 def test_odd_spectra_and_databases_end_quietly(work):

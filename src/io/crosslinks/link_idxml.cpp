@@ -94,7 +94,7 @@ class HitFormat {
     appendParameter(text, "string", "target_decoy",
                     decoysIn(match, search_.peptides) > 0 ? "decoy" : "target");
     appendParameter(text, "string", "spectrum_reference", Markup{spectrum.header.native_id});
-    appendParameter(text, "int", "spectrum_index", &spectrum - search_.results.spectra.data());
+    appendParameter(text, "int", "spectrum_index", spectrum.header.position);
     appendParameter(text, "string", "xl_type", typeOf(match));
     appendParameter(text, "int", "xl_rank", index + 1);
     appendParameter(text, "string", "xl_mod", linker.name);
@@ -153,13 +153,17 @@ class HitFormat {
     const std::optional<std::uint8_t> loop_site = match.a.loop_site;
     if (loop_site) {
       appendParameter(text, "int", "xl_pos2", int{*loop_site});
+      appendParameter(text, "string", "xl_pos2_protein",
+                      joined(a_.description.evidence, ",",
+                             [&](const Evidence& at) { return at.start + *loop_site + 1; }));
     } else {
       appendParameter(text, "string", "xl_pos2", '-');
+      appendParameter(text, "string", "xl_pos2_protein", '-');
     }
     appendParameter(text, "string", "xl_term_spec_beta",
                     loop_site ? terminusOf(a_, *loop_site) : "ANYWHERE");
     for (const std::string_view name :
-         {"sequence_beta", "xl_pos2_protein", "xl_target_decoy_beta", "accessions_beta"}) {
+         {"sequence_beta", "xl_target_decoy_beta", "accessions_beta"}) {
       appendParameter(text, "string", name, '-');
     }
   }

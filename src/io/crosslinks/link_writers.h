@@ -30,14 +30,14 @@ struct FinishedCrosslinks {
   }
   /// Whether the spectrum's first match is a cross-link of two targets within the FDR.
   [[nodiscard]] bool isAccepted(const LinkedSpectrum& spectrum) const {
-    return isWithinFdr(spectrum.rates.q_value) && isOfTwoTargets(spectrum.matches.front());
+    return isWithinFdr(spectrum.rates.q_value) && isAcceptable(spectrum.matches.front());
   }
   /// The same for its pair of residues.
   [[nodiscard]] bool isAcceptedLink(const LinkedSpectrum& spectrum) const {
-    return isWithinFdr(spectrum.link_q_value) && isOfTwoTargets(spectrum.matches.front());
+    return isWithinFdr(spectrum.link_q_value) && isAcceptable(spectrum.matches.front());
   }
-  [[nodiscard]] bool isOfTwoTargets(const LinkMatch& match) const {
-    return match.isPair() && decoysIn(match, peptides) == 0;
+  [[nodiscard]] bool isAcceptable(const LinkMatch& match) const {
+    return match.isPair() && match.score > 0 && decoysIn(match, peptides) == 0;
   }
 
   /// Writes what `format(spectrum, text)` appends for each. Every thread has its own copy of it.
