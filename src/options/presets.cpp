@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 
 #include "base/text.h"
 #include "options/crosslink_options.h"
@@ -55,11 +56,31 @@ const std::vector<Preset>& presets() {
   return kPresets;
 }
 
-OptionValues withPresets(OptionValues values) {
+namespace {
+
+const Preset& presetNamed(const std::string& name) {
+  return *std::ranges::find(presets(), name, &Preset::name);
+}
+
+/// The user's number must not get the preset's unit, nor the other way round.
+void checkUnits(const Preset& preset, const OptionValues& values) {
+  constexpr std::string_view kUnit = "_unit";
+  for (const auto& [unit, words] : preset.defaults) {
+    if (!unit.ends_with(kUnit)) continue;
+    const std::string number = unit.substr(0, unit.size() - kUnit.size());
+    if (values.isGiven(number) == values.isGiven(unit)) continue;
+    throw InvalidOption(concat("-preset ", preset.name, " sets -", number, " in ", words.front(),
+                               "; for one of your own, give -", number, " and -", unit,
+                               " and leave the preset out"));
+  }
+}
+
+void applyPresets(OptionValues& values) {
   std::vector<OptionWords> additions;
   std::map<std::string, std::string> set_by;
   for (const std::string& name : values.texts("preset")) {
-    const Preset& preset = *std::ranges::find(presets(), name, &Preset::name);
+    const Preset& preset = presetNamed(name);
+    checkUnits(preset, values);
     for (const auto& [option, words] : preset.defaults) {
       const auto [earlier, is_first] = set_by.try_emplace(option, name);
       if (!is_first)
@@ -74,8 +95,27 @@ OptionValues withPresets(OptionValues values) {
     all.insert(all.end(), words.begin(), words.end());
     values.set(option, all);
   }
+}
+
+}  // namespace
+
+OptionValues withPresets(OptionValues values) {
+  applyPresets(values);
   setCrosslinkDefaults(values);
   return values;
+}
+
+void spellOutOverriddenPresets(OptionValues& values) {
+  const auto isKeptAtDefault = [&](const OptionWords& change) {
+    return values.isGiven(change.name) &&
+           values.value(change.name) == values.list().at(change.name).default_value;
+  };
+  const auto isOverridden = [&](const std::string& name) {
+    return std::ranges::any_of(presetNamed(name).defaults, isKeptAtDefault);
+  };
+  if (std::ranges::none_of(values.texts("preset"), isOverridden)) return;
+  applyPresets(values);
+  values.set("preset", {});
 }
 
 }  // namespace prefilter

@@ -23,4 +23,8 @@ const std::vector<Preset>& presets();
 /// defaults that a cross-linker implies. Throws InvalidOption if two presets set one option.
 OptionValues withPresets(OptionValues values);
 
+/// In an INI file, a default counts as not given, so a preset would replace it. If the user has
+/// chosen such a value, this puts the presets' changes in place of their names.
+void spellOutOverriddenPresets(OptionValues& values);
+
 }  // namespace prefilter

@@ -195,7 +195,10 @@ OpenMS::TOPPBase::ExitCodes ToppTool::runCommand(const Words& arguments) {
     // All that TOPPBase then says is a problem.
     redirect(openMsInfoLog(), std::cout, std::cerr);
     values_ = withListedNames(std::move(values_));
-    if (values_.isGiven("write_ini")) spellOutCrosslinkDefaults(values_);
+    if (values_.isGiven("write_ini")) {
+      spellOutOverriddenPresets(values_);
+      spellOutCrosslinkDefaults(values_);
+    }
   } else {
     values_ = withPresets(std::move(values_));
   }

@@ -118,5 +118,19 @@ def test_a_preset_finds_what_the_defaults_miss(work, options, preset):
     assert {option.name for option in options_in(ElementTree.parse(ini).find("NODE/NODE"))} <= shown
 
 
+def test_a_written_ini_file_keeps_a_default_that_was_chosen_over_a_preset(work):
+    chosen = ("-preset", "hla", "tmt", "-modifications:fixed", "Carbamidomethyl (C)")
+    expected = work.search(*chosen).idxml.read_text()
+    assert "Carbamidomethyl" in expected
+    run(TOOL, "-write_ini", work.folder / "own.ini", *chosen)
+    assert work.search("-ini", work.folder / "own.ini").idxml.read_text() == expected
+
+
+@pytest.mark.parametrize("half", ["mass_tolerance 5", "mass_tolerance_unit ppm"])
+def test_a_tolerance_is_not_mixed_with_that_of_a_preset(work, half):
+    options = f"-preset ion_trap -fragment:{half}".split()
+    assert "-preset ion_trap sets" in work.refusal(6, *options)
+
+
 def test_presets_that_disagree_are_refused(work):
     assert "both bs3 and dsso" in work.refusal(6, "-preset", "dsso", "bs3")
