@@ -80,6 +80,9 @@ def test_a_database_of_sequences_or_of_peptides():
         whole,
         "GDFK",
     ]
+    listed = pp.Database.from_peptides(PEPTIDES, preset="hla", precursor_mode="off")
+    found = listed.search(spectra).to_pylist()
+    assert {hit["unmodified_peptide"] for hit in found if not hit["decoy"]} <= set(PEPTIDES)
     hits = pp.Database.from_sequences(PROTEINS.values()).search(spectra[0])
     assert hits["proteins"][0].as_py() == "protein_1"
 
@@ -98,6 +101,13 @@ def test_a_database_of_sequences_or_of_peptides():
         (lambda db: pp.search([], db, top_hits=1), TypeError, "options already"),
         (lambda _: pp.Spectra.from_arrays([1], [1], [500], offsets=[0, 2]), ValueError, "offsets"),
         (lambda _: pp.Spectra.from_arrays([[1]], [[1]], [500, 600]), ValueError, "each spectrum"),
+        (lambda db: db.search([pp.Spectra(), pp.Spectra()]), ValueError, "`name` of its own"),
+        (lambda _: pp.Database.from_peptides(["PEM[16]K"]), pp.CorruptInput, "the sequences"),
+        (
+            lambda _: pp.to_psm_utils(pp.search([], PROTEINS, preset="bs3")),
+            ValueError,
+            "not cross-links",
+        ),
         (lambda _: pp.Database({}), ValueError, "at least one"),
         (lambda _: pp.Database({"P": "PEP7IDE"}), pp.CorruptInput, "'7' at position 4"),
         (lambda _: pp.Database({"P": "PEP\n>Q\nK"}), pp.CorruptInput, "one sequence"),

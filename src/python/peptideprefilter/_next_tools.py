@@ -21,6 +21,13 @@ def _with_masses(proforma: str) -> str:
     return _MODIFICATION.sub(lambda name: f"[{masses.get(name[1], name[1])}]", proforma)
 
 
+def _checked_options(hits: pa.Table) -> Any:
+    options = json.loads(metadata_of(hits, "options"))
+    if options["crosslink_linker"] != "none":
+        raise ValueError("this takes the hits of single peptides, not cross-links")
+    return options
+
+
 def plot_match(hits: pa.Table, spectra: object, row: int = 0, ax: Any = None) -> Any:
     """Draws the spectrum of one row of `hits` with its ions, and returns Matplotlib's axes.
 
@@ -29,7 +36,7 @@ def plot_match(hits: pa.Table, spectra: object, row: int = 0, ax: Any = None) ->
     from spectrum_utils import plot
     from spectrum_utils.spectrum import MsmsSpectrum
 
-    options = json.loads(metadata_of(hits, "options"))
+    options = _checked_options(hits)
     (hit,) = hits.slice(range(hits.num_rows)[row], 1).to_pylist()
     runs = _spectra.runs_in(spectra)
     named = {run if isinstance(run, str) else run.name: run for run in runs}
@@ -69,6 +76,7 @@ def to_psm_utils(hits: pa.Table) -> Any:
     """The hits as a `psm_utils.PSMList`. With `report_features=True` they have all features."""
     from psm_utils import PSM, PSMList
 
+    _checked_options(hits)
     features = _features(hits)
     return PSMList(
         psm_list=[
@@ -99,7 +107,7 @@ def to_mokapot(hits: pa.Table) -> Any:
     """The hits of a search with `report_features=True`, as a dataset for `mokapot.brew`."""
     from mokapot import LinearPsmDataset
 
-    if not json.loads(metadata_of(hits, "options"))["report_features"]:
+    if not _checked_options(hits)["report_features"]:
         raise ValueError("mokapot needs the features; search with report_features=True")
     features = _features(hits)
     frame = hits.to_pandas()

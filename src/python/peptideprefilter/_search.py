@@ -67,7 +67,12 @@ def _fasta_files(proteins: Proteins) -> Iterator[list[str]]:
         file.flush()
         if not proteins:
             raise ValueError("the database needs at least one sequence")
-        yield [file.name]
+        try:
+            yield [file.name]
+        except _core.CorruptInput as error:
+            raise _core.CorruptInput(
+                str(error).replace(f"'{file.name}'", "the sequences")
+            ) from None
 
 
 class Database:
@@ -108,6 +113,7 @@ class Database:
         lengths = [len(peptide) for peptide in entries] or [1]
         whole: dict[str, Any] = {
             "enzyme": "no cleavage",
+            "peptide:specificity": "full",
             "peptide:min_size": max(1, min(lengths)),
             "peptide:max_size": max(lengths),
         }

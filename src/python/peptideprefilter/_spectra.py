@@ -380,6 +380,9 @@ def runs_in(source: object) -> list[str | Spectra]:
     items = list(source)
     if items and all(isinstance(item, str | os.PathLike | Spectra) for item in items):
         runs = [item if isinstance(item, Spectra) else os.fspath(item) for item in items]
+        names = [run.name for run in dict.fromkeys(runs) if isinstance(run, Spectra)]
+        if len(set(names)) < len(names):
+            raise ValueError("each Spectra needs a `name` of its own, which tells their hits apart")
         # A file that is missing should not show only after the others were searched.
         for run in runs:
             if isinstance(run, str):
