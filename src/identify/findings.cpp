@@ -11,6 +11,7 @@ namespace {
 // With fewer, a fraction or a median says little.
 constexpr std::size_t kFewestToJudge = 50;
 constexpr double kLeastIdentifiedFraction = 0.05;
+constexpr float kLooseFdr = 0.05F;
 constexpr double kLargestFractionOfOneShift = 0.1;
 // Fragment tolerances at m/z 1000 that suit only one kind of analyser.
 constexpr double kNarrowDaltons = 0.1;
@@ -66,9 +67,16 @@ void checkIdentifications(const RunEvidence& run, const Warn& warn) {
   // A hundred hits are the fewest that can show an FDR of 1%.
   constexpr std::size_t kFewestToPass = 100;
   if (searched >= kFewestToPass && fractionOf(identified, searched) < kLeastIdentifiedFraction) {
-    warn(concat("only ", identified, " of ", searched,
-                " spectra are identified; check -database, -enzyme, the fixed modifications, the "
-                "ion types and both tolerances"));
+    const auto likely =
+        static_cast<std::size_t>(std::ranges::count_if(run.first_hits, [](const FirstHit& hit) {
+          return !hit.is_decoy && hit.q_value <= kLooseFdr;
+        }));
+    const std::string cause =
+        fractionOf(likely, searched) >= kLeastIdentifiedFraction && likely < 2 * kFewestToPass
+            ? concat(likely, " pass an FDR of 5%, but so few hits can hardly show one of 1%")
+            : "check -database, -enzyme, the fixed modifications, the ion types and both "
+              "tolerances";
+    warn(concat("only ", identified, " of ", searched, " spectra are identified; ", cause));
   }
   if (identified < kFewestToJudge || run.shifts.empty()) return;
   const FrequentShift& shift = run.shifts.front();

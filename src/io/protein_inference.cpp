@@ -10,6 +10,8 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
+#include <string_view>
 #include <utility>
 
 #include "peptides/decoy_pairs.h"
@@ -44,8 +46,7 @@ std::vector<ProteinGroup> groupsWithEqualPeptides(
   for (const auto& [protein, peptides] : by_protein) by_peptides[peptides].push_back(protein);
   std::vector<ProteinGroup> groups;
   groups.reserve(by_peptides.size());
-  for (const auto& [peptides, proteins] : by_peptides)
-    groups.push_back({proteins, peptides, 0, {}});
+  for (const auto& [peptides, proteins] : by_peptides) groups.push_back({proteins, peptides});
   std::ranges::stable_sort(groups, std::greater{},
                            [](const ProteinGroup& group) { return group.peptides.size(); });
   return groups;
@@ -106,13 +107,18 @@ void resolve(std::vector<ProteinGroup>& groups, std::span<const FoundPeptide> pe
   // A shared peptide must not vouch for a group that one false peptide has put first.
   const auto isNeeded = [&](std::size_t group) { return !groups[group].peptides.empty(); };
   for (ProteinGroup& group : groups) {
+    std::set<std::string_view> all;
+    std::set<std::string_view> unique;
     for (const std::size_t peptide : group.peptides) {
       const bool is_unique = std::ranges::count_if(groups_of[peptide], isNeeded) == 1;
-      if (peptide == group.peptides.front() || (is_unique && group.unique_peptides == 0)) {
+      if (peptide == group.peptides.front() || (is_unique && unique.empty())) {
         group.best = *peptides[peptide].best;
       }
-      group.unique_peptides += is_unique ? 1 : 0;
+      all.insert(peptides[peptide].residues);
+      if (is_unique) unique.insert(peptides[peptide].residues);
     }
+    group.sequences = all.size();
+    group.unique_sequences = unique.size();
   }
   std::erase_if(groups, [](const ProteinGroup& group) { return group.peptides.empty(); });
 }

@@ -14,10 +14,11 @@ struct ProteinGroup {
   std::vector<std::size_t> proteins;
   /// Those that count for it, best first. No peptide counts for two groups.
   std::vector<std::size_t> peptides;
-  /// How many of them no other group has.
-  std::size_t unique_peptides = 0;
+  /// How many of them differ in more than modifications, and how many of those no other group has.
+  std::size_t sequences = 0;
+  std::size_t unique_sequences = 0;
   /// Of its best unique peptide, or else of its best, with the group's own q-value.
-  FirstHit best;
+  FirstHit best{};
 };
 
 /// The groups that are needed to explain the peptides, best first, with picked q-values: of a

@@ -78,8 +78,8 @@ void Study::writeProteinTable(OutputFile& file) const {
     appendCells(row, accessions(group.proteins),
                 database_.protein(group.proteins.front()).description, group.best.score);
     appendRate(row, group.best.q_value);
-    appendCells(row, group.best.is_decoy ? 1 : 0, is_contaminant ? 1 : 0, group.peptides.size(),
-                group.unique_peptides, coverageOf(group));
+    appendCells(row, group.best.is_decoy ? 1 : 0, is_contaminant ? 1 : 0, group.sequences,
+                group.unique_sequences, coverageOf(group));
     appendSpectra(row, spectraOf(group));
     file.write(row);
   }

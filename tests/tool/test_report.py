@@ -149,7 +149,10 @@ def test_wrong_settings_are_named(work):
     assert "like an ion trap's" in report(work).text
 
     work.set_scans(noise_scans(100))
-    assert "of 100 spectra are identified" in report(work).text
+    assert "of 100 spectra are identified; check" in report(work).text
+
+    work.set_scans([*sound_scans()[:80], *noise_scans(30)])
+    assert "so few hits can hardly show" in report(work).text
 
 
 @pytest.mark.parametrize("with_right_tolerance", [False, True])

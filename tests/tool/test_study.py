@@ -95,7 +95,9 @@ def test_random_families_give_picked_q_values(work, seed):
 
 def test_shifted_hits_of_a_peptide_count_apart(work):
     work.set_scans([scan_of(p, shift=shift) for p in PEPTIDES[:110] for shift in (0, 203.079)])
-    _, peptides, _ = tables(work, "-precursor:mode", "open")
+    _, peptides, proteins = tables(work, "-precursor:mode", "open")
+    for column in ("peptides", "unique_peptides"):
+        assert sum(int(row[column]) for row in proteins) == 110
     rows = [row for row in peptides if row["peptide"] == PEPTIDES[0]]
     assert sorted((row["shifted"], row["spectra"]) for row in rows) == [("0", "1"), ("1", "1")]
     assert "220 spectra and 220 peptides" in work.output
