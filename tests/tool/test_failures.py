@@ -87,8 +87,8 @@ def test_a_limit_on_file_size(earlier):
 
 @pytest.mark.parametrize("limit", [resource.RLIMIT_AS, resource.RLIMIT_DATA])
 def test_the_plan_is_within_a_limit_on_memory(work, limit):
-    if "libasan" in run("ldd", TOOL) or "__asan" in TOOL.read_text("latin-1"):
-        pytest.skip("AddressSanitizer reserves terabytes")
+    if re.search(rb"__[at]san_init", TOOL.read_bytes()):
+        pytest.skip("a sanitizer reserves terabytes")
     result = work.search(
         "-threads", 4, preexec_fn=lambda: resource.setrlimit(limit, (1000 << 20,) * 2)
     )
