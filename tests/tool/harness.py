@@ -15,6 +15,7 @@ import samples
 REPOSITORY = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("PREFILTER_BIN", REPOSITORY / "build" / "bin")).resolve()
 TOOL = BIN / "PeptidePrefilter"
+IS_SANITIZED = "PREFILTER_SANITIZED" in os.environ
 # The tool, and mokapot beside this Python.
 PATH = os.pathsep.join([str(BIN), str(Path(sys.executable).parent), os.environ["PATH"]])
 # Starting mokapot's workers would take longer than its work.

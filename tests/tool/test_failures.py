@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from harness import TOOL, run
+from harness import IS_SANITIZED, TOOL, run
 from samples import PEPTIDES, mzml, scan_of
 
 UNREADABLE, CORRUPT, CANNOT_WRITE, BAD_OPTION = 2, 3, 5, 6
@@ -85,10 +85,9 @@ def test_a_limit_on_file_size(earlier):
     assert earlier.is_all_there_is()
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer reserves terabytes")
 @pytest.mark.parametrize("limit", [resource.RLIMIT_AS, resource.RLIMIT_DATA])
 def test_the_plan_is_within_a_limit_on_memory(work, limit):
-    if re.search(rb"__[at]san_init", TOOL.read_bytes()):
-        pytest.skip("a sanitizer reserves terabytes")
     result = work.search(
         "-threads", 4, preexec_fn=lambda: resource.setrlimit(limit, (1000 << 20,) * 2)
     )

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import os
 import re
 import resource
 import struct
@@ -10,13 +9,12 @@ import zlib
 
 import pytest
 
-from harness import TOOL, run
+from harness import IS_SANITIZED, TOOL, run
 from samples import PEPTIDES, Scan, mzml, scan_of, tryptic_peptides
 
 CORRUPT, BAD_OPTION = 3, 6
 MIB = 1 << 20
 MOST_PEAKS = 4_000_000
-IS_SANITIZED = "PREFILTER_SANITIZED" in os.environ
 unsanitized = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer's memory is outside the budget")
 
 
