@@ -16,6 +16,9 @@ def add_commands(commands: Commands) -> None:
     command = commands.add_parser("command", help="the whole command, from mzML to idXML")
     command.add_argument("workload", choices=list(WORKLOADS))
     command.add_argument("--times", type=int, default=1, help="make the database so much larger")
+    command.add_argument(
+        "--distinct-precursors", action="store_true", help="give each copy another precursor mass"
+    )
     command.set_defaults(run=time_command)
     for parser in (engine, command):
         add_inputs(parser, required=parser is command)
@@ -56,7 +59,7 @@ def time_command(arguments: argparse.Namespace) -> None:
     workload = WORKLOADS[arguments.workload]
     with tempfile.TemporaryDirectory() as folder:
         spectra = Path(folder, "spectra.mzML")
-        write_repeated(arguments.spectra, arguments.count, spectra)
+        write_repeated(arguments.spectra, arguments.count, spectra, arguments.distinct_precursors)
         database = arguments.database
         if arguments.times > 1:
             database = Path(folder, "proteins.fasta")

@@ -42,6 +42,10 @@ WORKLOADS = {
 
 _SPECTRUM = re.compile(rb"<spectrum\s[^>]*>.*?</spectrum>", re.DOTALL)
 _IS_MS2 = re.compile(rb'<cvParam(?=[^>]*"MS:1000511")(?=[^>]*\svalue="2")')
+_PRECURSOR_MZ = re.compile(rb'(<cvParam(?=[^>]*"MS:1000744")[^>]*\svalue=")([^"]*)')
+_CHARGE = re.compile(rb'<cvParam(?=[^>]*"MS:1000041")[^>]*\svalue="(\d+)')
+# Peptides' masses gather around the multiples of this, and spread by about so much.
+_CLUSTER_DALTONS, _CLUSTER_SPREAD = 1.0005, 0.03
 
 
 def write_sample(sources: Sequence[Path], count: int | None, target: Path) -> int:
@@ -52,19 +56,30 @@ def write_sample(sources: Sequence[Path], count: int | None, target: Path) -> in
     return count
 
 
-def write_repeated(sources: Sequence[Path], count: int, target: Path) -> None:
+def write_repeated(
+    sources: Sequence[Path], count: int, target: Path, distinct_precursors: bool = False
+) -> None:
     """Writes an mzML with the sources' spectra, over and over under new IDs, up to `count` MS2.
 
     The first source is mzML, and the others may be MGF.
     """
+    chance = random.Random(0)
     chosen = []
     remaining = count
     for text, is_ms2 in itertools.cycle(_read_spectra(sources)):
         if remaining == 0:
             break
-        chosen.append(text)
+        chosen.append(_with_moved_precursor(text, chance) if distinct_precursors else text)
         remaining -= is_ms2
     _write_spectra(sources[0], chosen, target)
+
+
+def _with_moved_precursor(spectrum: bytes, chance: random.Random) -> bytes:
+    """Its precursor gets another mass that a peptide could have, within 50 Da."""
+    daltons = chance.randint(-50, 50) * _CLUSTER_DALTONS + chance.gauss(0, _CLUSTER_SPREAD)
+    stated = _CHARGE.search(spectrum)
+    step = daltons / (int(stated[1]) if stated else 2)
+    return _PRECURSOR_MZ.sub(lambda mz: b"%s%.6f" % (mz[1], float(mz[2]) + step), spectrum)
 
 
 def _read_spectra(sources: Sequence[Path]) -> list[tuple[bytes, bool]]:
