@@ -31,12 +31,6 @@ Settings firstStageSettings(const SearchMethod& method, const CrosslinkOptions& 
   return settings;
 }
 
-/// Spectra with the peptides that the engine picked for them.
-struct Selected {
-  Batch batch;
-  Candidates candidates;
-};
-
 class CrosslinkSearch {
  public:
   CrosslinkSearch(const SearchMethod& method, const CrosslinkOptions& options,
@@ -47,7 +41,7 @@ class CrosslinkSearch {
     }
   }
 
-  void pair(Selected selected) {
+  void pair(SelectedBatch selected) {
     std::vector<PreparedSpectrum>& spectra = selected.batch.spectra;
     std::vector<std::vector<LinkMatch>> matches(spectra.size());
     parallelFor(spectra.size(), static_cast<unsigned>(pairings_.size()),
@@ -113,7 +107,7 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
   Progress progress(console);
   double done = 0;
   const auto selectNext = [&] {
-    Selected next;
+    SelectedBatch next;
     clock.time(Stage::kReading, [&] { source.fill(next.batch, limit); });
     if (next.batch.parts.empty()) return next;
     const double begin = std::exchange(done, next.batch.fraction_read);
@@ -123,8 +117,8 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
     return next;
   };
   CrosslinkSearch search(method, options, results);
-  for (Selected selected = selectNext(); !selected.batch.parts.empty();) {
-    std::future<Selected> next = std::async(launch, selectNext);
+  for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
+    std::future<SelectedBatch> next = std::async(launch, selectNext);
     clock.time(Stage::kRanking, [&] { search.pair(std::move(selected)); });
     selected = next.get();
   }

@@ -48,7 +48,7 @@ unsigned HostBudget::threads() const {
 
 BatchLimit HostBudget::largestBatch() const {
   // A third is for the peaks of three batches, and the rest for the hits of one and a half: those
-  // that are being written need no merging.
+  // that are being ranked need no merging.
   const std::uint64_t third = bytes_ / 5 / 3;
   return {.spectra = std::max<std::uint64_t>(1, 4 * third / 3 / bytes_per_spectrum_),
           .peaks = std::max<std::uint64_t>(1, third / kBatchesInMemory / sizeof(WeightedPeak))};

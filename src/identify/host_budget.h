@@ -36,7 +36,7 @@ class HostBudget {
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   /// As many as the settings ask for, or fewer if their buffers would not fit.
   [[nodiscard]] unsigned threads() const;
-  /// Three batches are in memory at a time: one is read, one searched and one written.
+  /// Three batches are in memory at a time: one is read, one searched and one ranked.
   [[nodiscard]] BatchLimit largestBatch() const;
 
   /// What is left for a partition beside `other_bytes`, which may be nothing.

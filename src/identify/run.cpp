@@ -3,20 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
-#include "identify/rank/rescoring.h"
 #include "identify/select/selector.h"
 
 namespace prefilter {
 namespace {
 
-// While the peptides stay in memory, short batches let reading, searching and writing overlap.
+// While the peptides stay in memory, short batches let reading, searching and ranking overlap.
 constexpr std::size_t kMostSpectraPerShortBatch = 16'384;
 constexpr std::size_t kMostHitsPerShortBatch = 4'000'000;
 // A match takes far more memory than a hit, so a batch is ranked and written a part at a time.
@@ -67,56 +65,49 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
   // Partitions are built again for each batch, so then batches are as long as memory allows.
   const BatchLimit limit =
       selector.plannedPartitions() > 1 ? method_.budget.largestBatch() : shortBatch();
-  Batch batch = readAhead(limit, first_batch_.get()).get();
-
-  // While one batch is searched and ranked, the next is read and the last is written.
+  std::future<Batch> reading = readAhead(limit, first_batch_.get());
   Progress progress(console_);
-  std::future<void> writing;
-  for (double done = 0; !batch.parts.empty();) {
-    std::future<Batch> next_batch = readAhead(limit);
-    Candidates candidates =
-        selector.select(batch.spectra, batch.fraction_read - done, [&](double fraction) {
-          progress.setFractionDone(std::lerp(done, batch.fraction_read, fraction));
-        });
-    done = batch.fraction_read;
-    rankAndWrite(std::move(batch), std::move(candidates), space, summarizer, write, writing);
-    batch = next_batch.get();
+  double done = 0;
+  const auto selectNext = [&] {
+    SelectedBatch next{reading.get()};
+    if (next.batch.parts.empty()) return next;
+    reading = readAhead(limit);
+    const double begin = std::exchange(done, next.batch.fraction_read);
+    next.candidates = selector.select(next.batch.spectra, done - begin, [&](double fraction) {
+      progress.setFractionDone(std::lerp(begin, done, fraction));
+    });
+    return next;
+  };
+  for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
+    // Any other search needs the cores itself, and is long enough to need this thread's Ctrl-C.
+    std::future<SelectedBatch> next = selector.keepsIndexOnGpu()
+                                          ? alongside(selectNext)
+                                          : std::async(std::launch::deferred, selectNext);
+    rankAndWrite(std::move(selected), space, summarizer, write);
+    selected = next.get();
   }
-  if (writing.valid()) writing.get();
   progress.finish();
   summarizer.addSelection(selector.report());
 }
 
-/// The last part is still being written when it returns.
-void Run::rankAndWrite(Batch batch, Candidates candidates, const SearchSpace& space,
-                       Summarizer& summarizer, const Write& write, std::future<void>& writing) {
-  const auto spectra = std::make_shared<std::vector<PreparedSpectrum>>(std::move(batch.spectra));
-  clock_.time(Stage::kRanking, [&] {
-    if (method_.settings.score.isCalibrated()) rescore(*spectra, candidates, space, method_);
-    summarizer.addCandidates(candidates);
-  });
+void Run::rankAndWrite(SelectedBatch selected, const SearchSpace& space, Summarizer& summarizer,
+                       const Write& write) {
+  const PeptideTable& peptides = *selected.candidates.peptides;
   const std::size_t most_spectra =
       std::max<std::size_t>(1, method_.threads() * kMatchesPerThread / method_.settings.top_hits);
   std::size_t first = 0;
-  for (const FilePart& part : cutToSize(batch.parts, most_spectra)) {
-    Results results{part, spectra_ranked_, std::span(*spectra).subspan(first, part.size)};
+  for (const FilePart& part : cutToSize(selected.batch.parts, most_spectra)) {
+    Results results{part, spectra_ranked_,
+                    std::span(selected.batch.spectra).subspan(first, part.size)};
+    const std::span lists = std::span(selected.candidates.lists).subspan(first, part.size);
     clock_.time(Stage::kRanking, [&] {
-      results.matches =
-          describeMatches(results.spectra, std::span(candidates.lists).subspan(first, part.size),
-                          *candidates.peptides, space, method_);
+      results.matches = rankCandidates(results.spectra, lists, peptides, space, method_);
+      summarizer.addCandidates(lists, peptides);
       summarizer.addResults(results);
     });
+    clock_.time(Stage::kWriting, [&] { write(results); });
     first += part.size;
     spectra_ranked_ += part.size;
-
-    if (writing.valid()) writing.get();
-    // The results point into the spectra and the peptides, so the task keeps those alive.
-    writing = alongside([this, &write, results = std::move(results),
-                         owners = std::pair(spectra, candidates.peptides)] {
-      clock_.time(Stage::kWriting, [&] { write(results); });
-    });
-    // Work that is only deferred would be lost if the next file is bad.
-    if (method_.threads() == 1) writing.get();
   }
 }
 

@@ -17,11 +17,12 @@
 namespace prefilter {
 
 class Selector;
+struct SelectedBatch;
 
 /// One search of all spectra of a source.
 class Run {
  public:
-  /// Takes the results in the order of the spectra. Calls come one at a time, from any thread.
+  /// Takes the results in the order of the spectra.
   using Write = std::function<void(const Results&)>;
 
   /// Starts the engine and begins to read, so that the caller can load the proteins meanwhile.
@@ -47,8 +48,8 @@ class Run {
   [[nodiscard]] BatchLimit shortBatch() const;
   std::future<Batch> readAhead(BatchLimit limit, Batch batch = {});
   void announcePlan(const Selector& selector);
-  void rankAndWrite(Batch batch, Candidates candidates, const SearchSpace& space,
-                    Summarizer& summarizer, const Write& write, std::future<void>& writing);
+  void rankAndWrite(SelectedBatch selected, const SearchSpace& space, Summarizer& summarizer,
+                    const Write& write);
 
   const SearchMethod& method_;
   SpectrumSource& source_;

@@ -39,8 +39,8 @@ Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Ext
   if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);
 }
 
-void Summarizer::addCandidates(const Candidates& candidates) {
-  for (const HitList& hits : candidates.lists) {
+void Summarizer::addCandidates(std::span<const HitList> lists, const PeptideTable& peptides) {
+  for (const HitList& hits : lists) {
     summary_.hits += std::min(hits.size(), settings_.top_hits);
     summary_.spectra_with_hits += hits.empty() ? 0 : 1;
   }
@@ -48,7 +48,7 @@ void Summarizer::addCandidates(const Candidates& candidates) {
     throw InvalidOption(concat("the outputs would hold more than the limit of ", most,
                                " hits; lower -report:top_hits, or raise -report:max_total_hits"));
   }
-  if (extras_.reducer != nullptr) extras_.reducer->add(candidates.lists, *candidates.peptides);
+  if (extras_.reducer != nullptr) extras_.reducer->add(lists, peptides);
 }
 
 void Summarizer::addResults(const Results& results) {

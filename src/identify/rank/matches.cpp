@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "identify/rank/match_scorer.h"
+#include "identify/rank/rescoring.h"
 
 namespace prefilter {
 namespace {
@@ -36,17 +37,18 @@ class MatchMaker {
       : space_(space),
         method_(method),
         matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment),
-        localizer_(space, method) {
-    if (method.settings.score.isCalibrated() && method.settings.precursor.allowsShifts()) {
-      scorer_.emplace(space, method);
-    }
+        localizer_(space, method),
+        rescorer_(method.settings) {
+    if (method.settings.score.isCalibrated()) scorer_.emplace(space, method);
   }
 
-  MatchList describe(const PreparedSpectrum& spectrum, const HitList& hits,
-                     const PeptideTable& peptides) {
+  MatchList rank(const PreparedSpectrum& spectrum, HitList& hits, const PeptideTable& peptides) {
     if (hits.empty()) return {};
+    if (scorer_) {
+      scorer_->setSpectrum(spectrum);
+      rescorer_.rescore(hits, peptides, *scorer_);
+    }
     matcher_.setSpectrum(spectrum);
-    if (scorer_) scorer_->setSpectrum(spectrum);
     MatchList matches(std::min(hits.size(), method_.settings.top_hits));
     for (std::size_t i = 0; i < matches.size(); ++i) {
       Match& match = matches[i];
@@ -55,7 +57,7 @@ class MatchMaker {
       match.missed_cleavages = missedCleavages(match.spelling.residues, space_.chemistry.cleavage);
       match.score = method_.scoring.reported(hits[i].score);
       match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
-      if (scorer_) {
+      if (scorer_ && method_.settings.precursor.allowsShifts()) {
         explainByScore(*scorer_, match);
       } else {
         explainByPrecursor(spectrum, match);
@@ -103,21 +105,21 @@ class MatchMaker {
   const SearchMethod& method_;
   FragmentMatcher matcher_;
   SiteLocalizer localizer_;
+  Rescorer rescorer_;
   std::optional<MatchScorer> scorer_;
 };
 
 }  // namespace
 
-std::vector<MatchList> describeMatches(std::span<const PreparedSpectrum> spectra,
-                                       std::span<const HitList> candidates,
-                                       const PeptideTable& peptides, const SearchSpace& space,
-                                       const SearchMethod& method) {
+std::vector<MatchList> rankCandidates(std::span<const PreparedSpectrum> spectra,
+                                      std::span<HitList> candidates, const PeptideTable& peptides,
+                                      const SearchSpace& space, const SearchMethod& method) {
   std::vector<MatchList> matches(spectra.size());
   std::vector<std::optional<MatchMaker>> makers(method.threads());
   parallelFor(spectra.size(), method.threads(), [&](std::size_t i, unsigned worker) {
     std::optional<MatchMaker>& maker = makers[worker];
-    matches[i] = (maker ? *maker : maker.emplace(space, method))
-                     .describe(spectra[i], candidates[i], peptides);
+    matches[i] =
+        (maker ? *maker : maker.emplace(space, method)).rank(spectra[i], candidates[i], peptides);
   });
   return matches;
 }

@@ -1,4 +1,4 @@
-// From a spectrum's ranked candidates to its matches, with their features.
+// From a spectrum's candidates to its matches, with their features.
 #pragma once
 
 #include <cstddef>
@@ -53,10 +53,10 @@ struct Results {
   std::vector<MatchList> matches{};
 };
 
-/// The matches to report for each spectrum. They point into `peptides` and `space`.
-std::vector<MatchList> describeMatches(std::span<const PreparedSpectrum> spectra,
-                                       std::span<const HitList> candidates,
-                                       const PeptideTable& peptides, const SearchSpace& space,
-                                       const SearchMethod& method);
+/// Rescores the candidates in place, if the score has a second stage, and returns the matches to
+/// report for each spectrum. They point into `peptides` and `space`.
+std::vector<MatchList> rankCandidates(std::span<const PreparedSpectrum> spectra,
+                                      std::span<HitList> candidates, const PeptideTable& peptides,
+                                      const SearchSpace& space, const SearchMethod& method);
 
 }  // namespace prefilter

@@ -1,18 +1,37 @@
 // The second stage: it reorders the engine's best candidates, and calibrates their scores.
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <vector>
 
-#include "identify/method.h"
-#include "identify/select/candidates.h"
-#include "peptides/search_space.h"
+#include "identify/rank/match_scorer.h"
+#include "identify/settings.h"
+#include "peptides/peptide_table.h"
+#include "prefilter/search.h"
 
 namespace prefilter {
 
-/// Gives each hit the negative log10 of its e-value, in steps of Scoring::kCalibratedUnit, and
-/// leaves each list with the settings' rankedHits(). It never looks at a target or decoy label.
-void rescore(std::span<const PreparedSpectrum> spectra, Candidates& candidates,
-             const SearchSpace& space, const SearchMethod& method);
+/// It holds scratch memory, so each thread needs its own.
+class Rescorer {
+ public:
+  explicit Rescorer(const Settings& settings) : settings_(settings) {}
+
+  /// Gives each hit the negative log10 of its e-value, in steps of Scoring::kCalibratedUnit, and
+  /// leaves the list with the settings' rankedHits(). It never looks at a target or decoy label.
+  /// `scorer` must have the hits' spectrum.
+  void rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer);
+
+ private:
+  struct Scored {
+    float score;
+    std::uint32_t row;
+  };
+
+  const Settings& settings_;
+  std::vector<Scored> scored_;
+  std::vector<float> scores_;
+};
 
 /// The score that one wrong candidate of a spectrum is expected to reach. `scores` are those of its
 /// rescored candidates, best first.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/engine_table.h"
+#include "identify/batch.h"
 #include "identify/method.h"
 #include "identify/select/candidates.h"
 #include "identify/select/partition_planner.h"
@@ -21,6 +22,11 @@
 #include "peptides/occurrences.h"
 
 namespace prefilter {
+
+struct SelectedBatch {
+  Batch batch;
+  Candidates candidates{};
+};
 
 /// What was searched, and with what.
 struct SelectionReport {
@@ -60,6 +66,8 @@ class Selector {
   [[nodiscard]] const PartitionPlanner& planner() const { return *planner_; }
   /// For all peptides, whether or not a precursor allows them.
   [[nodiscard]] std::size_t plannedPartitions() const { return whole_plan_.size(); }
+  /// Whether select() has nothing more to build, and mostly waits for the GPU.
+  [[nodiscard]] bool keepsIndexOnGpu() const { return loaded_ && engine_.isOnGpu(); }
   [[nodiscard]] SelectionReport report() const;
 
   /// The index of all peptides, for a search space that is one partition.
