@@ -13,6 +13,7 @@ from fdr import DECOY_TAG, Psm, accepted, with_q_values
 from programs import Finished, Words, run, with_defaults
 from workloads import WORKLOADS, write_repeated
 
+PEERS = ("Sage", "Comet")
 # The spectra that Sage and Comet search, where all would take them too long.
 PARTS = {"closed": (100_000, 9804), "open": (8170, 200)}
 
@@ -22,6 +23,7 @@ def add_commands(commands: Commands) -> None:
     add_files(parser)
     parser.add_argument("--modes", nargs="+", choices=list(PARTS), default=list(PARTS))
     parser.add_argument("--engines", nargs="+", default=["auto"], help="the tool's, one row each")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--count", type=int, default=100_000, help="spectra to search")
     parser.set_defaults(run=compare)
 
@@ -58,8 +60,10 @@ class Race:
 
     def measurements(self) -> Iterator[Measurement]:
         yield from map(self._tool, self._arguments.engines)
-        yield self._sage()
-        yield self._comet()
+        if "Sage" in self._arguments.peers:
+            yield self._sage()
+        if "Comet" in self._arguments.peers:
+            yield self._comet()
 
     def _spectra(self, count: int) -> Path:
         path = self._folder / f"{count}.mzML"

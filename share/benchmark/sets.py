@@ -12,11 +12,11 @@ import experiment
 import sample_sets
 from common import Commands, print_header, print_row, read_table, without_isoleucine
 from fdr import DECOY_TAG, Psm, accepted, with_q_values
+from peers import PEERS
 from programs import Words, run
 from recall import DEPTH_NAMES, ranks_of, recall_cells, search
 from sample_sets import SampleSet
 
-PEERS = ("Sage", "Comet")
 # Sage holds every peptide and fragment in memory, and these sets have tens of millions of peptides.
 TOO_LARGE_FOR_SAGE = ("phospho_hcd", "hla_synthetic")
 _ISOTOPE_DALTONS = 1.003355

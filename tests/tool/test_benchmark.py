@@ -47,6 +47,9 @@ def test_speed_commands_run_a_workload(work, workload):
         == "closed"
     )
     assert len({row["native_id"] for row in read_table(work.table)}) == 40
+    unfiltered = ("-out_tsv", work.table, "-precursor:mode", "off")
+    benchmark("command", *words, "--distinct-precursors", "--", *unfiltered)
+    assert len({row["precursor_mz"] for row in read_table(work.table)}) == 40
 
 
 @needs("comet-ms")
