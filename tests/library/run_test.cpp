@@ -6,6 +6,7 @@
 #include "identify/run.h"
 #include "library/small_search.h"
 #include "support/silent_console.h"
+#include "support/skip.h"
 
 namespace prefilter::test {
 namespace {
@@ -104,6 +105,18 @@ TEST_F(WholeRun, GivesTheSameMatchesForAnyBatchesThreadsAndShortlist) {
     settings.shortlist = threads == 1 ? ShortlistUse::kNever : ShortlistUse::kAlways;
     EXPECT_EQ(run(settings, 7).matches, whole.matches);
   }
+}
+
+TEST_F(WholeRun, GivesTheSameMatchesAndErrorsWhileTheGpuSearchesAhead) {
+  if (!requireEngine(kGpuEngine)) return;
+  Settings settings = usualSettings();
+  settings.searcher.threads = 3;
+  settings.searcher.engine = kCpuEngine;
+  const Outcome on_cpu = run(settings, 100);
+  settings.searcher.engine = kGpuEngine;
+  EXPECT_EQ(run(settings, 7).matches, on_cpu.matches);
+  settings.max_total_hits = 100;
+  EXPECT_THROW(static_cast<void>(run(settings, 7)), InvalidOption);
 }
 
 TEST_F(WholeRun, StopsAtTheLimitOfHits) {
