@@ -30,10 +30,7 @@ Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Ext
     : settings_(method.settings), extras_(extras) {
   summary_.decoy_proteins = space.database.decoyCount();
   summary_.target_proteins = space.database.size() - summary_.decoy_proteins;
-  for (std::size_t i = 0; i < space.database.size(); ++i) {
-    const Protein& protein = space.database.protein(i);
-    summary_.contaminants += protein.is_contaminant && !protein.is_decoy ? 1 : 0;
-  }
+  summary_.contaminants = space.database.contaminantCount();
   summary_.decoys_generated = space.decoys.generated;
   summary_.added_decoys = space.decoys.added;
   if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);

@@ -10,6 +10,7 @@ namespace prefilter {
 
 void ProteinDatabase::add(Protein protein, std::string_view sequence) {
   while (indexed_ < size()) indexNext();
+  tally(protein, 1);
   proteins_.push_back(std::move(protein));
   firsts_.push_back(indexNext());
   residues_.push_back(kChainEnd);
@@ -48,6 +49,7 @@ void ProteinDatabase::appendChangedCopies(
       change(proteins_[count + i], {&residues_[starts_[i] + shift], sequence(i).size()});
     }
   });
+  for (const Protein& copy : std::span(proteins_).subspan(count)) tally(copy, 1);
 }
 
 ProteinDatabase::Slot& ProteinDatabase::slotOf(std::uint32_t hash,
@@ -83,8 +85,15 @@ DatabaseSize ProteinDatabase::measure() const {
   return total;
 }
 
-std::size_t ProteinDatabase::decoyCount() const {
-  return static_cast<std::size_t>(std::ranges::count(proteins_, true, &Protein::is_decoy));
+void ProteinDatabase::mark(std::size_t index, bool Protein::*flag) {
+  tally(proteins_[index], -1);
+  proteins_[index].*flag = true;
+  tally(proteins_[index], 1);
+}
+
+void ProteinDatabase::tally(const Protein& protein, int times) {
+  decoys_ += protein.is_decoy ? times : 0;
+  contaminants_ += protein.is_contaminant && !protein.is_decoy ? times : 0;
 }
 
 std::size_t ProteinDatabase::proteinAt(Position position) const {

@@ -60,9 +60,11 @@ class ProteinDatabase {
 
   [[nodiscard]] std::size_t size() const { return proteins_.size(); }
   [[nodiscard]] const Protein& protein(std::size_t index) const { return proteins_[index]; }
-  void markAsDecoy(std::size_t index) { proteins_[index].is_decoy = true; }
-  void markAsContaminant(std::size_t index) { proteins_[index].is_contaminant = true; }
-  [[nodiscard]] std::size_t decoyCount() const;
+  void markAsDecoy(std::size_t index) { mark(index, &Protein::is_decoy); }
+  void markAsContaminant(std::size_t index) { mark(index, &Protein::is_contaminant); }
+  [[nodiscard]] std::size_t decoyCount() const { return decoys_; }
+  /// Without their decoys.
+  [[nodiscard]] std::size_t contaminantCount() const { return contaminants_; }
   /// `index` itself, unless an earlier protein has the same accession.
   [[nodiscard]] std::size_t firstWithAccessionOf(std::size_t index) const { return firsts_[index]; }
 
@@ -84,8 +86,13 @@ class ProteinDatabase {
   Slot& slotOf(std::uint32_t hash, std::optional<std::string_view> accession);
   /// Returns the first protein with the same accession.
   std::size_t indexNext();
+  void mark(std::size_t index, bool Protein::*flag);
+  void tally(const Protein& protein, int times);
 
   std::vector<Protein> proteins_;
+  /// Kept up to date, since a search of one spectrum must not walk all proteins.
+  std::ptrdiff_t decoys_ = 0;
+  std::ptrdiff_t contaminants_ = 0;
   /// A hash table of the first `indexed_` accessions. A map would take seconds for a metaproteome.
   BigVector<Slot> slots_;
   std::size_t indexed_ = 0;

@@ -329,6 +329,12 @@ def test_engines_change_no_file(work):
     )
 
 
+def test_the_summary_counts_contaminants(work):
+    work.set_proteins({**PROTEINS, "CON__P1": "ELVISLIVESK"})
+    links(work)
+    assert "1 of the targets are contaminants" in work.output
+
+
 def test_a_short_list_is_the_start_of_a_longer_one(work):
     work.set_scans(mixed_scans(10))
     assert links(work, "-report:top_hits", "1") == firsts(links(work))

@@ -108,6 +108,7 @@ LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
     summary.hits += spectrum.matches.size();
   summary.decoy_proteins = search.database.decoyCount();
   summary.target_proteins = search.database.size() - summary.decoy_proteins;
+  summary.contaminants = search.database.contaminantCount();
   summary.decoys_generated = search.peptides.space().decoys.generated;
   summary.added_decoys = search.peptides.space().decoys.added;
   summary.selection = search.results.selection;
