@@ -10,12 +10,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
 
 import peptideprefilter as pp
 
 MANY = 100_000
+# The two programs take turns, since the speed of a shared machine drifts.
+TURNS = 10
 # sagepy needs a Python with an older NumPy. It gets the tool's default settings.
 SAGE = """
 import sys, time
@@ -32,26 +35,31 @@ scorer = sage.Scorer(
     precursor_tolerance=tolerance, fragment_tolerance=tolerance, min_matched_peaks=4,
     min_isotope_err=0, max_isotope_err=1, report_psms=10, annotate_matches=False, **modifications)
 processor = sage.SpectrumProcessor(take_top_n=150, deisotope=True)
-for spectrum in sage.read_spectra(sys.argv[2], ms_level=2):
-    start = time.perf_counter()
-    scorer.score(index, processor.process(spectrum))
-    print(time.perf_counter() - start)
+spectra = sage.read_spectra(sys.argv[2], ms_level=2)
+for _ in sys.stdin:
+    seconds = []
+    for spectrum in spectra:
+        start = time.perf_counter()
+        scorer.score(index, processor.process(spectrum))
+        seconds.append(time.perf_counter() - start)
+    print(*seconds, flush=True)
 """
 
 
 def one_at_a_time(database, spectra, sage_python, fasta, mzml):
-    seconds = []
-    for spectrum in spectra:
-        start = time.perf_counter()
-        database.search(spectrum)
-        seconds.append(time.perf_counter() - start)
-    printed = subprocess.check_output([sage_python, "-c", SAGE, fasta, mzml], text=True)
-    for name, times in (
-        ("package", seconds),
-        ("sagepy", [float(word) for word in printed.split()]),
-    ):
+    seconds = {"package": [], "sagepy": []}
+    command = [sage_python, "-c", SAGE, fasta, mzml]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as sage:
+        for _ in range(TURNS):
+            print(file=sage.stdin, flush=True)
+            seconds["sagepy"] += map(float, sage.stdout.readline().split())
+            for spectrum in spectra:
+                start = time.perf_counter()
+                database.search(spectrum)
+                seconds["package"].append(time.perf_counter() - start)
+    for name, times in seconds.items():
         median, worst = np.percentile(times, [50, 99]) * 1000
-        print(f"one of {len(times)} spectra, {name}: median {median:.3f} ms, 99% {worst:.3f} ms")
+        print(f"one of {len(spectra)} spectra, {name}: median {median:.3f} ms, 99% {worst:.3f} ms")
 
 
 def many_from_arrays(database, distinct, tool, fasta):
