@@ -6,6 +6,7 @@
 #include <future>
 #include <utility>
 
+#include "base/background_work.h"
 #include "base/parallel.h"
 #include "crosslinks/link_error_rates.h"
 #include "crosslinks/pairing.h"
@@ -118,7 +119,7 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
   };
   CrosslinkSearch search(method, options, results);
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
-    std::future<SelectedBatch> next = std::async(launch, selectNext);
+    BackgroundWork<SelectedBatch> next(method.threads() > 1, selectNext);
     clock.time(Stage::kRanking, [&] { search.pair(std::move(selected)); });
     selected = next.get();
   }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/background_work.h"
 #include "base/text.h"
 #include "identify/select/selector.h"
 
@@ -79,10 +80,9 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
     return next;
   };
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
-    // Any other search needs the cores itself, and is long enough to need this thread's Ctrl-C.
-    std::future<SelectedBatch> next = selector.keepsIndexOnGpu()
-                                          ? alongside(selectNext)
-                                          : std::async(std::launch::deferred, selectNext);
+    // Any other search needs the cores itself.
+    const bool overlaps = method_.threads() > 1 && selector.keepsIndexOnGpu();
+    BackgroundWork<SelectedBatch> next(overlaps, selectNext);
     rankAndWrite(std::move(selected), space, summarizer, write);
     selected = next.get();
   }

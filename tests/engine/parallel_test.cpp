@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
+#include "base/background_work.h"
 #include "base/parallel.h"
 
 namespace prefilter {
@@ -28,6 +30,23 @@ TEST(Parallel, ReportsTheFirstFailureWhateverTheThreads) {
       EXPECT_STREQ(error.what(), "17");
     }
   }
+}
+
+TEST(BackgroundWork, GivesTheResultOnEitherThread) {
+  const auto threadOfWork = [](bool on_own_thread) {
+    return BackgroundWork<std::thread::id>(on_own_thread, std::this_thread::get_id).get();
+  };
+  EXPECT_NE(threadOfWork(true), std::this_thread::get_id());
+  EXPECT_EQ(threadOfWork(false), std::this_thread::get_id());
+}
+
+TEST(BackgroundWork, StopsWhenItsOwnerIsInterrupted) {
+  const InterruptionCheck check([] { throw std::runtime_error("Ctrl-C"); });
+  const auto endless = [] {
+    for (;;) InterruptionCheck::poll();
+  };
+  EXPECT_THROW(BackgroundWork<void>(true, endless).get(), std::runtime_error);
+  EXPECT_THROW(BackgroundWork<void>(false, endless).get(), std::runtime_error);
 }
 
 }  // namespace
