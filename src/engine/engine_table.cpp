@@ -78,6 +78,10 @@ std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod method,
                                                   const EngineSettings& settings) {
   return gpu::makeStringSorter(method, settings);
 }
+
+void ChosenEngine::selectGpu() const {
+  if (isOnGpu()) gpu::selectDevice(settings_.gpu_device);
+}
 #else
 std::size_t gpuBudgetOf(const EngineSettings& /*settings*/) { return 0; }
 
@@ -85,6 +89,8 @@ std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod /*method*/,
                                                   const EngineSettings& /*settings*/) {
   return nullptr;
 }
+
+void ChosenEngine::selectGpu() const {}
 #endif
 
 ChosenEngine::ChosenEngine(const SearcherOptions& options)

@@ -65,6 +65,7 @@ class ChosenEngine {
   template <typename Work, typename Restart>
   auto withFallback(Work work, Restart restart) {
     try {
+      selectGpu();
       return work();
     } catch (const EngineError& error) {
       if (!fallBack(error)) throw;
@@ -74,6 +75,8 @@ class ChosenEngine {
   }
 
  private:
+  /// Each thread has its own current GPU, and even freeing memory would open the first one.
+  void selectGpu() const;
   /// Returns false if there is no falling back.
   bool fallBack(const EngineError& error);
 
