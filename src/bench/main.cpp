@@ -38,7 +38,7 @@ class UniformWorkload {
 
   /// With the building of the index.
   [[nodiscard]] std::vector<HitList> search(const SearcherOptions& options) const {
-    const Scoring scoring({.type = ScoreType::kGaussian}, kTolerance);
+    const Scoring scoring({.type = ScoreType::kGaussian}, {kTolerance});
     const auto makeQuery = [&](std::size_t i, Query& query) {
       scoring.setWeights(spectra_[i], query);
     };

@@ -33,6 +33,7 @@ constexpr double kLightestUnnamedShift = 3.5;
 constexpr std::size_t kMostShifts = 20;
 constexpr std::size_t kMostResiduesMisplaced = 5;
 constexpr std::array kIsotopeErrors{0, 1, 2, -1, 3};
+constexpr std::array kNoIsotopeError{0};
 
 constexpr std::uint64_t kMostGrowth = 8;
 // A small search space costs little however it grows.
@@ -45,8 +46,9 @@ double medianOf(std::vector<double> values) {
   return values.empty() ? 0 : values[values.size() / 2];
 }
 
-bool differByIsotopes(double shift, double daltons, double tolerance) {
-  return std::ranges::any_of(kIsotopeErrors, [&](int error) {
+bool differByIsotopes(double shift, double daltons, double tolerance,
+                      std::span<const int> isotope_errors = kIsotopeErrors) {
+  return std::ranges::any_of(isotope_errors, [&](int error) {
     return std::abs(shift - daltons - error * kIsotopeDaltons) <= tolerance;
   });
 }
@@ -91,31 +93,29 @@ Observations takeFullest(Observations& rest, double width) {
   return taken;
 }
 
-/// Whether up to three of the shifts add up to `daltons`, with or without an isotope error.
+/// Whether up to three of the shifts add up to `daltons`, with one of the isotope errors.
 bool isSumOf(std::span<const FrequentShift> shifts, double daltons, double tolerance,
-             int parts = 3) {
-  if (differByIsotopes(daltons, 0, tolerance)) return true;
+             std::span<const int> isotope_errors, int parts = 3) {
+  if (differByIsotopes(daltons, 0, tolerance, isotope_errors)) return true;
   for (; parts > 0 && !shifts.empty(); shifts = shifts.subspan(1)) {
-    if (isSumOf(shifts, daltons - shifts.front().daltons, tolerance, parts - 1)) return true;
+    if (isSumOf(shifts, daltons - shifts.front().daltons, tolerance, isotope_errors, parts - 1))
+      return true;
   }
   return false;
 }
 
-bool takesSiteOf(const Modification& a, const Modification& b) {
-  return a.site == b.site && (a.residue == b.residue || a.residue == Modification::kAnyResidue ||
-                              b.residue == Modification::kAnyResidue);
-}
-
-/// Where two shifts share a site, neither is always there.
-void makeRivalsVariable(std::vector<FrequentShift>& shifts) {
+/// A fixed modification would keep another named one off its site.
+void chooseFixed(std::vector<FrequentShift>& shifts) {
   for (FrequentShift& shift : shifts) {
     for (ShiftSite& site : shift.sites) {
       const auto isRival = [&](const FrequentShift& other) {
-        return &other != &shift && std::ranges::any_of(other.sites, [&](const ShiftSite& its) {
-          return takesSiteOf(its.modification, site.modification);
-        });
+        return &other != &shift && !other.name.empty() &&
+               std::ranges::any_of(other.sites, [&](const ShiftSite& its) {
+                 return takesSiteOf(its.modification, site.modification);
+               });
       };
-      if (std::ranges::any_of(shifts, isRival)) site.modification.fixed = false;
+      site.modification.fixed =
+          site.is_nearly_always_there && std::ranges::none_of(shifts, isRival);
     }
   }
 }
@@ -143,8 +143,7 @@ void ShiftDiscovery::add(const Results& results, std::size_t first_number) {
                      toDaltons(match.peptide.mass) + match.shift,
                      residues,
                      *before == kChainEnd || (*before == 'M' && before[-1] == kChainEnd),
-                     (&residues.back())[1] == kChainEnd,
-                     {}};
+                     (&residues.back())[1] == kChainEnd};
     const double tolerance = method_.settings.precursor.tolerance.daltonsAt(seen.daltons);
     if (match.shift == 0 || !isOtherStretch(seen, match, space_, tolerance))
       fresh.emplace_back(i, std::move(seen));
@@ -157,8 +156,9 @@ void ShiftDiscovery::add(const Results& results, std::size_t first_number) {
     std::optional<MatchScorer>& own = scorers[worker];
     MatchScorer& scorer = own ? *own : own.emplace(space_, method_);
     scorer.setSpectrum(results.spectra[i]);
-    seen.site_probabilities =
-        scorer.siteProbabilities(results.matches[i].front().peptide, seen.shift);
+    const Peptide& peptide = results.matches[i].front().peptide;
+    seen.site_probabilities = scorer.siteProbabilities(peptide, seen.shift);
+    seen.is_exact = scorer.showsExactShift(peptide, seen.shift, kIsotopeErrors);
   });
   for (auto& [i, seen] : fresh) observations_.push_back(std::move(seen));
   while (observations_.size() > most_observations_) {
@@ -200,21 +200,28 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
       corrected.push_back(seen->shift - seen->daltons * usual_error);
     }
     const double daltons = medianOf(std::move(corrected));
+    // Only the ions tell an acetyl from a carbamyl group whose precursor was picked a peak too low.
+    std::span<const int> isotope_errors = kIsotopeErrors;
+    if (2 * std::ranges::count_if(cluster, &Observation::is_exact) > std::ssize(cluster))
+      isotope_errors = kNoIsotopeError;
     // What lies right beside a commoner shift is that one's tail.
     const bool is_tail = std::ranges::any_of(shifts, [&](const FrequentShift& commoner) {
-      return differByIsotopes(daltons, commoner.daltons, 1.5 * width);
+      return differByIsotopes(daltons, commoner.daltons, 1.5 * width, isotope_errors);
     });
-    if (sequences.size() < kFewestPeptides || is_tail || isSumOf(shifts, daltons, accuracy))
+    if (sequences.size() < kFewestPeptides || is_tail ||
+        isSumOf(shifts, daltons, accuracy, isotope_errors)) {
       continue;
+    }
 
-    FrequentShift named = nameShift(daltons, accuracy, cluster, confident, catalogue_);
+    FrequentShift named = nameShift(daltons, accuracy, cluster, confident, catalogue_,
+                                    space_.chemistry.modifications);
     if (named.name.empty() && std::abs(daltons) < kLightestUnnamedShift) continue;
     FrequentShift& shift = shifts.emplace_back(std::move(named));
     shift.spectra = cluster.size() * stride_;
     shift.peptides = sequences.size();
     for (ShiftSite& site : shift.sites) site.spectra *= stride_;
   }
-  makeRivalsVariable(shifts);
+  chooseFixed(shifts);
   return shifts;
 }
 
@@ -226,10 +233,18 @@ Settings discoverySettings(Settings settings) {
   return settings;
 }
 
+bool isTerminalLabel(const FrequentShift& shift) {
+  return !shift.name.empty() && std::ranges::any_of(shift.sites, [](const ShiftSite& site) {
+    const Modification& label = site.modification;
+    return site.is_nearly_always_there && site.replaces.empty() &&
+           label.residue == Modification::kAnyResidue && !label.needs_protein_terminus;
+  });
+}
+
 ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts) {
   for (const FrequentShift& shift : shifts) {
     for (const ShiftSite& site : shift.sites) {
-      if (!shift.name.empty()) declare(site.modification, chemistry);
+      if (!shift.name.empty() && site.replaces.empty()) declare(site.modification, chemistry);
     }
   }
   return chemistry;

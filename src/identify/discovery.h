@@ -17,16 +17,19 @@ namespace prefilter {
 struct ShiftSite {
   /// As in UniMod's names: "C", "N-term Q" or "Protein N-term".
   std::string place;
-  /// It is fixed if nearly every such site has the shift. Without a name if the shift has none.
+  /// Without a name if the shift has none. Fixed if it is nearly always there and has no rival.
   Modification modification;
   /// About how many spectra have the shift here.
   std::size_t spectra = 0;
+  bool is_nearly_always_there = false;
+  /// The name of the fixed modification that it stands in place of, if any.
+  std::string replaces{};
 };
 
 struct FrequentShift {
   /// The median of what was measured, less the precursor error that unshifted hits have.
   double daltons = 0;
-  /// UniMod's, or empty.
+  /// UniMod's, or empty. Those of equal mass at different sites are joined by ';'.
   std::string name;
   /// The commonest first. Never empty.
   std::vector<ShiftSite> sites;
@@ -50,7 +53,9 @@ class ShiftDiscovery {
     bool starts_protein = false;
     bool ends_protein = false;
     /// For each residue, from the ions alone.
-    std::vector<float> site_probabilities;
+    std::vector<float> site_probabilities{};
+    /// Whether the ions rule out that an isotope error is part of the shift.
+    bool is_exact = false;
   };
 
   /// `catalogue` has the modifications to name shifts by, the preferred ones first.
@@ -80,7 +85,10 @@ class ShiftDiscovery {
 /// The settings of the search that looks for shifts.
 Settings discoverySettings(Settings settings);
 
-/// `chemistry` with the shifts that have names.
+/// Whether the shift is on one terminus of nearly every peptide, as a chemical label is.
+bool isTerminalLabel(const FrequentShift& shift);
+
+/// `chemistry` with the shifts that have names, but for those that a fixed modification keeps out.
 ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts);
 
 /// Adds the shifts that have names to a search as modifications, the commonest first, as long as it

@@ -136,4 +136,14 @@ std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& s
   return warnings;
 }
 
+void warnOfReplacedModifications(std::span<const FrequentShift> shifts, const Warn& warn) {
+  for (const FrequentShift& shift : shifts) {
+    for (const ShiftSite& site : shift.sites) {
+      if (shift.name.empty() || site.replaces.empty()) continue;
+      warn(concat("about ", site.spectra, " spectra have '", site.modification.name,
+                  "' in place of '", site.replaces, "'; check -modifications:fixed"));
+    }
+  }
+}
+
 }  // namespace prefilter

@@ -41,4 +41,7 @@ struct RunEvidence {
 /// Each says what to change.
 std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& settings);
 
+/// No search adds a shift that stands in place of a fixed modification.
+void warnOfReplacedModifications(std::span<const FrequentShift> shifts, const Warn& warn);
+
 }  // namespace prefilter

@@ -18,7 +18,7 @@ struct SearchMethod {
   /// With no more threads than the budget has room for.
   Settings settings;
   HostBudget budget{settings};
-  Scoring scoring{settings.score, settings.fragment.tolerance, settings.precursor};
+  Scoring scoring{settings.score, settings.fragment, settings.precursor};
   PrecursorWindows windows{settings.precursor};
 
   [[nodiscard]] unsigned threads() const { return settings.threads(); }

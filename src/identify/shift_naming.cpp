@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -113,39 +113,87 @@ std::vector<Modification> everySite() {
   return sites;
 }
 
-bool isNearlyAlwaysShifted(const ShiftSite& site, const Observations& confident) {
-  const auto unshifted = std::ranges::count_if(confident, [&](const Observation* seen) {
+bool isNearlyAlwaysShifted(const ShiftSite& site, const Observations& cluster,
+                           const Observations& confident) {
+  const auto plain_peptides = std::ranges::count_if(confident, [&](const Observation* seen) {
     return seen->shift == 0 && sitesIn(site.modification, *seen) > 0;
   });
+  // In an enriched sample every peptide has the shift, but on only one of its sites.
+  const auto with_plain_site = std::ranges::count_if(
+      cluster, [&](const Observation* seen) { return sitesIn(site.modification, *seen) > 1; });
   return site.spectra >= kFewestSpectraIfFixed &&
-         static_cast<double>(unshifted) <=
+         static_cast<double>(plain_peptides + with_plain_site) <=
              kMostUnshiftedIfFixed * static_cast<double>(site.spectra);
+}
+
+/// The fixed modification that `entry` would stand in place of, or null.
+const Modification* replacedBy(const Modification& entry, std::span<const Modification> declared) {
+  const auto found = std::ranges::find_if(declared, [&](const Modification& other) {
+    return other.fixed && !other.isLabel() && !entry.isLabel() && takesSiteOf(entry, other);
+  });
+  return found == declared.end() ? nullptr : &*found;
+}
+
+/// The entries with equal keys, in the order in which the keys first appear.
+template <typename Key>
+std::vector<std::vector<Modification>> groupsOf(std::span<const Modification> entries, Key key) {
+  std::vector<std::vector<Modification>> groups;
+  for (const Modification& entry : entries) {
+    const auto group = std::ranges::find(groups, std::invoke(key, entry), [&](const auto& members) {
+      return std::invoke(key, members.front());
+    });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(entry);
+  }
+  return groups;
+}
+
+std::string titlesOf(std::span<const ShiftSite> sites) {
+  std::vector<std::string_view> titles;
+  for (const ShiftSite& site : sites) {
+    if (std::ranges::count(titles, site.modification.title) == 0)
+      titles.emplace_back(site.modification.title);
+  }
+  std::string joined;
+  appendJoined(joined, titles, ";", std::identity{});
+  return joined;
 }
 
 }  // namespace
 
+bool takesSiteOf(const Modification& a, const Modification& b) {
+  return a.site == b.site && (a.residue == b.residue || a.residue == Modification::kAnyResidue ||
+                              b.residue == Modification::kAnyResidue);
+}
+
 FrequentShift nameShift(double daltons, double accuracy, const Observations& cluster,
-                        const Observations& confident, std::span<const Modification> catalogue) {
-  std::vector<std::string> names;
-  std::map<std::string, std::vector<Modification>> sites_by_name;
+                        const Observations& confident, std::span<const Modification> catalogue,
+                        std::span<const Modification> declared) {
+  const auto shiftOf = [&](const Modification& entry) {
+    const Modification* const replaced = replacedBy(entry, declared);
+    return entry.delta - (replaced == nullptr ? 0 : replaced->delta);
+  };
+  std::vector<Modification> near;
   for (const Modification& entry : catalogue) {
-    if (std::abs(toDaltons(entry.delta) - daltons) > accuracy) continue;
-    const std::string& name = entry.title;
-    if (!sites_by_name.contains(name)) names.push_back(name);
-    sites_by_name[name].push_back(entry);
+    if (std::abs(toDaltons(shiftOf(entry)) - daltons) <= accuracy) near.push_back(entry);
   }
+  // Each name alone, and then those of equal mass together, such as two ways to lose ammonia.
+  std::vector<std::vector<Modification>> choices = groupsOf(near, &Modification::title);
+  std::ranges::move(groupsOf(near, shiftOf), std::back_inserter(choices));
 
   FrequentShift shift{daltons, "", place(everySite(), cluster).sites};
   double to_beat = kLeastEvidenceForName;
-  for (const std::string& name : names) {
-    Placement placement = place(sites_by_name[name], cluster);
+  for (const std::vector<Modification>& choice : choices) {
+    Placement placement = place(choice, cluster);
     if (placement.evidence <= to_beat) continue;
     to_beat = placement.evidence + std::max(kLeadOfEarlierName, 0.1 * placement.evidence);
-    shift.name = name;
+    shift.name = titlesOf(placement.sites);
     shift.sites = std::move(placement.sites);
   }
-  for (ShiftSite& site : shift.sites)
-    site.modification.fixed = isNearlyAlwaysShifted(site, confident);
+  for (ShiftSite& site : shift.sites) {
+    site.is_nearly_always_there = isNearlyAlwaysShifted(site, cluster, confident);
+    if (const Modification* const replaced = replacedBy(site.modification, declared))
+      site.replaces = replaced->name;
+  }
   return shift;
 }
 

@@ -66,7 +66,7 @@ LabelledTexts summaryLines(const Summary& summary, std::optional<std::size_t> pr
   };
   if (const std::optional<IdentifiedCounts>& passed = summary.identified) {
     std::string text = concat(passed->spectra, " spectra and ", passed->peptides, " peptides");
-    if (protein_groups) append(text, ", in ", *protein_groups, " protein groups");
+    if (protein_groups) append(text, ", and ", *protein_groups, " protein groups");
     appendIfAny(text, passed->shifted_spectra, "of the spectra have a mass shift");
     lines.emplace_back("1% FDR", text);
   }

@@ -25,6 +25,9 @@ enum class IonType { kA, kB, kC, kX, kY, kZ };
 inline constexpr std::size_t kIonTypeCount = 6;
 
 constexpr bool holdsNTerminus(IonType type) { return type <= IonType::kC; }
+constexpr bool comesFromElectrons(IonType type) {
+  return type == IonType::kC || type == IonType::kZ;
+}
 
 struct Modification {
   enum class Site { kResidue, kNTerminus, kCTerminus };

@@ -86,6 +86,19 @@ class PrecursorWindows {
   /// The charge, isotope error and offset that fit a peptide of an allowed mass best.
   [[nodiscard]] PrecursorFit fit(const SpectrumHeader& spectrum, Mass peptide) const;
 
+  /// Calls `visit(fit)` for the best fit. If that needs an unknown shift, the precursor cannot tell
+  /// the charge, so the other charges whose open window holds the peptide follow.
+  template <typename Visit>
+  void forEachFit(const SpectrumHeader& spectrum, Mass peptide, Visit visit) const {
+    const PrecursorFit best = fit(spectrum, peptide);
+    visit(best);
+    if (best.within_tolerance || !options_.allowsAnyShift() || !spectrum.hasPrecursor()) return;
+    for (const int charge : chargesOf(spectrum)) {
+      if (charge != best.charge && openRange(neutralDaltons(spectrum, charge)).contains(peptide))
+        visit(fitAtCharge(spectrum, charge, peptide));
+    }
+  }
+
  private:
   struct Shift {
     int isotope_error;

@@ -28,6 +28,8 @@ constexpr double kFalloffPerSquaredBin = 0.4;
 constexpr double kLeastChanceWeight = 0.03;
 
 constexpr float kComplementWeight = 0.8F;
+// A c and a z+1 ion together have one such atom more than a b and a y ion.
+constexpr double kHydrogenDaltons = 1.007'825'032;
 constexpr double kLightestIonMz = 50;
 // In a wide window, thousands of peptides share each ion of up to three residues.
 constexpr double kHeaviestShortIonMz = 400;
@@ -94,14 +96,14 @@ double meanWeight(const std::vector<Term>& terms) {
 
 }  // namespace
 
-Scoring::Scoring(const ScoreOptions& options, Tolerance tolerance,
+Scoring::Scoring(const ScoreOptions& options, const FragmentOptions& fragment,
                  const PrecursorOptions& precursor)
     : options_(options),
       adds_complements_(options.isCalibrated() && precursor.allowsShifts()),
       assumed_charges_{precursor.min_charge,
                        std::min(precursor.min_charge + 1, precursor.max_charge)},
-      tolerance_(tolerance),
-      binning_(tolerance) {
+      fragment_(fragment),
+      binning_(fragment.tolerance) {
   constexpr double kSigma = Binning::kToleranceBins / 3.0;
   const auto setBellCurve = [&](double falloff, double height) {
     for (std::size_t half_bins = 0; half_bins < doubled_profile_.size(); ++half_bins) {
@@ -132,7 +134,8 @@ PreparedSpectrum Scoring::prepare(Spectrum spectrum) const {
   cleanPeaks(peaks);
   PreparedSpectrum prepared{std::move(spectrum), {}};
   if (options_.selectsPeaks()) {
-    prepared.peaks = selectPeaks(prepared, std::move(peaks), tolerance_, options_.max_peaks);
+    prepared.peaks =
+        selectPeaks(prepared, std::move(peaks), fragment_.tolerance, options_.max_peaks);
   } else {
     prepared.peaks.reserve(peaks.size());
     for (const Peak peak : peaks) prepared.peaks.push_back({peak.mz, peak.intensity});
@@ -140,17 +143,27 @@ PreparedSpectrum Scoring::prepare(Spectrum spectrum) const {
   return prepared;
 }
 
+std::vector<double> Scoring::pairSums(const PreparedSpectrum& spectrum) const {
+  const std::span<const IonType> types = fragment_.ionTypesFor(spectrum.activation);
+  std::vector<double> sums;
+  for (const int charge : spectrum.charges.empty() ? assumed_charges_ : spectrum.charges) {
+    const double b_and_y = (spectrum.precursor_mz - kProtonDaltons) * charge + 2 * kProtonDaltons;
+    if (!std::ranges::all_of(types, comesFromElectrons)) sums.push_back(b_and_y);
+    if (std::ranges::any_of(types, comesFromElectrons)) sums.push_back(b_and_y + kHydrogenDaltons);
+  }
+  return sums;
+}
+
 /// A shift moves one of a bond's two ions. The precursor less that ion is the other, unmoved one.
 std::vector<WeightedPeak> Scoring::withComplements(const PreparedSpectrum& spectrum) const {
   std::vector<WeightedPeak> peaks = spectrum.peaks;
-  for (const int charge : spectrum.charges.empty() ? assumed_charges_ : spectrum.charges) {
-    const double pair_mz = (spectrum.precursor_mz - kProtonDaltons) * charge + 2 * kProtonDaltons;
+  for (const double pair_mz : pairSums(spectrum)) {
     const auto old_size = std::ssize(peaks);
     for (WeightedPeak peak : std::views::reverse(spectrum.peaks)) {
       peak.mz = pair_mz - peak.mz;
       peak.weight *= kComplementWeight;
       // It has the error of the heavier ion that it was made from.
-      peak.is_doubled = peak.is_doubled || (tolerance_.in_ppm && peak.mz < pair_mz / 2);
+      peak.is_doubled = peak.is_doubled || (fragment_.tolerance.in_ppm && peak.mz < pair_mz / 2);
       if (peak.mz > kLightestIonMz) peaks.push_back(peak);
     }
     std::ranges::inplace_merge(peaks, peaks.begin() + old_size, {}, &WeightedPeak::mz);

@@ -9,6 +9,7 @@
 #include "base/mass.h"
 #include "kernels/shared/binning.h"
 #include "prefilter/search.h"
+#include "spectra/fragment_options.h"
 #include "spectra/precursor_windows.h"
 #include "spectra/spectrum.h"
 
@@ -47,7 +48,8 @@ class Scoring {
   /// What one step of a hit's score is worth once it has been calibrated.
   static constexpr double kCalibratedUnit = 1e-4;
 
-  Scoring(const ScoreOptions& options, Tolerance tolerance, const PrecursorOptions& precursor = {});
+  Scoring(const ScoreOptions& options, const FragmentOptions& fragment,
+          const PrecursorOptions& precursor = {});
 
   /// Keeps the peaks that count, and weighs them. They may come in any order.
   [[nodiscard]] PreparedSpectrum prepare(Spectrum spectrum) const;
@@ -58,6 +60,8 @@ class Scoring {
   [[nodiscard]] double reported(std::int32_t score) const { return score * unit_; }
 
  private:
+  /// What the m/z of the two ions of a bond may add up to.
+  [[nodiscard]] std::vector<double> pairSums(const PreparedSpectrum& spectrum) const;
   [[nodiscard]] std::vector<WeightedPeak> withComplements(const PreparedSpectrum& spectrum) const;
   void setTerms(std::span<const WeightedPeak> peaks, Query& query) const;
 
@@ -65,7 +69,7 @@ class Scoring {
   bool adds_complements_;
   /// For the complements of a spectrum that states none: the two lowest.
   std::vector<int> assumed_charges_;
-  Tolerance tolerance_;
+  FragmentOptions fragment_;
   Binning binning_;
   /// The integer weight of a peak of weight 1, by the distance in bins.
   std::array<float, Binning::kToleranceBins + 1> profile_{};

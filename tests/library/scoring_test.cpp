@@ -13,7 +13,7 @@ constexpr Tolerance kIonTrap{0.5, false};
 
 PreparedSpectrum prepared(std::vector<Peak> peaks, int charge, Tolerance tolerance = kOrbitrap,
                           const ScoreOptions& options = {}) {
-  return Scoring(options, tolerance).prepare({{"", 0, 900, {charge}}, std::move(peaks)});
+  return Scoring(options, {tolerance}).prepare({{"", 0, 900, {charge}}, std::move(peaks)});
 }
 
 void expectMz(const PreparedSpectrum& spectrum, const std::vector<double>& expected) {
@@ -27,7 +27,7 @@ using Weights = std::map<std::uint32_t, int>;
 
 Weights weightsOf(const std::vector<Peak>& peaks, ScoreType type) {
   Query query;
-  Scoring({.type = type}, kOrbitrap)
+  Scoring({.type = type}, {kOrbitrap})
       .setWeights(prepared(peaks, 2, kOrbitrap, {.type = type}), query);
   EXPECT_TRUE(std::ranges::is_sorted(query.terms, std::less_equal{}, &Term::bin));
   Weights weights;
@@ -103,7 +103,7 @@ TEST(Weights, CoverComplementsOnlyWhereAPeptideMayBeShifted) {
   const PreparedSpectrum spectrum = prepared({{700, 1}}, 2);
   const auto bins = [&](PrecursorMode mode, ScoreType type) {
     Query query;
-    Scoring({.type = type}, kOrbitrap, {.mode = mode, .tolerance = {}, .mass_offsets = {}})
+    Scoring({.type = type}, {kOrbitrap}, {.mode = mode, .tolerance = {}, .mass_offsets = {}})
         .setWeights(spectrum, query);
     return std::pair(query.terms.front().bin + 2, query.terms.back().bin - 2);
   };
@@ -113,11 +113,25 @@ TEST(Weights, CoverComplementsOnlyWhereAPeptideMayBeShifted) {
   EXPECT_EQ(bins(PrecursorMode::kOpen, ScoreType::kWeighted), std::pair(70'000U, 70'000U));
 }
 
+TEST(Weights, CoverTheComplementsOfTheSeriesSearched) {
+  using enum IonType;
+  const auto complementBins = [](std::vector<IonType> types) {
+    Query query;
+    Scoring({}, {kOrbitrap, std::move(types)},
+            {.mode = PrecursorMode::kOpen, .tolerance = {}, .mass_offsets = {}})
+        .setWeights(prepared({{700, 1}}, 2), query);
+    return std::pair(query.terms[5].bin + 2, query.terms.back().bin - 2);
+  };
+  EXPECT_EQ(complementBins({kA, kB, kY}), std::pair(110'000U, 110'000U));
+  EXPECT_EQ(complementBins({kC, kZ}), std::pair(110'101U, 110'101U));
+  EXPECT_EQ(complementBins({kB, kC, kY, kZ}), std::pair(110'000U, 110'101U));
+}
+
 TEST(Scores, AreReportedInCandidateVectorSearchsUnits) {
-  EXPECT_DOUBLE_EQ(Scoring({.type = ScoreType::kCount}, kOrbitrap).reported(7), 7);
+  EXPECT_DOUBLE_EQ(Scoring({.type = ScoreType::kCount}, {kOrbitrap}).reported(7), 7);
   // The normal density at its mean, for a standard deviation of two thirds of a bin.
-  EXPECT_NEAR(Scoring({.type = ScoreType::kGaussian}, kOrbitrap).reported(127), 0.598413, 1e-6);
-  EXPECT_DOUBLE_EQ(Scoring({.type = ScoreType::kCount, .normalized = true}, kOrbitrap)
+  EXPECT_NEAR(Scoring({.type = ScoreType::kGaussian}, {kOrbitrap}).reported(127), 0.598413, 1e-6);
+  EXPECT_DOUBLE_EQ(Scoring({.type = ScoreType::kCount, .normalized = true}, {kOrbitrap})
                        .reported(3 * Scoring::kNormalizer / 16),
                    3.0 / 16);
 }

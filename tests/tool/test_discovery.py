@@ -9,6 +9,7 @@ from samples import ISOTOPE, PEPTIDES, PROTON, WATER, Scan, mass, noise_scans, s
 
 UNDECLARED = ("-modifications:fixed", "-modifications:variable")
 PHOSPHO, DIMETHYL, ACETYL, UNKNOWN = 79.966331, 28.0313, 42.010565, 333.7777
+TMT, CARBAMYL, DEAMIDATED, AMMONIA = 229.162932, 43.005814, 0.984016, 17.026549
 
 
 def modified(peptide, shifts, isotopes=0):
@@ -53,6 +54,62 @@ def test_a_label_on_every_peptide_becomes_fixed(work):
     assert result.best("proforma") == [f"[Dimethyl]-{peptide}" for peptide in PEPTIDES[:40]]
 
 
+def test_a_label_on_lysines_too_is_found_at_both_sites(work):
+    def labelled(peptide):
+        return modified(peptide, {0: TMT, len(peptide) - 1: TMT if peptide[-1] == "K" else 0})
+
+    work.set_scans([labelled(peptide) for peptide in PEPTIDES[:60]])
+    shifts, result = shifts_of(work, "-modifications:discover")
+    assert sorted(shift[:2] for shift in shifts) == [("TMT6plex", "K"), ("TMT6plex", "N-term")]
+    assert result.best("unmodified_peptide") == PEPTIDES[:60]
+
+
+def test_an_enriched_modification_stays_variable(work):
+    peptides = [peptide for peptide in PEPTIDES if "S" in peptide]
+    work.set_scans(on_first("S", PHOSPHO, peptides))
+    _, result = shifts_of(work, "-modifications:discover")
+    assert result.best() == [peptide.replace("S", "S(Phospho)", 1) for peptide in peptides]
+
+
+def test_the_ions_tell_shifts_apart_that_differ_by_an_isotope(work):
+    deamidated = on_first("N", DEAMIDATED, PEPTIDES[60:100])
+    work.set_scans(
+        [modified(p, {0: CARBAMYL}) for p in PEPTIDES[:35]]
+        + [modified(p, {0: ACETYL}) for p in PEPTIDES[35:60]]
+        + deamidated
+    )
+    shifts, _ = shifts_of(work, "-precursor:mode", "open", "-precursor:mass_tolerance", 50)
+    assert shifts == [
+        ("Carbamyl", "N-term", 35),
+        ("Deamidated", "N", len(deamidated)),
+        ("Acetyl", "N-term", 25),
+    ]
+
+
+def search_with_cysteine_fixed(work, peptides, shifts, *options):
+    work.set_proteins({f"P{i}": peptide for i, peptide in enumerate(peptides)})
+    work.set_scans([modified(peptide, shifts) for peptide in peptides])
+    path = work.folder / "shifts.tsv"
+    result = work.search("-modifications:discover", "-out_modifications", path, *options)
+    return [row["modifications"] for row in read_table(path)], result
+
+
+def test_one_mass_may_be_two_modifications(work):
+    peptides = [f"Q{p}" for p in PEPTIDES[:25]] + [f"C{p}" for p in PEPTIDES[25:45]]
+    names, result = search_with_cysteine_fixed(work, peptides, {0: -AMMONIA})
+    assert names == ["Gln->pyro-Glu (N-term Q);Ammonia-loss (N-term C)"]
+    assert result.best("unmodified_peptide") == peptides
+
+
+def test_a_wrong_fixed_modification_gets_a_warning_and_no_rival(work):
+    peptides = [f"{p[:3]}C{p[3:]}" for p in PEPTIDES[:30]]
+    report = work.folder / "report.html"
+    names, result = search_with_cysteine_fixed(work, peptides, {3: 14.01565}, "-out_report", report)
+    assert names == ["Propionamide (C)"]
+    assert "'Propionamide (C)' in place of 'Carbamidomethyl (C)'" in result.output
+    assert "&quot;Propionamide (C)&quot;" not in report.read_text()
+
+
 def test_rivals_for_a_site_are_both_variable(work):
     light, heavy = PEPTIDES[:30], PEPTIDES[30:50]
     work.set_scans(
@@ -72,6 +129,18 @@ def test_a_shift_without_a_name_is_placed_all_the_same(work):
     assert best["proforma"] == best["peptide"].replace("W", f"W[+{UNKNOWN}]", 1)
     assert int(best["shift_site"]) == best["peptide"].index("W") + 1
     assert float(best["shift_site_probability"]) > 0.7
+
+
+def test_the_ions_choose_the_charge_of_a_shifted_peptide(work):
+    # As a 2+ ion, the precursor of each is nearer to the plain peptide.
+    peptides = [peptide for peptide in PEPTIDES if mass(peptide) < 1080]
+    scans = [modified(peptide, {3: UNKNOWN}) for peptide in peptides]
+    for scan in scans:
+        scan.mz, scan.charge = (2 * scan.mz + PROTON) / 3, None
+    work.set_scans(scans)
+    result = work.search("-precursor:mode", "open")
+    assert result.best("unmodified_peptide") == peptides
+    assert set(result.best("charge")) == {"3"}
 
 
 def test_isotope_errors_missed_cleavages_and_lost_residues_are_no_modifications(work):

@@ -122,8 +122,7 @@ void MatchScorer::setSpectrum(const PreparedSpectrum& spectrum) {
        std::views::reverse(method_.settings.fragment.ionTypesFor(spectrum.activation))) {
     const Mass offset = space_.chemistry.ion_offsets[static_cast<std::size_t>(type)];
     series_.push_back({toDaltons(offset) + kProtonDaltons,
-                       holdsNTerminus(type) ? kNTerminus : kCTerminus,
-                       type != IonType::kC && type != IonType::kZ});
+                       holdsNTerminus(type) ? kNTerminus : kCTerminus, !comesFromElectrons(type)});
   }
 }
 
@@ -335,6 +334,11 @@ float MatchScorer::place(Hypothesis& hypothesis) {
   return best_gain;
 }
 
+float MatchScorer::placeAnywhere(Hypothesis& hypothesis) {
+  site_scores_.assign(length_, 0);
+  return place(hypothesis);
+}
+
 template <typename Visit>
 void MatchScorer::forEachCommonShift(const PrecursorFit& fit, double tolerance, Visit visit) {
   const Settings& settings = method_.settings;
@@ -366,15 +370,14 @@ void MatchScorer::forEachCommonShift(const PrecursorFit& fit, double tolerance, 
 }
 
 template <typename Visit>
-void MatchScorer::forEachHypothesis(const PrecursorFit& fit, Visit visit) {
+void MatchScorer::forEachHypothesisOf(const PrecursorFit& fit, Visit visit) {
   if (!spectrum_->hasPrecursor()) return visit(Hypothesis{.is_in_window = true});
   const PrecursorOptions& options = method_.settings.precursor;
   const double observed = (spectrum_->precursor_mz - kProtonDaltons) * fit.charge;
   const double tolerance = std::max(1e-6, options.tolerance.daltonsAt(observed));
-  const auto placeAnywhere = [&](Hypothesis hypothesis) {
-    site_scores_.assign(length_, 0);
+  const auto visitPlaced = [&](Hypothesis hypothesis) {
     // The ions may also all be without it.
-    if (place(hypothesis) < 0) hypothesis.site = kNoSite;
+    if (placeAnywhere(hypothesis) < 0) hypothesis.site = kNoSite;
     visit(hypothesis);
   };
 
@@ -389,24 +392,30 @@ void MatchScorer::forEachHypothesis(const PrecursorFit& fit, Visit visit) {
       visit(hypothesis);
     } else {
       hypothesis.prior += kOffsetPrior - std::log(sites);
-      placeAnywhere(hypothesis);
+      visitPlaced(hypothesis);
     }
   } else {
     // The chance that such a shift falls into as narrow a window as the others do.
     const auto window = static_cast<float>(std::min(1.0, tolerance)) / kUncommonShiftRangeDaltons;
     // A file may state any precursor, but arithmetic on the shift must stay finite.
-    placeAnywhere(
+    visitPlaced(
         {.shift = std::clamp(fit.mass_difference, -1e9, 1e9),
          .prior = std::log(kUncommonShiftFrequency / kUnshiftedFrequency * window / sites)});
   }
   if (options.allowsAnyShift()) forEachCommonShift(fit, tolerance, visit);
 }
 
+template <typename Visit>
+void MatchScorer::forEachHypothesis(Mass peptide, Visit visit) {
+  method_.windows.forEachFit(*spectrum_, peptide, [&](const PrecursorFit& fit) {
+    forEachHypothesisOf(fit, [&](const Hypothesis& hypothesis) { visit(fit, hypothesis); });
+  });
+}
+
 float MatchScorer::score(const Peptide& peptide) {
   setPeptide(peptide);
-  const PrecursorFit fit = method_.windows.fit(*spectrum_, peptide.mass);
   float best = kImpossible;
-  forEachHypothesis(fit, [&](const Hypothesis& hypothesis) {
+  forEachHypothesis(peptide.mass, [&](const PrecursorFit& fit, const Hypothesis& hypothesis) {
     WeightedSum sum{weights_, peptide_prior_ + hypothesis.prior};
     addCues(hypothesis.site, fit.charge, sum);
     best = std::max(best, sum.total);
@@ -416,11 +425,11 @@ float MatchScorer::score(const Peptide& peptide) {
 
 Explanation MatchScorer::explain(const Peptide& peptide) {
   setPeptide(peptide);
-  const PrecursorFit fit = method_.windows.fit(*spectrum_, peptide.mass);
-  Explanation best{.score = kImpossible, .precursor = fit};
+  Explanation best{.score = kImpossible,
+                   .precursor = method_.windows.fit(*spectrum_, peptide.mass)};
   // The odds of each site, and last those of none, against the best score so far.
   std::vector<float> odds(length_ + 1);
-  forEachHypothesis(fit, [&](const Hypothesis& hypothesis) {
+  forEachHypothesis(peptide.mass, [&](const PrecursorFit& fit, const Hypothesis& hypothesis) {
     WeightedSum sum{weights_, peptide_prior_ + hypothesis.prior};
     addCues(hypothesis.site, fit.charge, sum);
     if (sum.total > best.score) {
@@ -449,15 +458,26 @@ Explanation MatchScorer::explain(const Peptide& peptide) {
 
 std::vector<float> MatchScorer::siteProbabilities(const Peptide& peptide, double shift) {
   setPeptide(peptide);
-  site_scores_.assign(length_, 0);
   Hypothesis hypothesis{.shift = shift};
-  const float best = place(hypothesis);
+  const float best = placeAnywhere(hypothesis);
   std::vector<float> odds(length_);
   std::ranges::transform(site_scores_, odds.begin(),
                          [&](float score) { return std::exp(score - best); });
   const float total = std::reduce(odds.begin(), odds.end());
   for (float& value : odds) value /= total;
   return odds;
+}
+
+bool MatchScorer::showsExactShift(const Peptide& peptide, double shift,
+                                  std::span<const int> isotope_errors) {
+  setPeptide(peptide);
+  const auto gainWith = [&](int isotope_error) {
+    Hypothesis hypothesis{.shift = shift - isotope_error * kIsotopeDaltons};
+    return std::max(0.0F, placeAnywhere(hypothesis));
+  };
+  const float exact = gainWith(0);
+  return std::ranges::all_of(isotope_errors,
+                             [&](int error) { return error == 0 || gainWith(error) < exact; });
 }
 
 }  // namespace prefilter

@@ -49,6 +49,8 @@ class MatchScorer {
 
   /// For each residue, how probable the ions alone make it that `shift` lies there.
   std::vector<float> siteProbabilities(const Peptide& peptide, double shift);
+  /// Whether the ions show `shift` itself, and not a mass that is an isotope error away from it.
+  bool showsExactShift(const Peptide& peptide, double shift, std::span<const int> isotope_errors);
 
  private:
   static constexpr std::size_t kNoSite = std::numeric_limits<std::size_t>::max();
@@ -97,14 +99,18 @@ class MatchScorer {
   void addIfMatched(std::size_t series, std::size_t bond, double mz, bool is_shifted);
   /// Whether the ion has a residue that can lose phosphoric acid.
   [[nodiscard]] bool holdsLabilePhosphate(Terminus terminus, std::size_t bond) const;
-  /// Calls `visit(hypothesis)` with `ions_` and `site_scores_` set for it.
+  /// Calls `visit(fit, hypothesis)` with `ions_` and `site_scores_` set for it.
   template <typename Visit>
-  void forEachHypothesis(const PrecursorFit& fit, Visit visit);
+  void forEachHypothesis(Mass peptide, Visit visit);
+  template <typename Visit>
+  void forEachHypothesisOf(const PrecursorFit& fit, Visit visit);
   template <typename Visit>
   void forEachCommonShift(const PrecursorFit& fit, double tolerance, Visit visit);
   /// Adds the ions' worth to the priors in `site_scores_`, and takes the best site. Returns how
   /// much more the ions are worth with it than without any shift.
   float place(Hypothesis& hypothesis);
+  /// The same with no prior for any site.
+  float placeAnywhere(Hypothesis& hypothesis);
   [[nodiscard]] bool isPresent(const Ion& ion, std::size_t site) const;
   [[nodiscard]] int missedCleavages(const Peptide& peptide) const;
   [[nodiscard]] bool isFullySpecific(const Peptide& peptide) const;

@@ -1,7 +1,11 @@
 #include "identify/results/search.h"
 
+#include <algorithm>
+#include <functional>
+#include <iterator>
 #include <utility>
 
+#include "identify/findings.h"
 #include "identify/results/until_corrupt.h"
 
 namespace prefilter {
@@ -24,14 +28,27 @@ void Search::start() {
 
 void Search::discover() {
   catalogue_ = inputs_.load_catalogue();
+  std::vector<FrequentShift> shifts = findShifts();
+  // With the label on a last lysine too, no ion is unshifted. Once it is declared, half of them
+  // are.
+  std::ranges::copy_if(shifts, std::back_inserter(discovered_), isTerminalLabel);
+  if (!discovered_.empty()) {
+    addModifications(discovered_, method_.settings, *space_);
+    shifts = findShifts();
+  }
+  addModifications(shifts, method_.settings, *space_);
+  std::ranges::move(shifts, std::back_inserter(discovered_));
+  std::ranges::stable_sort(discovered_, std::greater{}, &FrequentShift::spectra);
+}
+
+std::vector<FrequentShift> Search::findShifts() {
   const SearchMethod method(discoverySettings(method_.settings));
   const std::unique_ptr<SpectrumSource> spectra = inputs_.open_spectra(method);
   Summarizer summarizer(*space_, method, {.catalogue = catalogue_});
   // The search itself meets a corrupt file again, after it has finished those before it.
   UntilCorrupt sound(*spectra);
   Run(method, sound, console_, clock_).identify(*space_, summarizer, [](const Results&) {});
-  discovered_ = summarizer.finish().shifts;
-  addModifications(discovered_, method_.settings, *space_);
+  return summarizer.finish().shifts;
 }
 
 void Search::run(const Extras& extras, const Run::Write& write) {
@@ -47,6 +64,8 @@ void Search::run(const Extras& extras, const Run::Write& write) {
 Summary Search::finish() {
   Summary summary = summarizer_->finish();
   if (method_.settings.discovers) summary.shifts = discovered_;
+  warnOfReplacedModifications(
+      summary.shifts, [&](const std::string& message) { summary.warnings.push_back(message); });
   return summary;
 }
 

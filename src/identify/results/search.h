@@ -48,6 +48,8 @@ class Search {
  private:
   void start();
   void discover();
+  /// In an open search with the modifications so far.
+  std::vector<FrequentShift> findShifts();
 
   SearchMethod method_;
   SearchInputs inputs_;
