@@ -20,6 +20,17 @@ constexpr float kLeastScore = link_priors::kImpossible / 2;
 
 float inLog10(float natural) { return natural / std::numbers::ln10_v<float>; }
 
+/// The peptides lie all over a large table and database, so all are asked for before the first is
+/// needed.
+void prefetch(std::span<const Peptide> peptides, const ProteinDatabase& database) {
+  for (const Peptide& peptide : peptides) {
+    __builtin_prefetch(peptide.symbols.data());
+    __builtin_prefetch(peptide.positions.data());
+  }
+  for (const Peptide& peptide : peptides)
+    __builtin_prefetch(&database.residues()[peptide.positions.front()]);
+}
+
 }  // namespace
 
 Pairing::Pairing(const LinkablePeptides& peptides, const Settings& settings,
@@ -34,6 +45,7 @@ Pairing::Pairing(const LinkablePeptides& peptides, const Settings& settings,
 std::vector<LinkMatch> Pairing::explain(const PreparedSpectrum& spectrum,
                                         std::span<const Peptide> first_peptides) {
   if (first_peptides.empty()) return {};
+  prefetch(first_peptides, peptides_.space().database);
   setSpectrum(spectrum);
   quick_.assign(evidence_);
   matches_.clear();
