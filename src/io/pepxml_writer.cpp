@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/mass.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "identify/results/notation.h"
@@ -21,7 +22,6 @@ namespace {
 
 constexpr std::string_view kUsualResidues = "ACDEFGHIKLMNPQRSTVWY";
 // pepXML weighs a terminus with its H or OH.
-constexpr double kHydrogenDaltons = 1.007'825'032;
 constexpr double kHydroxylDaltons = 17.002'739'652;
 
 template <typename Value>

@@ -28,8 +28,6 @@ constexpr double kFalloffPerSquaredBin = 0.4;
 constexpr double kLeastChanceWeight = 0.03;
 
 constexpr float kComplementWeight = 0.8F;
-// A c and a z+1 ion together have one such atom more than a b and a y ion.
-constexpr double kHydrogenDaltons = 1.007'825'032;
 constexpr double kLightestIonMz = 50;
 // In a wide window, thousands of peptides share each ion of up to three residues.
 constexpr double kHeaviestShortIonMz = 400;
@@ -149,6 +147,7 @@ std::vector<double> Scoring::pairSums(const PreparedSpectrum& spectrum) const {
   for (const int charge : spectrum.charges.empty() ? assumed_charges_ : spectrum.charges) {
     const double b_and_y = (spectrum.precursor_mz - kProtonDaltons) * charge + 2 * kProtonDaltons;
     if (!std::ranges::all_of(types, comesFromElectrons)) sums.push_back(b_and_y);
+    // A c and a z+1 ion together have one hydrogen more.
     if (std::ranges::any_of(types, comesFromElectrons)) sums.push_back(b_and_y + kHydrogenDaltons);
   }
   return sums;

@@ -13,7 +13,7 @@
 namespace prefilter::test {
 namespace {
 
-constexpr double kHydrogenDaltons = 1.007'825'03;
+constexpr double kExtraHydrogenDaltons = 1.007'825'03;
 
 OpenMsSearch modifiedPeptides(std::size_t proteins) {
   Settings settings = plainSettings();
@@ -38,7 +38,7 @@ std::vector<double> openMsIons(const std::string& sequence, IonType type) {
   std::vector<double> ions;
   // OpenMS's z is the even-electron ion; ETD gives the radical, one hydrogen heavier.
   for (const auto& peak : spectrum) {
-    ions.push_back(peak.getMZ() + (type == IonType::kZ ? kHydrogenDaltons : 0));
+    ions.push_back(peak.getMZ() + (type == IonType::kZ ? kExtraHydrogenDaltons : 0));
   }
   return ions;
 }

@@ -51,7 +51,6 @@ std::vector<MatchedIon> matchedIons(const PreparedSpectrum& spectrum, const Matc
   const int most_charges = match.precursor.charge >= kLeastChargeWithDoublyChargedIons ? 2 : 1;
   std::vector<MatchedIon> ions;
   for (const IonType type : options.ionTypesFor(spectrum.activation)) {
-    const bool is_from_electrons = type == IonType::kC || type == IonType::kZ;
     std::size_t residues = 0;
     double shift = 0;
     bool may_lose = false;
@@ -63,7 +62,7 @@ std::vector<MatchedIon> matchedIons(const PreparedSpectrum& spectrum, const Matc
       for (int charge = 1; charge <= most_charges; ++charge) {
         addIfMatched({type, residues, false, charge}, mz + shift, spectrum, options.tolerance,
                      ions);
-        if (!may_lose || is_from_electrons) continue;
+        if (!may_lose || comesFromElectrons(type)) continue;
         addIfMatched({type, residues, true, charge}, mz + shift - kPhosphoricAcidDaltons, spectrum,
                      options.tolerance, ions);
       }
