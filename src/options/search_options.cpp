@@ -31,8 +31,8 @@ void addEngine(OptionList& list) {
 void addMachine(OptionList& list) {
   list.add("gpu:device", 0, "Number of the GPU to use, as CUDA counts them from 0.").atLeast(0);
   list.add("gpu:peptide_sort", "cpu",
-           "What brings equal peptides together when a GPU is in use: its string merge sort, "
-           "Thrust's sort, or the CPU. All give the same peptides.")
+           "What brings equal peptides together where the host digests for a GPU: its string merge "
+           "sort, Thrust's sort, or the CPU. All give the same peptides.")
       .oneOf(kPeptideSorts.names)
       .advanced();
   list.section("gpu", "The GPU");
@@ -123,7 +123,8 @@ void addPeptide(OptionList& list) {
                "Also search each protein without its initial methionine.");
   list.add("peptide:shortlist", "auto",
            "Score peptides on the CPU as they are digested, and index only the best. 'auto' does "
-           "so for few spectra against many peptides. It changes the speed, never the hits.")
+           "so for few spectra against many peptides, unless the GPU digests. It changes the "
+           "speed, never the hits.")
       .oneOf(kShortlistUses.names)
       .advanced();
   list.section("peptide", "Peptides");

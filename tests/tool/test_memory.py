@@ -63,6 +63,21 @@ def test_partitions_beyond_every_precursor_are_not_built(work, large):
     assert "more were beyond every precursor" in output
 
 
+def test_the_heaviest_peptides_need_room_only_if_a_precursor_allows_them(work):
+    work.set_proteins({**PROTEINS, "long": "".join(tryptic_peptides(300, 1))})
+    work.set_scans([scan_of(peptide) for peptide in PEPTIDES[:5]])
+    options = (
+        *("-engine", "cpu", "-peptide:specificity", "none", "-peptide:max_size", "255"),
+        *("-modifications:variable", "-peptide:shortlist", "never"),
+    )
+    budget = ("-memory:host_mb", "300")
+    rows = work.search(*options, *budget).rows
+    assert rows
+    assert rows == work.search(*options, "-memory:host_mb", "4000").rows
+    message = work.refusal(BAD_OPTION, *options, *budget, "-precursor:mode", "off")
+    assert "above 16 kDa needs at least -memory:host_mb" in message
+
+
 def test_a_shortlist_gives_the_same_files(work, large):
     options = (*large, "-out_fasta", work.folder / "kept.fasta", "-threads", 2)
     assert "ruled out" not in work.search(*options).output

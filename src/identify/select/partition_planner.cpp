@@ -12,6 +12,7 @@
 namespace prefilter {
 namespace {
 
+constexpr std::size_t kLastBucket = kBuckets - 1;
 // What CUDA's driver and its staging buffers take on the host.
 constexpr std::uint64_t kCudaHostBytes = 160 * kMebibyte;
 // A mass, two offsets and a position.
@@ -53,24 +54,32 @@ PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram
                                    bool digests_on_gpu)
     : histogram_(histogram),
       engine_(engine),
+      budget_(method.budget),
       ion_series_(method.settings.fragment.everyIonType().size()),
       binning_(method.settings.fragment.tolerance),
       on_gpu_(engine.isOnGpu()),
       digests_on_gpu_(digests_on_gpu),
       has_host_matrix_(!engine.entry().computesRows(method.settings.score.normalized)),
-      gpu_protein_bytes_(digests_on_gpu ? GpuDigester::bytesOf(space) : 0) {
+      gpu_protein_bytes_(digests_on_gpu ? GpuDigester::bytesOf(space) : 0),
+      resident_bytes_(residentBytes(space, histogram) + (on_gpu_ ? kCudaHostBytes : 0)) {
   std::uint64_t largest_bucket = 0;
   Load all{histogram.count({})};
-  for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
+  for (std::size_t bucket = 0; bucket < kLastBucket; ++bucket) {
     largest_bucket = std::max(largest_bucket, hostBytes({histogram.by_bucket[bucket], bucket}));
     if (histogram.by_bucket[bucket].peptides > 0) all.last_bucket = bucket;
   }
-  const std::uint64_t resident = residentBytes(space, histogram) + (on_gpu_ ? kCudaHostBytes : 0);
   const std::uint64_t useful = std::max(
       largest_bucket, std::min(hostBytes(all) / kMostSmallPartitions, kLargePartitionBytes));
-  host_bytes_ = method.budget.leftBeside(resident);
-  if (host_bytes_ <= largest_bucket) method.budget.require(resident + useful);
-  if (host_bytes_ <= useful) advised_mebibytes_ = method.budget.mebibytesFor(resident + useful);
+  host_bytes_ = budget_.leftBeside(resident_bytes_);
+  if (host_bytes_ <= largest_bucket) budget_.require(resident_bytes_ + useful);
+  if (host_bytes_ <= useful) advised_mebibytes_ = budget_.mebibytesFor(resident_bytes_ + useful);
+}
+
+void PartitionPlanner::requireRoomFor(Partition partition) const {
+  // next() joins it to other buckets only where it fits.
+  if (partition.begin != kLastBucket) return;
+  budget_.require(resident_bytes_ + hostBytes({histogram_.count(partition), kLastBucket}),
+                  "searching the peptides above 16 kDa");
 }
 
 std::uint64_t PartitionPlanner::ionsOf(PeptideCount count) const {
@@ -139,7 +148,7 @@ Partition PartitionPlanner::next(std::size_t begin, const std::vector<bool>& wan
   if (begin == kBuckets) return {begin, begin};
 
   const std::size_t gpu_budget = gpuBudget();
-  // One bucket fits the host, and the engines work through what does not fit the GPU.
+  // One bucket must fit the host, and the engines work through what does not fit the GPU.
   Partition partition{begin, begin + 1};
   PeptideCount count = histogram_.by_bucket[begin];
   for (std::size_t bucket = begin + 1; bucket < kBuckets; ++bucket) {

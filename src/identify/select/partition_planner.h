@@ -21,8 +21,7 @@ bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,
 /// Cuts the peptides into partitions by mass that fit the memory budgets.
 class PartitionPlanner {
  public:
-  /// Throws InvalidOption, naming a
-  /// budget that would do, if some bucket alone is too large.
+  /// Throws InvalidOption, naming a budget that would do, if a bucket before the last is too large.
   PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
                    const SearchMethod& method, const ChosenEngine& engine,
                    bool digests_on_gpu = false);
@@ -31,6 +30,10 @@ class PartitionPlanner {
   /// wanted one; empty if there is none. It goes by what the GPU has free now, which others may
   /// change.
   [[nodiscard]] Partition next(std::size_t begin, const std::vector<bool>& wanted) const;
+
+  /// Throws likewise for the last bucket. It can hold far more than any other, but few precursors
+  /// reach it, so it needs room only once it is to be built.
+  void requireRoomFor(Partition partition) const;
 
   /// All partitions, as things stand now.
   [[nodiscard]] std::vector<Partition> plan(const std::vector<bool>& wanted) const;
@@ -63,12 +66,14 @@ class PartitionPlanner {
 
   const MassHistogram& histogram_;
   const ChosenEngine& engine_;
+  HostBudget budget_;
   std::size_t ion_series_;
   Binning binning_;
   bool on_gpu_;
   bool digests_on_gpu_;
   bool has_host_matrix_;
   std::uint64_t gpu_protein_bytes_;
+  std::uint64_t resident_bytes_;
   std::optional<std::uint64_t> advised_mebibytes_;
   std::uint64_t host_bytes_ = 0;
 };

@@ -83,6 +83,7 @@ SearcherOptions Selector::searcherOptions(std::uint64_t gpu_bytes) const {
 
 PeptideIndex& Selector::load(Partition partition) {
   if (loaded_) return *loaded_;
+  planner_->requireRoomFor(partition);
   // Where activations alternate, every batch needs every index of a partition that is kept.
   std::size_t indexes = method_.settings.fragment.choicesOfIonTypes();
   while (indexes > 1 && (plannedPartitions() != 1 || !planner_->fitsIndexes(partition, indexes))) {
