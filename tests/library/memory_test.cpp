@@ -50,14 +50,13 @@ class HugeSpace : public testing::Test {
     histogram_ = countPeptides(space_, 2);
   }
 
-  [[nodiscard]] std::vector<Partition> plan(std::uint64_t mebibytes,
-                                            const std::vector<bool>& wanted) const {
+  [[nodiscard]] PartitionPlanner within(std::uint64_t mebibytes) const {
     Settings settings = settings_;
     settings.host_memory_bytes = mebibytes * kMebibyte;
-    const ChosenEngine engine({.engine = "cpu"});
-    return PartitionPlanner(space_, histogram_, SearchMethod(settings), engine).plan(wanted);
+    return {space_, histogram_, SearchMethod(settings), engine_};
   }
 
+  ChosenEngine engine_{SearcherOptions{.engine = "cpu"}};
   Settings settings_ = plainSettings();
   Chemistry chemistry_ = smallChemistry();
   SearchSpace space_{chemistry_, Alphabet(chemistry_, {}), {}, {}};
@@ -74,14 +73,19 @@ TEST_F(HugeSpace, IsCountedAndCutWithoutOverflow) {
 
   std::vector<bool> wanted(kBuckets, true);
   PeptideCount planned;
-  for (const Partition partition : plan(20'000, wanted)) planned += histogram_.count(partition);
+  for (const Partition partition : within(20'000).plan(wanted))
+    planned += histogram_.count(partition);
   EXPECT_EQ(planned.peptides, expected.peptides);
   EXPECT_EQ(planned.symbols, expected.symbols);
 
   wanted.assign(kBuckets, false);
   wanted[12'000] = wanted[12'005] = true;
-  EXPECT_EQ(plan(20'000, wanted), (std::vector<Partition>{{12'000, 12'006}}));
-  EXPECT_THROW(static_cast<void>(plan(300, wanted)), InvalidOption);
+  EXPECT_EQ(within(20'000).plan(wanted), (std::vector<Partition>{{12'000, 12'006}}));
+
+  EXPECT_THROW(static_cast<void>(within(130)), InvalidOption);
+  EXPECT_NO_THROW(within(300).requireRoomFor({12'000, 12'001}));
+  EXPECT_THROW(within(300).requireRoomFor({kBuckets - 1, kBuckets}), InvalidOption);
+  EXPECT_NO_THROW(within(20'000).requireRoomFor({kBuckets - 1, kBuckets}));
 }
 
 TEST(PrecursorCoverage, CountsTheBucketsAndPairsThatTheWindowsAllow) {
