@@ -43,7 +43,7 @@ WRONG_REFERENCES = 1e-3
 DECOY_TAIL = 0.05
 WRONG_RANKS = range(6, 21)
 
-MODEL_HEADER = Path(__file__).resolve().parents[2] / "src/identify/rank/match_model.h"
+MODEL_HEADER = Path(__file__).resolve().parents[2] / "kernels/shared/match_model.h"
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ def print_models(arguments: argparse.Namespace) -> None:
 
     names = re.findall(r"(?m)^  (k\w+),$", MODEL_HEADER.read_text())
     print("// Written by `share/benchmark fit`; doc/scoring.md says from what.\n#pragma once\n")
-    print('#include "identify/rank/match_model.h"\n\nnamespace prefilter {\n\n// clang-format off')
+    print('#include "kernels/shared/match_model.h"\n\nnamespace prefilter {\n\n// clang-format off')
     for resolution, its_spectra in sorted(spectra.items()):
         weights = fit_weights(its_spectra).round(2) + 0  # Without negative zeros.
         print(f"inline constexpr MatchModel k{resolution}ResolutionModel{{CueValues({{{{")

@@ -20,7 +20,7 @@ target_sources(prefilter_engine_layer PRIVATE
   gpu/device.cpp gpu/device_matrix.cpp gpu/gpu_engine.cpp gpu/index_builder.cpp
   gpu/products/device_top_n.cpp gpu/products/kernel_products.cpp gpu/products/product_engine.cpp
   gpu/products/tile_storage.cpp gpu/row_source.cpp gpu/segment_plan.cpp gpu/string_sorter.cpp
-  gpu/uploader.cpp)
+  gpu/trial_scorer.cpp gpu/uploader.cpp)
 target_compile_definitions(prefilter_engine_layer PRIVATE PREFILTER_HAS_CUDA)
 target_sources(prefilter_engine PRIVATE $<TARGET_OBJECTS:prefilter_kernels_layer>)
 target_link_libraries(prefilter_engine PRIVATE CUDA::cudart_static)

@@ -79,6 +79,11 @@ std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod method,
   return gpu::makeStringSorter(method, settings);
 }
 
+std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& rule,
+                                                const EngineSettings& settings) {
+  return gpu::makeTrialScorer(rule, settings);
+}
+
 void ChosenEngine::selectGpu() const {
   if (isOnGpu()) gpu::selectDevice(settings_.gpu_device);
 }
@@ -87,6 +92,11 @@ std::size_t gpuBudgetOf(const EngineSettings& /*settings*/) { return 0; }
 
 std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod /*method*/,
                                                   const EngineSettings& /*settings*/) {
+  return nullptr;
+}
+
+std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& /*rule*/,
+                                                const EngineSettings& /*settings*/) {
   return nullptr;
 }
 

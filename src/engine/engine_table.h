@@ -9,6 +9,7 @@
 #include "engine/matrix.h"
 #include "engine/peptide_matrix.h"
 #include "engine/string_sorter.h"
+#include "engine/trial_scorer.h"
 
 namespace prefilter {
 
@@ -38,10 +39,12 @@ std::span<const EngineEntry> engineTable();
 /// Throws std::invalid_argument for an unknown name.
 const EngineEntry& findEngine(std::string_view name);
 
-/// Both are only to be called after a successful probe of a GPU engine.
+/// These are only to be called after a successful probe of a GPU engine.
 std::size_t gpuBudgetOf(const EngineSettings& settings);
 std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod method,
                                                   const EngineSettings& settings);
+std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& rule,
+                                                const EngineSettings& settings);
 
 /// The engine that some options ask for, and the one place where "auto" gives up on a GPU.
 class ChosenEngine {

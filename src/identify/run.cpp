@@ -77,6 +77,7 @@ void Run::identify(const SearchSpace& space, Summarizer& summarizer, const Write
     next.candidates = selector.select(next.batch.spectra, done - begin, [&](double fraction) {
       progress.setFractionDone(std::lerp(begin, done, fraction));
     });
+    selector.rescoreOnGpu(next);
     return next;
   };
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
@@ -101,7 +102,8 @@ void Run::rankAndWrite(SelectedBatch selected, const SearchSpace& space, Summari
                     std::span(selected.batch.spectra).subspan(first, part.size)};
     const std::span lists = std::span(selected.candidates.lists).subspan(first, part.size);
     clock_.time(Stage::kRanking, [&] {
-      results.matches = rankCandidates(results.spectra, lists, peptides, space, method_);
+      results.matches = rankCandidates(results.spectra, lists, selected.candidates.are_rescored,
+                                       peptides, space, method_);
       summarizer.addCandidates(lists, peptides);
       summarizer.addResults(results);
     });

@@ -166,6 +166,7 @@ TEST(PeakTable, FindsAPeakExactlyWhereTheToleranceHoldsOne) {
       for (int i = 0; i < 100; ++i) spectrum.peaks.push_back({any_mz(random), 1});
       std::ranges::sort(spectrum.peaks, {}, &WeightedPeak::mz);
       table.assign(spectrum);
+      const PeakReadings readings(table.readings(), tolerance, matchModelFor({}).weights);
       for (const WeightedPeak& near : spectrum.peaks) {
         for (const double tolerances : {-1.01, -0.99, 0.0, 0.99, 1.01}) {
           const double mz = near.mz + tolerances * tolerance.daltonsAt(near.mz);
@@ -174,6 +175,7 @@ TEST(PeakTable, FindsAPeakExactlyWhereTheToleranceHoldsOne) {
           });
           ASSERT_EQ(table.mayHave(mz) && table.find(mz, kCTerminus).reading != nullptr, is_held)
               << mz;
+          ASSERT_EQ(readings.find(mz, kCTerminus).reading, table.find(mz, kCTerminus).reading);
         }
       }
     }

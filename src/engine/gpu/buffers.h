@@ -13,6 +13,25 @@
 
 namespace prefilter::gpu {
 
+/// CUDA has copied ordinary memory by the time this returns; pinned memory it reads later.
+template <typename T>
+void copyToDevice(std::span<const T> values, T* target, const Stream& stream) {
+  if (values.empty()) return;
+  check(cudaMemcpyAsync(target, values.data(), values.size_bytes(), cudaMemcpyHostToDevice,
+                        stream.get()),
+        "receive data");
+}
+
+/// Waits for the stream, and fills `values`.
+template <typename T>
+void copyToHost(const T* source, std::span<T> values, const Stream& stream) {
+  if (values.empty()) return;
+  check(cudaMemcpyAsync(values.data(), source, values.size_bytes(), cudaMemcpyDeviceToHost,
+                        stream.get()),
+        "return data");
+  check(cudaStreamSynchronize(stream.get()), "return data");
+}
+
 /// An array in GPU memory that only ever grows, since freeing memory stalls every stream.
 template <typename T>
 class DeviceBuffer {
@@ -40,22 +59,15 @@ class DeviceBuffer {
     check(cudaMemsetAsync(data(), 0, count * sizeof(T), stream.get()), "clear memory");
   }
 
-  /// CUDA has copied ordinary memory by the time this returns; pinned memory it reads later.
+  /// As in copyToDevice().
   void assign(std::span<const T> values, const Stream& stream) {
-    if (values.empty()) return;
     reserve(values.size());
-    check(cudaMemcpyAsync(data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice,
-                          stream.get()),
-          "receive data");
+    copyToDevice(values, data(), stream);
   }
 
   /// Waits for the stream, and fills `values` from position `first` on.
   void copyTo(std::span<T> values, const Stream& stream, std::size_t first = 0) const {
-    if (values.empty()) return;
-    check(cudaMemcpyAsync(values.data(), data() + first, values.size_bytes(),
-                          cudaMemcpyDeviceToHost, stream.get()),
-          "return data");
-    check(cudaStreamSynchronize(stream.get()), "return data");
+    copyToHost(data() + first, values, stream);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include "engine/matrix.h"
 #include "engine/peptide_matrix.h"
 #include "engine/string_sorter.h"
+#include "engine/trial_scorer.h"
 
 namespace prefilter::gpu {
 
@@ -19,5 +20,7 @@ std::unique_ptr<Engine> makeEngineFromPeptides(const PeptideMatrix& peptides,
 
 std::unique_ptr<StringSorter> makeStringSorter(StringSortMethod method,
                                                const EngineSettings& settings);
+
+std::unique_ptr<TrialScorer> makeTrialScorer(const MatchRule& rule, const EngineSettings& settings);
 
 }  // namespace prefilter::gpu

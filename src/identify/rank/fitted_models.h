@@ -1,7 +1,7 @@
 // Written by `share/benchmark fit`; doc/scoring.md says from what.
 #pragma once
 
-#include "identify/rank/match_model.h"
+#include "kernels/shared/match_model.h"
 
 namespace prefilter {
 

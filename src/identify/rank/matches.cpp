@@ -33,21 +33,21 @@ int missedCleavages(std::string_view residues, const CleavageRule& rule) {
 /// It holds scratch memory, so each thread needs its own.
 class MatchMaker {
  public:
-  MatchMaker(const SearchSpace& space, const SearchMethod& method)
+  MatchMaker(const SearchSpace& space, const SearchMethod& method, bool are_rescored)
       : space_(space),
         method_(method),
+        rescores_(method.settings.score.isCalibrated() && !are_rescored),
+        explains_by_score_(method.settings.score.isCalibrated() &&
+                           method.settings.precursor.allowsShifts()),
         matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment),
         localizer_(space, method),
-        rescorer_(method.settings) {
-    if (method.settings.score.isCalibrated()) scorer_.emplace(space, method);
-  }
+        rescorer_(method.settings),
+        scorer_(space, method) {}
 
   MatchList rank(const PreparedSpectrum& spectrum, HitList& hits, const PeptideTable& peptides) {
     if (hits.empty()) return {};
-    if (scorer_) {
-      scorer_->setSpectrum(spectrum);
-      rescorer_.rescore(hits, peptides, *scorer_);
-    }
+    if (rescores_ || explains_by_score_) scorer_.setSpectrum(spectrum);
+    if (rescores_) rescorer_.rescore(hits, peptides, scorer_);
     matcher_.setSpectrum(spectrum);
     MatchList matches(std::min(hits.size(), method_.settings.top_hits));
     for (std::size_t i = 0; i < matches.size(); ++i) {
@@ -57,8 +57,8 @@ class MatchMaker {
       match.missed_cleavages = missedCleavages(match.spelling.residues, space_.chemistry.cleavage);
       match.score = method_.scoring.reported(hits[i].score);
       match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
-      if (scorer_ && method_.settings.precursor.allowsShifts()) {
-        explainByScore(*scorer_, match);
+      if (explains_by_score_) {
+        explainByScore(match);
       } else {
         explainByPrecursor(spectrum, match);
       }
@@ -68,8 +68,8 @@ class MatchMaker {
   }
 
  private:
-  void explainByScore(MatchScorer& scorer, Match& match) {
-    const Explanation explanation = scorer.explain(match.peptide);
+  void explainByScore(Match& match) {
+    const Explanation explanation = scorer_.explain(match.peptide);
     match.precursor = explanation.precursor;
     match.shift = explanation.shift;
     match.fragments = matcher_.match(match.peptide.symbols, match.shift);
@@ -103,23 +103,26 @@ class MatchMaker {
 
   const SearchSpace& space_;
   const SearchMethod& method_;
+  bool rescores_;
+  bool explains_by_score_;
   FragmentMatcher matcher_;
   SiteLocalizer localizer_;
   Rescorer rescorer_;
-  std::optional<MatchScorer> scorer_;
+  MatchScorer scorer_;
 };
 
 }  // namespace
 
 std::vector<MatchList> rankCandidates(std::span<const PreparedSpectrum> spectra,
-                                      std::span<HitList> candidates, const PeptideTable& peptides,
-                                      const SearchSpace& space, const SearchMethod& method) {
+                                      std::span<HitList> candidates, bool are_rescored,
+                                      const PeptideTable& peptides, const SearchSpace& space,
+                                      const SearchMethod& method) {
   std::vector<MatchList> matches(spectra.size());
   std::vector<std::optional<MatchMaker>> makers(method.threads());
   parallelFor(spectra.size(), method.threads(), [&](std::size_t i, unsigned worker) {
     std::optional<MatchMaker>& maker = makers[worker];
-    matches[i] =
-        (maker ? *maker : maker.emplace(space, method)).rank(spectra[i], candidates[i], peptides);
+    if (!maker) maker.emplace(space, method, are_rescored);
+    matches[i] = maker->rank(spectra[i], candidates[i], peptides);
   });
   return matches;
 }

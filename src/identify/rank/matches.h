@@ -53,10 +53,12 @@ struct Results {
   std::vector<MatchList> matches{};
 };
 
-/// Rescores the candidates in place, if the score has a second stage, and returns the matches to
-/// report for each spectrum. They point into `peptides` and `space`.
+/// Rescores the candidates in place, if the score has a second stage that they have not been
+/// through, and returns the matches to report for each spectrum. They point into `peptides` and
+/// `space`.
 std::vector<MatchList> rankCandidates(std::span<const PreparedSpectrum> spectra,
-                                      std::span<HitList> candidates, const PeptideTable& peptides,
-                                      const SearchSpace& space, const SearchMethod& method);
+                                      std::span<HitList> candidates, bool are_rescored,
+                                      const PeptideTable& peptides, const SearchSpace& space,
+                                      const SearchMethod& method);
 
 }  // namespace prefilter

@@ -4,10 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/mass.h"
-#include "identify/rank/match_model.h"
+#include "kernels/shared/peak_readings.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
@@ -15,26 +16,7 @@ namespace prefilter {
 /// A spectrum's peaks with what a match to each is worth, for quick look-ups by m/z.
 class PeakTable {
  public:
-  /// Weaker ones add next to nothing.
-  static constexpr std::size_t kMostPeaks = 512;
-  static constexpr std::size_t kPeakCues = static_cast<std::size_t>(Cue::kIsLoss) + 1;
-
-  /// A peak as a singly charged ion, or as a doubly charged one moved to one charge.
-  struct Reading {
-    double mz = 0;
-    float inverse_tolerance = 0;
-    /// The weighted sum of the cues, by terminus.
-    std::array<float, 2> worth{};
-    /// Below kMostPeaks.
-    std::uint16_t peak = 0;
-    std::array<float, kPeakCues> cues{};
-  };
-
-  struct Found {
-    const Reading* reading = nullptr;
-    /// From -1 to 1, in tolerances.
-    float error = 0;
-  };
+  using PeakCues = std::array<float, static_cast<std::size_t>(Cue::kIsLoss) + 1>;
 
   PeakTable(Tolerance tolerance, const CueValues& weights);
 
@@ -42,10 +24,26 @@ class PeakTable {
 
   /// False for nearly every m/z that has no peak.
   [[nodiscard]] bool mayHave(double mz) const { return first_in_cell_[cellOf(mz)] != kNone; }
-  /// The reading within the tolerance that is worth the most, if there is one.
-  [[nodiscard]] Found find(double mz, Terminus terminus) const;
+  /// As in PeakReadings.
+  [[nodiscard]] FoundPeak find(double mz, Terminus terminus) const {
+    return PeakReadings(readings_, tolerance_, weights_)
+        .findFrom(first_in_cell_[cellOf(mz)], mz, terminus);
+  }
+
+  /// Ascending by m/z.
+  [[nodiscard]] std::span<const PeakReading> readings() const { return readings_; }
+  /// Of one of those.
+  [[nodiscard]] const PeakCues& cuesOf(const PeakReading& reading) const {
+    return cued_[&reading - readings_.data()].cues;
+  }
 
  private:
+  struct CuedReading : PeakReading {
+    PeakCues cues{};
+
+    float& cue(Cue which) { return cues[static_cast<std::size_t>(which)]; }
+  };
+
   static constexpr std::uint16_t kNone = 0xFFFF;
   /// The last also takes whatever lies beyond it.
   static constexpr int kCells = 1 << 16;
@@ -60,11 +58,12 @@ class PeakTable {
   void markCells(bool is_filled);
 
   Tolerance tolerance_;
-  const CueValues& weights_;
+  CueValues weights_;
   double cells_per_mz_;
   std::vector<WeightedPeak> peaks_;
-  /// Ascending by m/z.
-  std::vector<Reading> readings_;
+  std::vector<CuedReading> cued_;
+  /// The same without their cues, which the score does not need.
+  std::vector<PeakReading> readings_;
   std::vector<std::uint16_t> first_in_cell_ = std::vector<std::uint16_t>(kCells, kNone);
 };
 

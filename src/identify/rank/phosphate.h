@@ -8,7 +8,6 @@
 namespace prefilter {
 
 inline constexpr double kPhosphateDaltons = 79.966'331;
-inline constexpr double kPhosphoricAcidDaltons = 97.976'896;
 
 /// Whether it is S, T or Y with a phosphate, by whatever name that was declared.
 inline bool isPhosphorylated(Symbol symbol, const Alphabet& alphabet) {

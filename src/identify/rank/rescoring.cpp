@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <utility>
 
 namespace prefilter {
 namespace {
@@ -14,18 +13,26 @@ constexpr std::size_t kLastWrongRank = 20;
 
 }  // namespace
 
-void Rescorer::rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer) {
-  const std::size_t rescored = std::min(hits.size(), settings_.rescoredHits());
-  // The peptides lie all over a large table, so all are asked for before the first is needed.
+void prefetchPeptides(const HitList& hits, const PeptideTable& peptides) {
   for (const Hit hit : hits) {
     __builtin_prefetch(&peptides.symbol_offsets[hit.row]);
     __builtin_prefetch(&peptides.masses[hit.row]);
   }
   for (const Hit hit : hits)
     __builtin_prefetch(&peptides.symbols[peptides.symbol_offsets[hit.row]]);
+}
 
+void Rescorer::rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer) {
+  prefetchPeptides(hits, peptides);
+  unranked_.clear();
+  for (const Hit hit : hits) unranked_.push_back(scorer.score(peptides[hit.row]));
+  hits = rerank(hits, unranked_);
+}
+
+HitList Rescorer::rerank(const HitList& hits, std::span<const float> scores) {
+  const std::size_t rescored = std::min(hits.size(), settings_.rescoredHits());
   scored_.clear();
-  for (const Hit hit : hits) scored_.push_back({scorer.score(peptides[hit.row]), hit.row});
+  for (std::size_t i = 0; i < hits.size(); ++i) scored_.push_back({scores[i], hits[i].row});
   // As in the engines, the lower row wins a tie.
   std::ranges::sort(std::span(scored_).first(rescored), [](Scored a, Scored b) {
     return a.score != b.score ? a.score > b.score : a.row < b.row;
@@ -44,7 +51,7 @@ void Rescorer::rescore(HitList& hits, const PeptideTable& peptides, MatchScorer&
     ranked[i] = {scored_[i].row,
                  static_cast<std::int32_t>(std::lround(calibrated / Scoring::kCalibratedUnit))};
   }
-  hits = std::move(ranked);
+  return ranked;
 }
 
 double chanceLevel(std::span<const float> scores, double chance_scale) {

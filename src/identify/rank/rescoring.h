@@ -21,6 +21,8 @@ class Rescorer {
   /// leaves the list with the settings' rankedHits(). It never looks at a target or decoy label.
   /// `scorer` must have the hits' spectrum.
   void rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer);
+  /// The same, for hits whose scores of the second stage are known.
+  HitList rerank(const HitList& hits, std::span<const float> scores);
 
  private:
   struct Scored {
@@ -29,9 +31,13 @@ class Rescorer {
   };
 
   const Settings& settings_;
+  std::vector<float> unranked_;
   std::vector<Scored> scored_;
   std::vector<float> scores_;
 };
+
+/// The peptides lie all over a large table, so it pays to ask for all before the first is needed.
+void prefetchPeptides(const HitList& hits, const PeptideTable& peptides);
 
 /// The score that one wrong candidate of a spectrum is expected to reach. `scores` are those of its
 /// rescored candidates, best first.

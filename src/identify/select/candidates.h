@@ -16,6 +16,8 @@ struct Candidates {
   std::vector<HitList> lists;
   /// A partition that stays in memory, or else copies that outlast the partitions they came from.
   std::shared_ptr<const PeptideTable> peptides = std::make_shared<PeptideTable>();
+  /// Whether the lists have been through the second stage.
+  bool are_rescored = false;
 
   /// Keeps the `depth` best of these and the hits of a partition, which must be heavier than all
   /// before it, since the lighter peptide wins a tie.

@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "engine/cpu/tile.h"
 #include "engine/engine_table.h"
+#include "identify/rank/batch_rescorer.h"
 #include "peptides/gpu_digester.h"
 #include "peptides/occurrences.h"
 
@@ -51,16 +52,17 @@ bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,
 
 PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
                                    const SearchMethod& method, const ChosenEngine& engine,
-                                   bool digests_on_gpu)
+                                   GpuStages on_gpu)
     : histogram_(histogram),
       engine_(engine),
       budget_(method.budget),
       ion_series_(method.settings.fragment.everyIonType().size()),
       binning_(method.settings.fragment.tolerance),
       on_gpu_(engine.isOnGpu()),
-      digests_on_gpu_(digests_on_gpu),
+      digests_on_gpu_(on_gpu.digestion),
       has_host_matrix_(!engine.entry().computesRows(method.settings.score.normalized)),
-      gpu_protein_bytes_(digests_on_gpu ? GpuDigester::bytesOf(space) : 0),
+      gpu_resident_bytes_((on_gpu.digestion ? GpuDigester::bytesOf(space) : 0) +
+                          (on_gpu.rescoring ? BatchRescorer::gpuBytes(method) : 0)),
       resident_bytes_(residentBytes(space, histogram) + (on_gpu_ ? kCudaHostBytes : 0)) {
   std::uint64_t largest_bucket = 0;
   Load all{histogram.count({})};
@@ -116,7 +118,7 @@ std::uint64_t PartitionPlanner::hostBytes(const Load& load) const {
 
 std::uint64_t PartitionPlanner::gpuBudget() const {
   const std::uint64_t bytes = engine_.gpuBudget();
-  return bytes - std::min(bytes, gpu_protein_bytes_);
+  return bytes - std::min(bytes, gpu_resident_bytes_);
 }
 
 std::uint64_t PartitionPlanner::gpuTableBytes(PeptideCount count) const {

@@ -18,13 +18,18 @@ namespace prefilter {
 bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,
                      std::span<const PeptideCount> buckets = {});
 
+/// What runs on the GPU beside the engine.
+struct GpuStages {
+  bool digestion = false;
+  bool rescoring = false;
+};
+
 /// Cuts the peptides into partitions by mass that fit the memory budgets.
 class PartitionPlanner {
  public:
   /// Throws InvalidOption, naming a budget that would do, if a bucket before the last is too large.
   PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
-                   const SearchMethod& method, const ChosenEngine& engine,
-                   bool digests_on_gpu = false);
+                   const SearchMethod& method, const ChosenEngine& engine, GpuStages on_gpu = {});
 
   /// The longest partition that starts at the first wanted bucket from `begin` on and ends with a
   /// wanted one; empty if there is none. It goes by what the GPU has free now, which others may
@@ -72,7 +77,8 @@ class PartitionPlanner {
   bool on_gpu_;
   bool digests_on_gpu_;
   bool has_host_matrix_;
-  std::uint64_t gpu_protein_bytes_;
+  /// For the proteins and the second stage.
+  std::uint64_t gpu_resident_bytes_;
   std::uint64_t resident_bytes_;
   std::optional<std::uint64_t> advised_mebibytes_;
   std::uint64_t host_bytes_ = 0;

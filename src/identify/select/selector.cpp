@@ -9,6 +9,14 @@
 #include "identify/select/shortlist.h"
 
 namespace prefilter {
+namespace {
+
+// The second stage may take one part in so many of the GPU's memory.
+constexpr std::uint64_t kGpuPartsForRescoring = 8;
+// Fewer are not worth the GPU memory that would be allocated for them.
+constexpr std::size_t kLeastSpectraToRescoreOnGpu = 128;
+
+}  // namespace
 
 std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine) {
   if (sort == PeptideSort::kCpu) return nullptr;
@@ -38,8 +46,10 @@ void Selector::plan() {
     }
   });
   occurrences_ = histogram_.count({}).peptides;
-  planner_ = std::make_unique<PartitionPlanner>(space_, histogram_, method_, engine_,
-                                                gpu_digester_ != nullptr);
+  planRescoring();
+  planner_ = std::make_unique<PartitionPlanner>(
+      space_, histogram_, method_, engine_,
+      GpuStages{.digestion = gpu_digester_ != nullptr, .rescoring = gpu_rescorer_ != nullptr});
   whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
 }
 
@@ -54,6 +64,17 @@ void Selector::countOnGpuIfPossible() {
   gpu_digester_ = GpuDigester::make(space_, engine_.settings());
   histogram_ = gpu_digester_->count();
   if (!hasRoomToDigest(gpu_bytes, space_, histogram_.by_bucket)) gpu_digester_.reset();
+}
+
+void Selector::planRescoring() {
+  gpu_rescorer_.reset();
+  if (!gpu_digester_ || !method_.settings.score.isCalibrated() ||
+      BatchRescorer::gpuBytes(method_) > engine_.gpuBudget() / kGpuPartsForRescoring) {
+    return;
+  }
+  gpu_rescorer_ = std::make_unique<BatchRescorer>(space_, method_, [this](const MatchRule& rule) {
+    return makeGpuTrialScorer(rule, engine_.settings());
+  });
 }
 
 void Selector::buildIfSmall() {
@@ -129,6 +150,19 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
     std::optional<Candidates> shortlisted;
     if (prefersShortlist(fraction_of_run, coverage)) shortlisted = searchShortlist(spectra, report);
     return shortlisted ? std::move(*shortlisted) : searchPartitions(spectra, coverage, report);
+  });
+}
+
+void Selector::rescoreOnGpu(SelectedBatch& selected) {
+  const std::span<const PreparedSpectrum> spectra = selected.batch.spectra;
+  Candidates& candidates = selected.candidates;
+  if (spectra.size() < kLeastSpectraToRescoreOnGpu) return;
+  withFallback([&] {
+    if (!gpu_rescorer_) return;
+    candidates.lists = clock_.time(Stage::kRanking, [&] {
+      return gpu_rescorer_->rescore(spectra, candidates.lists, *candidates.peptides);
+    });
+    candidates.are_rescored = true;
   });
 }
 

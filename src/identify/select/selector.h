@@ -12,6 +12,7 @@
 #include "engine/engine_table.h"
 #include "identify/batch.h"
 #include "identify/method.h"
+#include "identify/rank/batch_rescorer.h"
 #include "identify/select/candidates.h"
 #include "identify/select/partition_planner.h"
 #include "identify/select/peptide_index.h"
@@ -60,6 +61,9 @@ class Selector {
   /// `fraction_of_run` is about how many of all the run's spectra these are.
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
                     const ReportProgress& report);
+  /// Takes the candidates through the second stage, if the GPU has room for it. Otherwise it leaves
+  /// them as they are.
+  void rescoreOnGpu(SelectedBatch& selected);
 
   /// With equal ones not merged.
   [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
@@ -79,6 +83,7 @@ class Selector {
   auto withFallback(Work work);
   void plan();
   void countOnGpuIfPossible();
+  void planRescoring();
   [[nodiscard]] std::unique_ptr<PeptideStore> store(OccurrenceList occurrences) const;
   [[nodiscard]] SearcherOptions searcherOptions(std::uint64_t gpu_bytes) const;
   /// Builds the partition, unless it is the only one and is there already.
@@ -100,6 +105,8 @@ class Selector {
   ChosenEngine engine_;
   /// Null if the host digests.
   std::unique_ptr<GpuDigester> gpu_digester_;
+  /// Null if the host rescores.
+  std::unique_ptr<BatchRescorer> gpu_rescorer_;
   MassHistogram histogram_;
   std::uint64_t occurrences_ = 0;
   std::unique_ptr<PartitionPlanner> planner_;

@@ -1,0 +1,352 @@
+// The one definition of the second stage's score, for the host and for the GPU. Both give the same
+// bits, as long as no compiler fuses a multiplication with an addition.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+#include <span>
+#include <type_traits>
+
+#include "base/host_device.h"
+#include "base/mass.h"
+#include "kernels/shared/match_rule.h"
+#include "kernels/shared/peak_readings.h"
+
+namespace prefilter {
+
+inline constexpr float kBelowAllScores = -1e9F;
+
+/// The natural logarithm of a positive number. The host's and CUDA's own differ in the last bit.
+PREFILTER_HOST_DEVICE inline float portableLog(float value) {
+  int exponent = 0;
+  const double scaled = std::frexp(value * std::numbers::sqrt2, &exponent) * std::numbers::sqrt2;
+  // `scaled` lies near 1, where the series of 2 atanh(z) soon has all of a float's digits.
+  const double z = (scaled - 1) / (scaled + 1);
+  double series = 0;
+  for (const double coefficient : {2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2.0}) {
+    series = series * (z * z) + coefficient;
+  }
+  return static_cast<float>(series * z + (exponent - 1) * std::numbers::ln2);
+}
+
+/// Of bond i, which lies before residue i. Those before a peptide's end count the whole peptide.
+struct BondNote {
+  double daltons_before;
+  /// Of a shift on residue i.
+  float site_score;
+  /// What moving a shift past the bond gains.
+  float gain;
+  std::uint16_t basic_before;
+  std::uint16_t labile_before;
+  /// A bit for each series that has an ion here.
+  std::uint16_t series;
+  /// Entry i of a list of bonds.
+  std::uint16_t listed;
+};
+
+/// An ion that has a peak.
+struct IonWithPeak {
+  FoundPeak found;
+  float worth;
+  std::uint8_t series;
+  std::uint8_t bond;
+  bool is_shifted;
+};
+
+/// The memory that an IonScorer works in.
+struct IonScratch {
+  /// One for each symbol.
+  BondNote* bonds;
+  IonWithPeak* ions;
+
+  /// Each ion may have one peak with the shift and one without.
+  static constexpr std::size_t ionsFor(std::size_t symbols, std::size_t series) {
+    return 2 * series * (symbols - 3);
+  }
+};
+
+/// Where a hypothesis has its shift.
+struct ShiftPlace {
+  static constexpr std::size_t kNoSite = std::numeric_limits<std::size_t>::max();
+
+  std::size_t site = kNoSite;
+  /// How much more the ions are worth with the shift on the best site than without it.
+  float gain = 0;
+};
+
+/// Matches one peptide's ions to a spectrum's peaks by their exact masses. `Peaks` has mayHave()
+/// and find() as PeakReadings has. All arguments must outlive it.
+template <typename Peaks>
+class IonScorer {
+ public:
+  PREFILTER_HOST_DEVICE IonScorer(const MatchRule& rule, const Peaks& peaks,
+                                  const SeriesList& series, std::span<const Symbol> symbols,
+                                  IonScratch scratch)
+      : rule_(rule),
+        peaks_(peaks),
+        series_(series),
+        symbols_(symbols.data()),
+        length_(symbols.size() - 2),
+        bonds_(scratch.bonds),
+        ions_(scratch.ions) {
+    noteBonds();
+    matchIons(0);
+    unshifted_ions_ = ion_count_;
+  }
+
+  /// Finds the best site for the shift. It holds for the calls below until the next call.
+  PREFILTER_HOST_DEVICE ShiftPlace place(const Hypothesis& hypothesis) {
+    if (hypothesis.sites == 0) return {};
+    matchIons(hypothesis.shift);
+    noteGains();
+    ShiftPlace best{0};
+    float gain = 0;
+    for (std::size_t site = 0; site < length_; ++site) {
+      gain += bonds_[site].gain;
+      bonds_[site].site_score = (allows(hypothesis.sites, site) ? 0 : kBelowAllScores) + gain;
+      if (site == 0 || siteScore(site) > siteScore(best.site)) best = {site, gain};
+    }
+    if (hypothesis.sites == kAnySite && best.gain < 0) best.site = ShiftPlace::kNoSite;
+    return best;
+  }
+
+  /// The logarithm of the odds of the shift on this residue against no shift.
+  [[nodiscard]] PREFILTER_HOST_DEVICE float siteScore(std::size_t site) const {
+    return bonds_[site].site_score;
+  }
+
+  PREFILTER_HOST_DEVICE float score(const Hypothesis& hypothesis, ShiftPlace where) {
+    WeightedSum sum{rule_.weights, hypothesis.prior};
+    addCues(hypothesis, where, sum);
+    return sum.total;
+  }
+
+  /// Calls `sum.add(cue, terminus, amount)` for what the score weighs, and `sum.add(reading,
+  /// terminus)` for the cues of each matched peak.
+  template <typename Sum>
+  PREFILTER_HOST_DEVICE void addCues(const Hypothesis& hypothesis, ShiftPlace where, Sum& sum) {
+    addCuesOfIons(where.site, sum);
+    addCuesOfBonds(sum);
+    const int charge = hypothesis.charge;
+    addCount(Cue::kBondAtHighCharge, charge >= 3 ? length_ - 1 : 0, sum);
+    addCount(Cue::kMissedCleavage, hypothesis.missed_cleavages, sum);
+    addCount(Cue::kVariableModification, variable_modifications_, sum);
+    // The N-terminus and each basic residue take a proton.
+    const int surplus = charge == 0 ? 0 : charge - 1 - bonds_[length_].basic_before;
+    addCount(Cue::kUnexpectedCharge, surplus < 0 ? -surplus : surplus, sum);
+  }
+
+ private:
+  /// Until the site is chosen, this stands for the runs, pairs and accuracy that an ion adds to.
+  static constexpr float kWorthOfCompany = 0.5F;
+  /// In squared tolerances: the variance of errors that says nothing, which two ions are taken to
+  /// have.
+  static constexpr float kPlainVariance = 0.15F;
+
+  struct WeightedSum {
+    const CueValues& weights;
+    float total = 0;
+
+    PREFILTER_HOST_DEVICE void add(Cue cue, Terminus terminus, float amount) {
+      total += weights.at(cue, terminus) * amount;
+    }
+    PREFILTER_HOST_DEVICE void add(const PeakReading& reading, Terminus terminus) {
+      total += reading.worth[terminus];
+    }
+  };
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE const SymbolTraits& traitsAt(std::size_t symbol) const {
+    return rule_.traits[symbols_[symbol]];
+  }
+  [[nodiscard]] PREFILTER_HOST_DEVICE Terminus terminusOf(const IonWithPeak& ion) const {
+    return series_.series[ion.series].terminus;
+  }
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::span<const IonWithPeak> ions() const {
+    return {ions_, ion_count_};
+  }
+
+  PREFILTER_HOST_DEVICE void noteBonds() {
+    double daltons = 0;
+    int basic = 0;
+    int labile = 0;
+    int variable = 0;
+    for (std::size_t i = 0; i < length_ + 2; ++i) {
+      const SymbolTraits& traits = traitsAt(i);
+      daltons += traits.daltons;
+      basic += traits.is_basic ? 1 : 0;
+      labile += traits.loses_phosphoric_acid ? 1 : 0;
+      variable += traits.is_variable ? 1 : 0;
+      bonds_[i].daltons_before = daltons;
+      bonds_[i].basic_before = static_cast<std::uint16_t>(basic);
+      bonds_[i].labile_before = static_cast<std::uint16_t>(labile);
+    }
+    variable_modifications_ = variable;
+  }
+
+  /// Whether the bond's ion has a residue of the kind that `before` counts.
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool holds(std::uint16_t BondNote::*before, Terminus terminus,
+                                                 std::size_t bond) const {
+    const int count = bonds_[bond].*before;
+    return terminus == kNTerminus ? count > 0 : count < bonds_[length_].*before;
+  }
+
+  /// Replaces the ions after the unshifted ones.
+  PREFILTER_HOST_DEVICE void matchIons(double shift) {
+    ion_count_ = unshifted_ions_;
+    for (std::size_t series = 0; series < series_.count; ++series) matchSeries(series, shift);
+  }
+
+  PREFILTER_HOST_DEVICE void matchSeries(std::size_t series, double shift) {
+    const Terminus terminus = series_.series[series].terminus;
+    const double sign = terminus == kNTerminus ? 1 : -1;
+    const double start = series_.series[series].offset + shift +
+                         (terminus == kNTerminus ? 0 : bonds_[length_ + 1].daltons_before);
+    const auto mzAt = [&](std::size_t bond) { return start + sign * bonds_[bond].daltons_before; };
+    // Without a branch, since no processor can predict which ions have a peak.
+    std::size_t count = 0;
+    for (std::size_t bond = 1; bond < length_; ++bond) {
+      bonds_[count].listed = static_cast<std::uint16_t>(bond);
+      count += peaks_.mayHave(mzAt(bond)) ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t bond = bonds_[i].listed;
+      addIfMatched(series, bond, mzAt(bond), shift != 0);
+    }
+    if (bonds_[length_].labile_before == 0 || !series_.series[series].has_preferences) return;
+    // An ion that has lost phosphoric acid stands in for the whole one, where that has no peak.
+    for (std::size_t bond = 1; bond < length_; ++bond) {
+      const double mz = mzAt(bond);
+      if (peaks_.mayHave(mz - kPhosphoricAcidDaltons) &&
+          holds(&BondNote::labile_before, terminus, bond) &&
+          peaks_.find(mz, terminus).reading == nullptr) {
+        addIfMatched(series, bond, mz - kPhosphoricAcidDaltons, shift != 0);
+      }
+    }
+  }
+
+  PREFILTER_HOST_DEVICE void addIfMatched(std::size_t series, std::size_t bond, double mz,
+                                          bool is_shifted) {
+    IonWithPeak ion{peaks_.find(mz, series_.series[series].terminus), 0,
+                    static_cast<std::uint8_t>(series), static_cast<std::uint8_t>(bond), is_shifted};
+    if (ion.found.reading == nullptr) return;
+    WeightedSum sum{rule_.weights};
+    addOwnCues(ion, sum);
+    ion.worth = sum.total;
+    ions_[ion_count_++] = ion;
+  }
+
+  /// An ion is shifted if and only if it holds the site.
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool isPresent(const IonWithPeak& ion,
+                                                     std::size_t site) const {
+    return ion.is_shifted ==
+           (site != ShiftPlace::kNoSite && (site < ion.bond) == (terminusOf(ion) == kNTerminus));
+  }
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool allows(SiteSet sites, std::size_t site) const {
+    return sites == kAnySite ||
+           (sites & (traitsAt(site + 1).site | (site == 0 ? kFirstResidue : 0))) != 0;
+  }
+
+  /// Moving the site past a bond takes the shift from its N-terminal ion to its C-terminal one. The
+  /// gain before the first residue is that of putting the shift there.
+  PREFILTER_HOST_DEVICE void noteGains() {
+    for (std::size_t bond = 0; bond < length_; ++bond) bonds_[bond].gain = 0;
+    for (const IonWithPeak& ion : ions()) {
+      const float worth = std::max(0.0F, ion.worth + kWorthOfCompany);
+      const auto at_first_site = static_cast<float>(isPresent(ion, 0));
+      bonds_[ion.bond].gain += (1 - 2 * at_first_site) * worth;
+      bonds_[0].gain += (at_first_site - static_cast<float>(!ion.is_shifted)) * worth;
+    }
+  }
+
+  template <typename Number, typename Sum>
+  PREFILTER_HOST_DEVICE static void addCount(Cue cue, Number amount, Sum& sum) {
+    sum.add(cue, kNTerminus, static_cast<float>(amount));
+  }
+
+  /// Those that do not depend on the other ions.
+  template <typename Sum>
+  PREFILTER_HOST_DEVICE void addOwnCues(const IonWithPeak& ion, Sum& sum) const {
+    const Terminus terminus = terminusOf(ion);
+    const bool has_preferences = series_.series[ion.series].has_preferences;
+    const auto addIf = [&](Cue cue, bool is_so) { sum.add(cue, terminus, is_so ? 1.0F : 0.0F); };
+    const std::size_t residues = terminus == kNTerminus ? ion.bond : length_ - ion.bond;
+    const Cue after = traitsAt(ion.bond).cue_after;
+
+    sum.add(*ion.found.reading, terminus);
+    sum.add(Cue::kSquaredError, kNTerminus, ion.found.error * ion.found.error);
+    addIf(Cue::kOneResidue, residues == 1);
+    addIf(Cue::kTwoResidues, residues == 2);
+    addIf(Cue::kHoldsBasicResidue, holds(&BondNote::basic_before, terminus, ion.bond));
+    addIf(Cue::kBeforeProline, has_preferences && traitsAt(ion.bond + 1U).is_proline);
+    addIf(after, has_preferences && after != Cue::kMatch);
+  }
+
+  /// Each peak counts once. Notes the series at each bond.
+  template <typename Sum>
+  PREFILTER_HOST_DEVICE void addCuesOfIons(std::size_t site, Sum& sum) {
+    for (std::size_t bond = 0; bond <= length_; ++bond) bonds_[bond].series = 0;
+    std::array<std::uint64_t, kMostReadPeaks / 64> taken{};
+    float count = 0;
+    float errors = 0;
+    float squared_errors = 0;
+    for (const IonWithPeak& ion : ions()) {
+      std::uint64_t& peaks = taken[ion.found.reading->peak / 64];
+      const std::uint64_t peak = std::uint64_t{1} << ion.found.reading->peak % 64;
+      if (!isPresent(ion, site) || (peaks & peak) != 0) continue;
+      peaks |= peak;
+      if constexpr (std::is_same_v<Sum, WeightedSum>) {
+        sum.total += ion.worth;
+      } else {
+        addOwnCues(ion, sum);
+      }
+      const auto bit = static_cast<std::uint16_t>(1U << ion.series);
+      bonds_[ion.bond].series |= bit;
+      const int neighbours =
+          ((bonds_[ion.bond - 1].series & bit) + (bonds_[ion.bond + 1].series & bit)) >> ion.series;
+      sum.add(Cue::kExtendsRun, terminusOf(ion), static_cast<float>(neighbours));
+      ++count;
+      errors += ion.found.error;
+      squared_errors += ion.found.error * ion.found.error;
+    }
+    if (count < 2) return;
+    // Right ions share the instrument's offset, whatever that is.
+    const float variance =
+        (squared_errors - errors * errors / count + 2 * kPlainVariance) / (count + 2);
+    addCount(Cue::kErrorsAgree, (1 - count) / 2 * portableLog(variance / kPlainVariance), sum);
+  }
+
+  template <typename Sum>
+  PREFILTER_HOST_DEVICE void addCuesOfBonds(Sum& sum) const {
+    int bonds_with_several = 0;
+    // The first bond has none before it.
+    int gaps = length_ > 1 && bonds_[1].series == 0 ? -1 : 0;
+    for (std::size_t bond = 1; bond < length_; ++bond) {
+      const unsigned here = bonds_[bond].series;
+      bonds_with_several += (here & (here - 1)) != 0 ? 1 : 0;
+      gaps += (here | bonds_[bond - 1].series) == 0 ? 1 : 0;
+    }
+    addCount(Cue::kBothIons, bonds_with_several, sum);
+    addCount(Cue::kGap, gaps, sum);
+    addCount(Cue::kBond, length_ - 1, sum);
+  }
+
+  const MatchRule& rule_;
+  const Peaks& peaks_;
+  const SeriesList& series_;
+  const Symbol* symbols_;
+  std::size_t length_;
+  BondNote* bonds_;
+  /// The unshifted ones come first.
+  IonWithPeak* ions_;
+  std::size_t unshifted_ions_ = 0;
+  std::size_t ion_count_ = 0;
+  int variable_modifications_ = 0;
+};
+
+}  // namespace prefilter
