@@ -231,13 +231,14 @@ class IonScorer {
 
   PREFILTER_HOST_DEVICE void addIfMatched(std::size_t series, std::size_t bond, double mz,
                                           bool is_shifted) {
-    IonWithPeak ion{peaks_.find(mz, series_.series[series].terminus), 0,
-                    static_cast<std::uint8_t>(series), static_cast<std::uint8_t>(bond), is_shifted};
-    if (ion.found.reading == nullptr) return;
+    const FoundPeak found = peaks_.find(mz, series_.series[series].terminus);
+    if (found.reading == nullptr) return;
+    IonWithPeak& ion = ions_[ion_count_++];
+    ion = {found, 0, static_cast<std::uint8_t>(series), static_cast<std::uint8_t>(bond),
+           is_shifted};
     WeightedSum sum{rule_.weights};
     addOwnCues(ion, sum);
     ion.worth = sum.total;
-    ions_[ion_count_++] = ion;
   }
 
   /// An ion is shifted if and only if it holds the site.

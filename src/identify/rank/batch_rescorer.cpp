@@ -60,7 +60,7 @@ class BatchRescorer::Worker {
   void addTrials(const PreparedSpectrum& spectrum, const HitList& hits,
                  const PeptideTable& peptides) {
     if (hits.empty()) return;
-    prefetchPeptides(hits, peptides);
+    lookUpPeptides(hits, peptides, peptides_);
     peaks_.assign(spectrum);
     const std::span<const PeakReading> readings = peaks_.readings();
     const auto number = static_cast<std::uint16_t>(spectra_.size());
@@ -69,8 +69,7 @@ class BatchRescorer::Worker {
                         static_cast<std::uint32_t>(readings.size())});
     readings_.insert(readings_.end(), readings.begin(), readings.end());
 
-    for (const Hit hit : hits) {
-      const Peptide peptide = peptides[hit.row];
+    for (const Peptide& peptide : peptides_) {
       for (const Hypothesis& hypothesis : lister_.list(spectrum, peptide)) {
         trials_.push_back({hypothesis, static_cast<std::uint32_t>(symbols_.size()),
                            static_cast<std::uint16_t>(peptide.symbols.size()), number});
@@ -87,6 +86,7 @@ class BatchRescorer::Worker {
   Rescorer rescorer_;
   std::unique_ptr<TrialScorer> scorer_;
 
+  std::vector<Peptide> peptides_;
   std::vector<TrialSpectrum> spectra_;
   std::vector<PeakReading> readings_;
   std::vector<Symbol> symbols_;

@@ -13,19 +13,20 @@ constexpr std::size_t kLastWrongRank = 20;
 
 }  // namespace
 
-void prefetchPeptides(const HitList& hits, const PeptideTable& peptides) {
-  for (const Hit hit : hits) {
-    __builtin_prefetch(&peptides.symbol_offsets[hit.row]);
-    __builtin_prefetch(&peptides.masses[hit.row]);
+void lookUpPeptides(const HitList& hits, const PeptideTable& table,
+                    std::vector<Peptide>& peptides) {
+  peptides.resize(hits.size());
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    peptides[i] = table[hits[i].row];
+    __builtin_prefetch(&peptides[i].symbols.front());
+    __builtin_prefetch(&peptides[i].symbols.back());
   }
-  for (const Hit hit : hits)
-    __builtin_prefetch(&peptides.symbols[peptides.symbol_offsets[hit.row]]);
 }
 
 void Rescorer::rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer) {
-  prefetchPeptides(hits, peptides);
+  lookUpPeptides(hits, peptides, peptides_);
   unranked_.clear();
-  for (const Hit hit : hits) unranked_.push_back(scorer.score(peptides[hit.row]));
+  for (const Peptide& peptide : peptides_) unranked_.push_back(scorer.score(peptide));
   hits = rerank(hits, unranked_);
 }
 

@@ -31,13 +31,15 @@ class Rescorer {
   };
 
   const Settings& settings_;
+  std::vector<Peptide> peptides_;
   std::vector<float> unranked_;
   std::vector<Scored> scored_;
   std::vector<float> scores_;
 };
 
-/// The peptides lie all over a large table, so it pays to ask for all before the first is needed.
-void prefetchPeptides(const HitList& hits, const PeptideTable& peptides);
+/// Fills `peptides` with those of the hits. They lie all over a large table, so it pays to fetch
+/// all before the first is needed.
+void lookUpPeptides(const HitList& hits, const PeptideTable& table, std::vector<Peptide>& peptides);
 
 /// The score that one wrong candidate of a spectrum is expected to reach. `scores` are those of its
 /// rescored candidates, best first.
