@@ -39,13 +39,13 @@ bool namesContaminants(const std::string& path) {
   return startsWithIgnoringCase(name, "contam") || startsWithIgnoringCase(name, "crap");
 }
 
-void appendProteins(ProteinDatabase& database, const ProteinDatabase& further,
-                    const std::string& path, const Warn& warn) {
+void appendProteins(ProteinDatabase& database, ProteinDatabase further, const std::string& path,
+                    const Warn& warn) {
   const std::size_t earlier = database.size();
+  database.append({&further, 1}, 1);
   std::size_t repeated = 0;
-  for (std::size_t i = 0; i < further.size(); ++i) {
-    database.add(further.protein(i), further.sequence(i));
-    repeated += database.firstWithAccessionOf(earlier + i) < earlier ? 1 : 0;
+  for (std::size_t i = earlier; i < database.size(); ++i) {
+    repeated += database.firstWithAccessionOf(i) < earlier ? 1 : 0;
   }
   if (repeated == 0) return;
   warn(concat(repeated, " accessions of '", path,
@@ -74,11 +74,10 @@ std::vector<DatabaseFile> readDatabases(const std::vector<std::string>& paths,
 ProteinDatabase joinDatabases(std::vector<DatabaseFile> files, const Warn& warn) {
   ProteinDatabase database;
   for (DatabaseFile& file : files) {
-    ProteinDatabase part = std::move(file.proteins);
     if (database.size() == 0) {
-      database = std::move(part);
+      database = std::move(file.proteins);
     } else {
-      appendProteins(database, part, file.path, warn);
+      appendProteins(database, std::move(file.proteins), file.path, warn);
     }
   }
   return database;

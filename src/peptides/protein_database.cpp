@@ -9,10 +9,10 @@
 namespace prefilter {
 
 void ProteinDatabase::add(Protein protein, std::string_view sequence) {
-  while (indexed_ < size()) indexNext();
   tally(protein, 1);
   proteins_.push_back(std::move(protein));
-  firsts_.push_back(indexNext());
+  firsts_.emplace_back();
+  while (indexed_ < size()) indexNext(hashOf(indexed_));
   residues_.push_back(kChainEnd);
   starts_.emplace_back();
   extendLast(sequence);
@@ -24,6 +24,45 @@ void ProteinDatabase::extendLast(std::string_view sequence) {
   std::ranges::copy(sequence, &residues_[end]);
   residues_.back() = kChainEnd;
   starts_.back() = residues_.size();
+}
+
+void ProteinDatabase::append(std::span<ProteinDatabase> parts, unsigned threads) {
+  while (indexed_ < size()) indexNext(hashOf(indexed_));
+  // Where each part goes. Its residues start with the chain end that the part before ends in.
+  std::vector<std::pair<std::size_t, Position>> places;
+  std::size_t count = size();
+  Position end = residues_.size() - 1;
+  for (const ProteinDatabase& part : parts) {
+    places.emplace_back(count, end);
+    count += part.size();
+    end += part.residues_.size() - 1;
+    decoys_ += part.decoys_;
+    contaminants_ += part.contaminants_;
+  }
+  proteins_.resize(count);
+  firsts_.resize(count);
+  starts_.resize(count + 1);
+  residues_.resize(end + 1);
+
+  const std::size_t first_new = indexed_;
+  std::vector<std::uint32_t> hashes(count - first_new);
+  parallelFor(parts.size(), threads, [&](std::size_t number, unsigned /*worker*/) {
+    ProteinDatabase part = std::move(parts[number]);
+    const auto [first, shift] = places[number];
+    std::ranges::copy(part.residues().substr(1), residues_.data() + shift + 1);
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      proteins_[first + i] = std::move(part.proteins_[i]);
+      starts_[first + i + 1] = part.starts_[i + 1] + shift;
+      hashes[first + i - first_new] = hashOf(first + i);
+    }
+  });
+  // The table is far larger than a cache, so the slots are fetched ahead.
+  constexpr std::size_t kAhead = 16;
+  for (std::size_t i = 0; i < hashes.size(); ++i) {
+    indexNext(hashes[i]);
+    if (i + kAhead < hashes.size())
+      __builtin_prefetch(&slots_[hashes[i + kAhead] & (slots_.size() - 1)]);
+  }
 }
 
 void ProteinDatabase::appendChangedCopies(
@@ -62,7 +101,11 @@ ProteinDatabase::Slot& ProteinDatabase::slotOf(std::uint32_t hash,
   }
 }
 
-std::size_t ProteinDatabase::indexNext() {
+std::uint32_t ProteinDatabase::hashOf(std::size_t index) const {
+  return static_cast<std::uint32_t>(std::hash<std::string>{}(proteins_[index].accession));
+}
+
+void ProteinDatabase::indexNext(std::uint32_t hash) {
   if (2 * indexed_ >= slots_.size()) {
     const BigVector<Slot> old =
         std::exchange(slots_, BigVector<Slot>(std::max<std::size_t>(16, 2 * slots_.size())));
@@ -70,11 +113,9 @@ std::size_t ProteinDatabase::indexNext() {
       if (slot.protein_plus_one != 0) slotOf(slot.hash, std::nullopt) = slot;
     }
   }
-  const std::string_view accession = proteins_[indexed_++].accession;
-  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(accession));
-  Slot& slot = slotOf(hash, accession);
-  if (slot.protein_plus_one == 0) slot = {hash, static_cast<std::uint32_t>(indexed_)};
-  return slot.protein_plus_one - 1;
+  Slot& slot = slotOf(hash, proteins_[indexed_].accession);
+  if (slot.protein_plus_one == 0) slot = {hash, static_cast<std::uint32_t>(indexed_ + 1)};
+  firsts_[indexed_++] = slot.protein_plus_one - 1;
 }
 
 DatabaseSize ProteinDatabase::measure() const {

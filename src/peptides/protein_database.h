@@ -32,6 +32,13 @@ struct DatabaseSize {
     header_bytes += 2 * accession_bytes + description_bytes;
   }
 
+  DatabaseSize& operator+=(DatabaseSize other) {
+    proteins += other.proteins;
+    residues += other.residues;
+    header_bytes += other.header_bytes;
+    return *this;
+  }
+
   [[nodiscard]] std::uint64_t bytes() const {
     // The tables of ProteinDatabase, and the notes that the outputs keep.
     constexpr std::uint64_t kBytesPerProtein = 300;
@@ -51,6 +58,8 @@ class ProteinDatabase {
   void add(Protein protein, std::string_view sequence);
   /// Appends to the last protein's sequence.
   void extendLast(std::string_view sequence);
+  /// Appends the proteins of each part, and moves from the parts.
+  void append(std::span<ProteinDatabase> parts, unsigned threads);
   /// Appends a copy of each protein, which `change` then alters, on any thread. The accessions must
   /// become new ones, and be equal only where they were.
   void appendChangedCopies(unsigned threads,
@@ -84,20 +93,21 @@ class ProteinDatabase {
 
   /// The slot of that accession, or the free one where it belongs. Without one, always a free slot.
   Slot& slotOf(std::uint32_t hash, std::optional<std::string_view> accession);
-  /// Returns the first protein with the same accession.
-  std::size_t indexNext();
+  [[nodiscard]] std::uint32_t hashOf(std::size_t index) const;
+  /// Puts the next protein into the hash table, and notes the first with its accession.
+  void indexNext(std::uint32_t hash);
   void mark(std::size_t index, bool Protein::*flag);
   void tally(const Protein& protein, int times);
 
-  std::vector<Protein> proteins_;
+  BigVector<Protein> proteins_;
   /// Kept up to date, since a search of one spectrum must not walk all proteins.
   std::ptrdiff_t decoys_ = 0;
   std::ptrdiff_t contaminants_ = 0;
   /// A hash table of the first `indexed_` accessions. A map would take seconds for a metaproteome.
   BigVector<Slot> slots_;
   std::size_t indexed_ = 0;
-  std::vector<std::size_t> firsts_;
-  std::vector<Position> starts_{1};
+  BigVector<std::size_t> firsts_;
+  BigVector<Position> starts_{1};
   BigVector<char> residues_{kChainEnd};
 };
 
