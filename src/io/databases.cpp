@@ -59,8 +59,11 @@ std::vector<DatabaseFile> readDatabases(const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     ProteinDatabase part = readFasta(path, method.settings.decoys, method.budget, warn);
     const bool are_all = paths.size() > 1 && namesContaminants(path);
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      if (are_all || hasContaminantTag(part.protein(i).accession)) part.markAsContaminant(i);
+    const auto isContaminant = [&](const Protein& protein) {
+      return are_all || hasContaminantTag(protein.accession);
+    };
+    for (const std::size_t i : part.proteinsWhere(isContaminant, method.threads())) {
+      part.markAsContaminant(i);
     }
     if (paths.size() > 1) {
       bytes += part.measure().bytes();

@@ -22,13 +22,15 @@ namespace {
 constexpr std::uint64_t kLeastBytesToCheck = 48 * kMebibyte;
 
 constexpr std::size_t kBytesPerBlock = kMebibyte;
+// With only one, a round is over before its threads have spread over the cores.
+constexpr std::size_t kBlocksPerThread = 4;
 
 struct Lines {
   std::string text;
   std::size_t first = 0;
 };
 
-/// One thread's share of a file.
+/// A stretch of a file that can be parsed by itself.
 struct Block {
   /// Before the first header. They belong to an earlier block's last protein.
   Lines continuation;
@@ -67,7 +69,7 @@ void refill(Block& block, LineReader& reader) {
   }
 }
 
-/// Reads in rounds of one block for each thread. One round is parsed while the next is read.
+/// Reads in rounds of blocks. One round is parsed while the next is read.
 class FastaReader {
  public:
   FastaReader(const std::string& path, const DecoyOptions& decoys, const HostBudget& budget)
@@ -77,8 +79,8 @@ class FastaReader {
         file_{path, decoys.tag, std::max(kLeastBytesToCheck, budget.leftBeside(0))} {}
 
   ProteinDatabase read() {
-    // Room for decoys too, so that the residues never stand twice while they grow.
-    database_.reserveResidues(std::min(2 * lines_.file().size(), file_.most_bytes));
+    // Room for decoys too, so that the tables never stand twice while they grow.
+    database_.reserve(roomFor(2 * lines_.file().size()));
     std::vector<Block> round = readRound({});
     for (std::vector<Block> spare; !round.back().is_last;) {
       BackgroundWork<std::vector<Block>> next(budget_.threads() > 1,
@@ -100,8 +102,17 @@ class FastaReader {
  private:
   [[nodiscard]] bool fits() const { return size_.bytes() <= file_.most_bytes; }
 
+  /// What so much text seldom exceeds, as far as the budget goes. Unused room takes only addresses.
+  [[nodiscard]] DatabaseSize roomFor(std::uint64_t text_bytes) const {
+    constexpr std::uint64_t kBytesOfShortEntry = 200;
+    const std::uint64_t residues = std::min(text_bytes, file_.most_bytes);
+    const std::uint64_t most_proteins =
+        (file_.most_bytes - residues) / DatabaseSize::kBytesPerProtein;
+    return {std::min(text_bytes / kBytesOfShortEntry, most_proteins), residues};
+  }
+
   std::vector<Block> readRound(std::vector<Block> blocks) {
-    blocks.resize(budget_.threads());
+    blocks.resize(kBlocksPerThread * budget_.threads());
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       Block& block = blocks[i];
       block.attempt([&] { refill(block, lines_); });
@@ -116,7 +127,7 @@ class FastaReader {
       Block& block = round[i];
       if (block.entries.text.empty()) return;
       FastaParser& parser = block.parser.emplace(file_);
-      parser.proteins().reserveResidues(block.entries.text.size());
+      parser.proteins().reserve(roomFor(block.entries.text.size()));
       block.attempt([&] { parser.read(block.entries.text, block.entries.first); });
     });
 

@@ -166,6 +166,10 @@ bool mayHaveUsualTag(std::string_view accession) {
   });
 }
 
+bool mayHaveTag(std::string_view accession, std::string_view tag) {
+  return accession.find(tag) != std::string_view::npos || mayHaveUsualTag(accession);
+}
+
 /// A usual word at either end of the accession, with the marks that set it off, or nothing.
 std::string_view usualTagOf(std::string_view accession) {
   constexpr std::string_view kMarks = "_-#|:.";
@@ -208,12 +212,14 @@ std::set<std::string_view> usualTagsInside(std::string_view accession) {
   return tags;
 }
 
+/// The proteins for which mayHaveTag() holds. No other needs a look.
+using Suspects = std::span<const std::size_t>;
+
 /// Those that many entries have: first the ones at the ends of accessions, then those inside.
-std::vector<std::string> findUsualTags(const ProteinDatabase& database) {
+std::vector<std::string> findUsualTags(const ProteinDatabase& database, Suspects suspects) {
   std::array<std::map<std::string_view, std::size_t>, 2> entries_with_tag;
-  for (std::size_t i = 0; i < database.size(); ++i) {
+  for (const std::size_t i : suspects) {
     const std::string& accession = database.protein(i).accession;
-    if (!mayHaveUsualTag(accession)) continue;
     if (const std::string_view tag = usualTagOf(accession); !tag.empty())
       ++entries_with_tag[0][tag];
     for (const std::string_view tag : usualTagsInside(accession)) ++entries_with_tag[1][tag];
@@ -229,10 +235,11 @@ std::vector<std::string> findUsualTags(const ProteinDatabase& database) {
 
 /// The entries that have the tag at the end of a field, but not of the accession. None, unless they
 /// are many.
-std::vector<std::size_t> taggedInside(const ProteinDatabase& database, std::string_view tag) {
+std::vector<std::size_t> taggedInside(const ProteinDatabase& database, Suspects suspects,
+                                      std::string_view tag) {
   std::vector<std::size_t> tagged;
   std::vector<std::size_t> doubtful;
-  for (std::size_t i = 0; i < database.size(); ++i) {
+  for (const std::size_t i : suspects) {
     const std::string_view accession = database.protein(i).accession;
     if (accession.find(tag) == std::string_view::npos || hasAtEitherEnd(accession, tag)) continue;
     int fields = 0;
@@ -256,15 +263,15 @@ std::vector<std::size_t> taggedInside(const ProteinDatabase& database, std::stri
   return tagged;
 }
 
-DecoySource markTagged(ProteinDatabase& database, const std::string& tag) {
+DecoySource markTagged(ProteinDatabase& database, Suspects suspects, const std::string& tag) {
   DecoySource source{.generated = false, .tag = tag};
-  for (std::size_t i = 0; i < database.size(); ++i) {
+  for (const std::size_t i : suspects) {
     const std::string& accession = database.protein(i).accession;
     if (!hasAtEitherEnd(accession, tag)) continue;
     database.markAsDecoy(i);
     source.tag_is_suffix = !accession.starts_with(tag);
   }
-  for (const std::size_t i : taggedInside(database, tag)) {
+  for (const std::size_t i : taggedInside(database, suspects, tag)) {
     database.markAsDecoy(i);
     source.tag_is_inside = true;
     source.tag_is_suffix = database.protein(i).accession.find('|' + tag) == std::string::npos;
@@ -272,18 +279,21 @@ DecoySource markTagged(ProteinDatabase& database, const std::string& tag) {
   return source;
 }
 
-DecoySource markOwnDecoys(ProteinDatabase& database, const std::string& tag, const Warn& warn) {
-  DecoySource source = markTagged(database, tag);
+DecoySource markOwnDecoys(ProteinDatabase& database, const std::string& tag, unsigned threads,
+                          const Warn& warn) {
+  const std::vector<std::size_t> suspects = database.proteinsWhere(
+      [&](const Protein& protein) { return mayHaveTag(protein.accession, tag); }, threads);
+  DecoySource source = markTagged(database, suspects, tag);
   if (database.decoyCount() > 0) return source;
-  for (const std::string& usual : findUsualTags(database)) {
-    DecoySource found = markTagged(database, usual);
+  for (const std::string& usual : findUsualTags(database, suspects)) {
+    DecoySource found = markTagged(database, suspects, usual);
     if (database.decoyCount() == 0) continue;
     warn(concat("no accession has the decoy tag '", tag, "', but many have '", usual,
                 "', so those count as decoys; confirm it with -decoys:string ", usual));
     return found;
   }
   std::size_t within_a_field = 0;
-  for (std::size_t i = 0; i < database.size(); ++i) {
+  for (const std::size_t i : suspects) {
     const std::string& accession = database.protein(i).accession;
     within_a_field +=
         accession.find(tag) != std::string::npos && withoutTag(accession, tag) == accession ? 1 : 0;
@@ -345,11 +355,11 @@ Warn about(const DatabaseFile& file, const Warn& warn) {
 
 /// Returns the source of the first file that has decoys.
 std::optional<DecoySource> markEachFile(std::span<DatabaseFile> files, const DecoyOptions& options,
-                                        const Warn& warn) {
+                                        unsigned threads, const Warn& warn) {
   std::optional<DecoySource> first;
   std::size_t targets = 0;
   for (DatabaseFile& file : files) {
-    const DecoySource own = markOwnDecoys(file.proteins, options.tag, about(file, warn));
+    const DecoySource own = markOwnDecoys(file.proteins, options.tag, threads, about(file, warn));
     targets += targetCount(file.proteins);
     if (file.proteins.decoyCount() == 0) continue;
     if (!first) first = own;
@@ -403,7 +413,7 @@ bool isOnMany(std::size_t entries, std::size_t proteins) {
 }
 
 bool looksLikeDecoy(std::string_view accession, std::string_view tag) {
-  if (accession.find(tag) == std::string_view::npos && !mayHaveUsualTag(accession)) return false;
+  if (!mayHaveTag(accession, tag)) return false;
   bool is_tagged = false;
   const auto check = [&](std::string_view text) {
     is_tagged = is_tagged || hasAtEitherEnd(text, tag) || !usualTagOf(text).empty();
@@ -429,7 +439,7 @@ std::string withoutTag(std::string_view accession, std::string_view tag) {
 DecoySource provideDecoys(ProteinDatabase& database, const DecoyOptions& options,
                           const CleavageRule& rule, Specificity specificity, unsigned threads,
                           const Warn& warn) {
-  DecoySource own = markOwnDecoys(database, options.tag, warn);
+  DecoySource own = markOwnDecoys(database, options.tag, threads, warn);
   const std::size_t decoys = database.decoyCount();
   if (decoys == database.size()) refuseOnlyDecoys(own.tag);
   if (options.mode == DecoyMode::kOff) return own;
@@ -448,7 +458,7 @@ std::optional<DecoySource> provideDecoysByFile(std::span<DatabaseFile> files,
                                                const DecoyOptions& options,
                                                const CleavageRule& rule, Specificity specificity,
                                                unsigned threads, const Warn& warn) {
-  std::optional<DecoySource> source = markEachFile(files, options, warn);
+  std::optional<DecoySource> source = markEachFile(files, options, threads, warn);
   if (!source || options.mode == DecoyMode::kOff) return source;
   if (options.mode == DecoyMode::kGenerate) {
     for (DatabaseFile& file : files) dropOwnDecoys(file.proteins, about(file, warn));

@@ -91,6 +91,27 @@ void ProteinDatabase::appendChangedCopies(
   for (const Protein& copy : std::span(proteins_).subspan(count)) tally(copy, 1);
 }
 
+void ProteinDatabase::reserve(const DatabaseSize& size) {
+  residues_.reserve(size.residues);
+  proteins_.reserve(size.proteins);
+  firsts_.reserve(size.proteins);
+  starts_.reserve(size.proteins + 1);
+}
+
+std::vector<std::size_t> ProteinDatabase::proteinsWhere(
+    const std::function<bool(const Protein&)>& holds, unsigned threads) const {
+  constexpr std::size_t kProteinsPerTask = 16'384;
+  std::vector<std::uint8_t> is_found(size());
+  parallelForBlocks(size(), kProteinsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::transform(proteins_.data() + begin, proteins_.data() + end, &is_found[begin], holds);
+  });
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (is_found[i] != 0) found.push_back(i);
+  }
+  return found;
+}
+
 ProteinDatabase::Slot& ProteinDatabase::slotOf(std::uint32_t hash,
                                                std::optional<std::string_view> accession) {
   for (std::size_t i = hash;; ++i) {

@@ -23,6 +23,9 @@ struct Protein {
 
 /// What decides the memory of a database.
 struct DatabaseSize {
+  /// The tables of ProteinDatabase, and the notes that the outputs keep.
+  static constexpr std::uint64_t kBytesPerProtein = 300;
+
   std::uint64_t proteins = 0;
   std::uint64_t residues = 0;
   std::uint64_t header_bytes = 0;
@@ -40,8 +43,6 @@ struct DatabaseSize {
   }
 
   [[nodiscard]] std::uint64_t bytes() const {
-    // The tables of ProteinDatabase, and the notes that the outputs keep.
-    constexpr std::uint64_t kBytesPerProtein = 300;
     return residues + header_bytes + proteins * kBytesPerProtein;
   }
 };
@@ -64,11 +65,14 @@ class ProteinDatabase {
   /// become new ones, and be equal only where they were.
   void appendChangedCopies(unsigned threads,
                            const std::function<void(Protein&, std::span<char> sequence)>& change);
-  void reserveResidues(std::size_t count) { residues_.reserve(count); }
+  void reserve(const DatabaseSize& size);
   [[nodiscard]] DatabaseSize measure() const;
 
   [[nodiscard]] std::size_t size() const { return proteins_.size(); }
   [[nodiscard]] const Protein& protein(std::size_t index) const { return proteins_[index]; }
+  /// Ascending. `holds` is called on any thread.
+  [[nodiscard]] std::vector<std::size_t> proteinsWhere(
+      const std::function<bool(const Protein&)>& holds, unsigned threads) const;
   void markAsDecoy(std::size_t index) { mark(index, &Protein::is_decoy); }
   void markAsContaminant(std::size_t index) { mark(index, &Protein::is_contaminant); }
   [[nodiscard]] std::size_t decoyCount() const { return decoys_; }

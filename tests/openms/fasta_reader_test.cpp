@@ -25,8 +25,8 @@ class LargeFasta : public testing::Test {
   void SetUp() override {
     std::mt19937 random(1);
     for (std::size_t i = 0; i < kProteins; ++i) {
-      // One spans more blocks than two threads read at once.
-      std::string sequence(i == kLongProtein ? 3'500'000 : random() % 900, 'A');
+      // One spans a whole round of one thread's blocks.
+      std::string sequence(i == kLongProtein ? 8'500'000 : random() % 900, 'A');
       for (char& residue : sequence) residue = static_cast<char>('A' + random() % 26);
       std::string entry = concat(">P", i % kAccessions, " number ", i, "\r\n");
       for (std::size_t first = 0; first < sequence.size(); first += 60) {
@@ -97,7 +97,7 @@ TEST_F(LargeFasta, NamesItsFirstFaultOnAnyThreads) {
   entries_[kLongProtein] += "#>P\nAAA\n";
   expectFault(concat("the comment at line ", firstLineOf(kLongProtein + 1) - 2, " looks like"));
   entries_[kLongProtein].insert(entries_[kLongProtein].rfind('#'), "AA?\n");
-  expectFault("'P4000' has '?' at position 3500003");
+  expectFault("'P4000' has '?' at position 8500003");
 }
 
 }  // namespace
