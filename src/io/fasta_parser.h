@@ -13,8 +13,8 @@ namespace prefilter {
 struct FastaFile {
   std::string path;
   std::string decoy_tag;
-  /// Proteins that take more are only measured, to name the budget that would do.
-  std::uint64_t most_bytes = 0;
+  /// Of the budget. Proteins that take more are only measured, to name the budget that would do.
+  std::uint64_t bytes_left = 0;
 };
 
 /// Turns a stretch of a FASTA file into proteins. It may start at the file's first line, or at any
@@ -34,7 +34,7 @@ class FastaParser {
 
  private:
   [[noreturn]] void fail(const std::string& cause) const;
-  [[nodiscard]] bool fits() const { return size_.bytes() <= file_->most_bytes; }
+  [[nodiscard]] bool fits() const { return size_.bytes() <= file_->bytes_left; }
 
   void readLine(std::string_view line);
   void startProtein(std::string_view line);

@@ -28,6 +28,12 @@ constexpr std::size_t kBlocksPerThread = 4;
 struct Lines {
   std::string text;
   std::size_t first = 0;
+
+  /// Keeps the memory for the next round, unless a long line has swollen it.
+  void clear() {
+    text.clear();
+    if (text.capacity() > 2 * kBytesPerBlock) text.shrink_to_fit();
+  }
 };
 
 /// A stretch of a file that can be parsed by itself.
@@ -41,23 +47,24 @@ struct Block {
   std::exception_ptr failure;
   bool is_last = false;
 
+  [[nodiscard]] std::size_t bytes() const { return continuation.text.size() + entries.text.size(); }
+
   template <typename Work>
   void attempt(Work work) {
     try {
       work();
-    } catch (const CorruptInput&) {
+    } catch (...) {
       failure = std::current_exception();
     }
   }
 };
 
-/// Keeps the texts' memory.
 void refill(Block& block, LineReader& reader) {
-  block.continuation.text.clear();
-  block.entries.text.clear();
+  block.continuation.clear();
+  block.entries.clear();
   block.continuation.first = reader.linesRead() + 1;
   Lines* lines = &block.continuation;
-  while (block.continuation.text.size() + block.entries.text.size() < kBytesPerBlock) {
+  while (block.bytes() < kBytesPerBlock) {
     const std::optional<std::string_view> line = reader.next();
     block.is_last = !line;
     if (!line) return;
@@ -76,7 +83,8 @@ class FastaReader {
       : lines_(path),
         decoys_(decoys),
         budget_(budget),
-        file_{path, decoys.tag, std::max(kLeastBytesToCheck, budget.leftBeside(0))} {}
+        most_bytes_(std::max(kLeastBytesToCheck, budget.leftBeside(0))),
+        file_{path, decoys.tag, most_bytes_} {}
 
   ProteinDatabase read() {
     // Room for decoys too, so that the tables never stand twice while they grow.
@@ -91,33 +99,35 @@ class FastaReader {
     parse(round);
 
     if (size_.proteins == 0) throw CorruptInput(file_.path, "it holds no proteins");
-    if (decoys_.mode == DecoyMode::kGenerate ||
-        (decoys_.mode == DecoyMode::kAuto && !isOnMany(tagged_, size_.proteins))) {
-      size_ += size_;
-    }
+    const bool gets_decoys =
+        decoys_.mode == DecoyMode::kGenerate ||
+        (decoys_.mode == DecoyMode::kAuto && !isOnMany(tagged_, size_.proteins));
+    if (gets_decoys) size_ += size_;
     if (!fits()) budget_.require(size_.bytes(), "the database alone");
     return std::move(database_);
   }
 
  private:
-  [[nodiscard]] bool fits() const { return size_.bytes() <= file_.most_bytes; }
+  [[nodiscard]] bool fits() const { return size_.bytes() <= most_bytes_; }
 
   /// What so much text seldom exceeds, as far as the budget goes. Unused room takes only addresses.
   [[nodiscard]] DatabaseSize roomFor(std::uint64_t text_bytes) const {
     constexpr std::uint64_t kBytesOfShortEntry = 200;
-    const std::uint64_t residues = std::min(text_bytes, file_.most_bytes);
+    const std::uint64_t residues = std::min(text_bytes, file_.bytes_left);
     const std::uint64_t most_proteins =
-        (file_.most_bytes - residues) / DatabaseSize::kBytesPerProtein;
+        (file_.bytes_left - residues) / DatabaseSize::kBytesPerProtein;
     return {std::min(text_bytes / kBytesOfShortEntry, most_proteins), residues};
   }
 
   std::vector<Block> readRound(std::vector<Block> blocks) {
     blocks.resize(kBlocksPerThread * budget_.threads());
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
+    for (std::size_t i = 0, bytes = 0; i < blocks.size(); ++i) {
       Block& block = blocks[i];
       block.attempt([&] { refill(block, lines_); });
       if (block.failure) block.is_last = true;
-      if (block.is_last) blocks.resize(i + 1);
+      // A block ends only with a line, so a few can hold a whole round's text.
+      bytes += block.bytes();
+      if (block.is_last || bytes >= blocks.size() * kBytesPerBlock) blocks.resize(i + 1);
     }
     return blocks;
   }
@@ -132,28 +142,30 @@ class FastaReader {
     });
 
     std::vector<ProteinDatabase> parts;
-    const auto closeLast = [&] {
-      size_ += last_.size();
-      tagged_ += last_.tagged();
-      parts.push_back(std::move(last_.proteins()));
+    const auto closeParser = [&] {
+      size_ += open_parser_.size();
+      file_.bytes_left = most_bytes_ - std::min(most_bytes_, size_.bytes());
+      tagged_ += open_parser_.tagged();
+      parts.push_back(std::move(open_parser_.proteins()));
     };
     for (Block& block : round) {
-      last_.read(block.continuation.text, block.continuation.first);
+      open_parser_.read(block.continuation.text, block.continuation.first);
       if (block.failure) std::rethrow_exception(block.failure);
       if (!block.parser) continue;
-      closeLast();
-      last_ = *std::exchange(block.parser, std::nullopt);
+      closeParser();
+      open_parser_ = *std::exchange(block.parser, std::nullopt);
     }
-    if (round.back().is_last) closeLast();
+    if (round.back().is_last) closeParser();
     if (fits()) database_.append(parts, budget_.threads());
   }
 
   LineReader lines_;
   const DecoyOptions& decoys_;
   const HostBudget& budget_;
+  std::uint64_t most_bytes_;
   FastaFile file_;
   /// Its last protein may go on in the next block. The members below are of the parsers before it.
-  FastaParser last_{file_};
+  FastaParser open_parser_{file_};
   ProteinDatabase database_;
   DatabaseSize size_;
   std::uint64_t tagged_ = 0;

@@ -21,16 +21,19 @@ class LargeFasta : public testing::Test {
   static constexpr std::size_t kProteins = 9'000;
   static constexpr std::size_t kAccessions = 8'000;
   static constexpr std::size_t kLongProtein = 4'000;
+  static constexpr std::size_t kUnwrappedProtein = 6'000;
 
   void SetUp() override {
     std::mt19937 random(1);
     for (std::size_t i = 0; i < kProteins; ++i) {
-      // One spans a whole round of one thread's blocks.
-      std::string sequence(i == kLongProtein ? 8'500'000 : random() % 900, 'A');
+      // Each of two spans a whole round of one thread's blocks.
+      const bool is_long = i == kLongProtein || i == kUnwrappedProtein;
+      std::string sequence(is_long ? 8'500'000 : random() % 900, 'A');
       for (char& residue : sequence) residue = static_cast<char>('A' + random() % 26);
       std::string entry = concat(">P", i % kAccessions, " number ", i, "\r\n");
-      for (std::size_t first = 0; first < sequence.size(); first += 60) {
-        append(entry, sequence.substr(first, 60), random() % 50 == 0 ? "\n\n# note\n" : "\n");
+      const std::size_t width = i == kUnwrappedProtein ? sequence.size() : 60;
+      for (std::size_t first = 0; first < sequence.size(); first += width) {
+        append(entry, sequence.substr(first, width), random() % 50 == 0 ? "\n\n# note\n" : "\n");
       }
       sequences_.push_back(std::move(sequence));
       entries_.push_back(std::move(entry));
