@@ -34,7 +34,7 @@ PREFILTER_HOST_DEVICE inline float portableLog(float value) {
   return static_cast<float>(series * z + (exponent - 1) * std::numbers::ln2);
 }
 
-/// Of bond i, which lies before residue i. Those before a peptide's end count the whole peptide.
+/// Of bond i, which lies before residue i. The note at the peptide's length counts all residues.
 struct BondNote {
   double daltons_before;
   /// Of a shift on residue i.
@@ -45,7 +45,7 @@ struct BondNote {
   std::uint16_t labile_before;
   /// A bit for each series that has an ion here.
   std::uint16_t series;
-  /// Entry i of a list of bonds.
+  /// Not of this bond: entry i of the list of bonds whose ion may have a peak.
   std::uint16_t listed;
 };
 
@@ -64,7 +64,8 @@ struct IonScratch {
   BondNote* bonds;
   IonWithPeak* ions;
 
-  /// Each ion may have one peak with the shift and one without.
+  /// Each ion may have one peak with the shift and one without. Two of the symbols are termini,
+  /// and there is one bond fewer than residues.
   static constexpr std::size_t ionsFor(std::size_t symbols, std::size_t series) {
     return 2 * series * (symbols - 3);
   }

@@ -25,31 +25,31 @@ void lookUpPeptides(const HitList& hits, const PeptideTable& table,
 
 void Rescorer::rescore(HitList& hits, const PeptideTable& peptides, MatchScorer& scorer) {
   lookUpPeptides(hits, peptides, peptides_);
-  unranked_.clear();
-  for (const Peptide& peptide : peptides_) unranked_.push_back(scorer.score(peptide));
-  hits = rerank(hits, unranked_);
+  scores_by_hit_.clear();
+  for (const Peptide& peptide : peptides_) scores_by_hit_.push_back(scorer.score(peptide));
+  hits = rerank(hits, scores_by_hit_);
 }
 
 HitList Rescorer::rerank(const HitList& hits, std::span<const float> scores) {
   const std::size_t rescored = std::min(hits.size(), settings_.rescoredHits());
-  scored_.clear();
-  for (std::size_t i = 0; i < hits.size(); ++i) scored_.push_back({scores[i], hits[i].row});
+  ranking_.clear();
+  for (std::size_t i = 0; i < hits.size(); ++i) ranking_.push_back({scores[i], hits[i].row});
   // As in the engines, the lower row wins a tie.
-  std::ranges::sort(std::span(scored_).first(rescored), [](Scored a, Scored b) {
+  std::ranges::sort(std::span(ranking_).first(rescored), [](Scored a, Scored b) {
     return a.score != b.score ? a.score > b.score : a.row < b.row;
   });
-  scores_.resize(scored_.size());
-  std::ranges::transform(scored_, scores_.begin(), &Scored::score);
+  scores_by_rank_.resize(ranking_.size());
+  std::ranges::transform(ranking_, scores_by_rank_.begin(), &Scored::score);
   // The rest keep the engine's order, so none may score more than the hit before it.
-  for (std::size_t i = rescored; i < scores_.size(); ++i)
-    scores_[i] = std::min(scores_[i], scores_[i - 1]);
+  for (std::size_t i = rescored; i < scores_by_rank_.size(); ++i)
+    scores_by_rank_[i] = std::min(scores_by_rank_[i], scores_by_rank_[i - 1]);
 
   const double scale = matchModelFor(settings_).chance_scale;
-  const double level = chanceLevel(scores_, scale);
+  const double level = chanceLevel(scores_by_rank_, scale);
   HitList ranked(std::min(hits.size(), settings_.rankedHits()));
   for (std::size_t i = 0; i < ranked.size(); ++i) {
-    const double calibrated = (scores_[i] - level) / scale / std::numbers::ln10;
-    ranked[i] = {scored_[i].row,
+    const double calibrated = (scores_by_rank_[i] - level) / scale / std::numbers::ln10;
+    ranked[i] = {ranking_[i].row,
                  static_cast<std::int32_t>(std::lround(calibrated / Scoring::kCalibratedUnit))};
   }
   return ranked;

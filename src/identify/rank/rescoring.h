@@ -32,9 +32,9 @@ class Rescorer {
 
   const Settings& settings_;
   std::vector<Peptide> peptides_;
-  std::vector<float> unranked_;
-  std::vector<Scored> scored_;
-  std::vector<float> scores_;
+  std::vector<float> scores_by_hit_;
+  std::vector<Scored> ranking_;
+  std::vector<float> scores_by_rank_;
 };
 
 /// Fills `peptides` with those of the hits. They lie all over a large table, so it pays to fetch

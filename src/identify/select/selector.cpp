@@ -11,8 +11,8 @@
 namespace prefilter {
 namespace {
 
-// The second stage may take one part in so many of the GPU's memory.
-constexpr std::uint64_t kGpuPartsForRescoring = 8;
+// The rest is for the peptides and their index.
+constexpr double kRescoringFractionOfGpu = 0.125;
 // Fewer are not worth the GPU memory that would be allocated for them.
 constexpr std::size_t kLeastSpectraToRescoreOnGpu = 128;
 
@@ -68,10 +68,10 @@ void Selector::countOnGpuIfPossible() {
 
 void Selector::planRescoring() {
   gpu_rescorer_.reset();
-  if (!gpu_digester_ || !method_.settings.score.isCalibrated() ||
-      BatchRescorer::gpuBytes(method_) > engine_.gpuBudget() / kGpuPartsForRescoring) {
-    return;
-  }
+  // Only where the GPU digests is it known to have memory to spare beside the engine's.
+  if (!gpu_digester_ || !method_.settings.score.isCalibrated()) return;
+  const double room = kRescoringFractionOfGpu * static_cast<double>(engine_.gpuBudget());
+  if (static_cast<double>(BatchRescorer::gpuBytes(method_)) > room) return;
   gpu_rescorer_ = std::make_unique<BatchRescorer>(space_, method_, [this](const MatchRule& rule) {
     return makeGpuTrialScorer(rule, engine_.settings());
   });

@@ -61,8 +61,8 @@ class Selector {
   /// `fraction_of_run` is about how many of all the run's spectra these are.
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
                     const ReportProgress& report);
-  /// Takes the candidates through the second stage, if the GPU has room for it. Otherwise it leaves
-  /// them as they are.
+  /// Takes the candidates through the second stage, if the GPU has room for it and the batch is
+  /// long enough. Otherwise it leaves them as they are.
   void rescoreOnGpu(SelectedBatch& selected);
 
   /// With equal ones not merged.
