@@ -153,7 +153,8 @@ class FastaReader {
       if (block.failure) std::rethrow_exception(block.failure);
       if (!block.parser) continue;
       closeParser();
-      open_parser_ = *std::exchange(block.parser, std::nullopt);
+      open_parser_ = std::move(*block.parser);
+      block.parser.reset();
     }
     if (round.back().is_last) closeParser();
     if (fits()) database_.append(parts, budget_.threads());

@@ -152,7 +152,10 @@ float HypothesisLister::priorOf(const Peptide& peptide) const {
 
 void HypothesisLister::addForFit(const SpectrumHeader& spectrum, const Peptide& peptide,
                                  const PrecursorFit& fit) {
-  if (!spectrum.hasPrecursor()) return hypotheses_.push_back({{}, fit, 0, true});
+  if (!spectrum.hasPrecursor()) {
+    hypotheses_.push_back({{}, fit, 0, true});
+    return;
+  }
   const PrecursorOptions& options = method_.settings.precursor;
   const double observed = (spectrum.precursor_mz - kProtonDaltons) * fit.charge;
   const double tolerance = std::max(1e-6, options.tolerance.daltonsAt(observed));
