@@ -48,6 +48,7 @@ class PeakReadings {
   /// The reading within the tolerance that is worth the most, if there is one.
   [[nodiscard]] PREFILTER_HOST_DEVICE FoundPeak find(double mz, Terminus terminus) const {
     const double lowest = mz - reachAt(mz);
+    // Device code cannot call the searches of std::ranges.
     std::size_t first = 0;
     for (std::size_t end = readings_.size(); first < end;) {
       const std::size_t middle = (first + end) / 2;

@@ -6,6 +6,7 @@
 #include <bitset>
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/mass.h"
@@ -86,6 +87,13 @@ class CleavageRule {
   /// it.
   [[nodiscard]] bool cutsBefore(const char* position) const {
     return cuts_[index(position[-2], position[-1], position[0])];
+  }
+
+  /// The cuts between a peptide's residues. A residue or kChainEnd must lie before them in memory.
+  [[nodiscard]] int missedCleavagesIn(std::string_view residues) const {
+    int count = 0;
+    for (const char& residue : residues.substr(1)) count += cutsBefore(&residue) ? 1 : 0;
+    return count;
   }
 
  private:

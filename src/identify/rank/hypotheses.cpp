@@ -109,11 +109,7 @@ std::span<const FitHypothesis> HypothesisLister::list(const SpectrumHeader& spec
 int HypothesisLister::missedCleavages(const Peptide& peptide) const {
   if (space_.digestion.specificity == Specificity::kNone) return 0;
   const auto cutsIn = [&](const char* residues) {
-    int cuts = 0;
-    for (std::size_t i = 1; i < peptide.length(); ++i) {
-      cuts += space_.chemistry.cleavage.cutsBefore(&residues[i]) ? 1 : 0;
-    }
-    return cuts;
+    return space_.chemistry.cleavage.missedCleavagesIn({residues, peptide.length()});
   };
   // The symbols spare a look at the proteins, but have L for I.
   if (!enzyme_tells_leucines_) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <string_view>
+#include <memory>
 
 #include "base/parallel.h"
 #include "identify/rank/match_scorer.h"
@@ -24,12 +24,6 @@ std::int32_t scoreAfter(const HitList& hits, std::size_t rank) {
   return hits.size() == kMaxTopHits ? hits[rank].score : std::min(0, hits[rank].score);
 }
 
-int missedCleavages(std::string_view residues, const CleavageRule& rule) {
-  int count = 0;
-  for (const char& residue : residues.substr(1)) count += rule.cutsBefore(&residue) ? 1 : 0;
-  return count;
-}
-
 /// It holds scratch memory, so each thread needs its own.
 class MatchMaker {
  public:
@@ -41,20 +35,21 @@ class MatchMaker {
                            method.settings.precursor.allowsShifts()),
         matcher_(FragmentIons(space.chemistry, space.alphabet), method.settings.fragment),
         localizer_(space, method),
-        rescorer_(method.settings),
-        scorer_(space, method) {}
+        rescorer_(method.settings) {
+    if (rescores_ || explains_by_score_) scorer_ = std::make_unique<MatchScorer>(space, method);
+  }
 
   MatchList rank(const PreparedSpectrum& spectrum, HitList& hits, const PeptideTable& peptides) {
     if (hits.empty()) return {};
-    if (rescores_ || explains_by_score_) scorer_.setSpectrum(spectrum);
-    if (rescores_) rescorer_.rescore(hits, peptides, scorer_);
+    if (scorer_) scorer_->setSpectrum(spectrum);
+    if (rescores_) rescorer_.rescore(hits, peptides, *scorer_);
     matcher_.setSpectrum(spectrum);
     MatchList matches(std::min(hits.size(), method_.settings.top_hits));
     for (std::size_t i = 0; i < matches.size(); ++i) {
       Match& match = matches[i];
       match.peptide = peptides[hits[i].row];
       match.spelling = spellingOf(match.peptide, space_.database);
-      match.missed_cleavages = missedCleavages(match.spelling.residues, space_.chemistry.cleavage);
+      match.missed_cleavages = space_.chemistry.cleavage.missedCleavagesIn(match.spelling.residues);
       match.score = method_.scoring.reported(hits[i].score);
       match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
       if (explains_by_score_) {
@@ -69,7 +64,7 @@ class MatchMaker {
 
  private:
   void explainByScore(Match& match) {
-    const Explanation explanation = scorer_.explain(match.peptide);
+    const Explanation explanation = scorer_->explain(match.peptide);
     match.precursor = explanation.precursor;
     match.shift = explanation.shift;
     match.fragments = matcher_.match(match.peptide.symbols, match.shift);
@@ -108,7 +103,8 @@ class MatchMaker {
   FragmentMatcher matcher_;
   SiteLocalizer localizer_;
   Rescorer rescorer_;
-  MatchScorer scorer_;
+  /// Null where it is not needed, since its tables are large.
+  std::unique_ptr<MatchScorer> scorer_;
 };
 
 }  // namespace
