@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <mutex>
 #include <ranges>
 #include <string_view>
 #include <type_traits>
@@ -176,7 +177,11 @@ bool MatchStore::keepsPeaksOf(std::size_t first_hit) const {
 void MatchStore::add(const Results& results) {
   const std::vector<BlockStart> starts = blockStarts(results.matches, first_hits_);
   std::vector<std::string> buffers(threads_);
-  const auto encode = [&](std::size_t block, unsigned worker) {
+  std::vector<Block>& blocks = inputs_.back();
+  const std::size_t first_block = blocks.size();
+  blocks.resize(first_block + starts.size() - 1);
+  std::mutex spool_mutex;
+  parallelFor(starts.size() - 1, threads_, [&](std::size_t block, unsigned worker) {
     // Neighbours in the list of buffers would share a cache line.
     std::string bytes = std::move(buffers[worker]);
     bytes.clear();
@@ -189,12 +194,12 @@ void MatchStore::add(const Results& results) {
       putRecord(bytes, {spectra_of_input_ + i, first_hit++, std::min(matches.size(), depth_)},
                 results.spectra[i], peaks, matches);
     }
+    // In any order: a wait for the block before is long while other stages have the cores.
+    const std::scoped_lock lock(spool_mutex);
+    spool_.write(bytes);
+    blocks[first_block + block] = {bytes_, bytes.size()};
+    bytes_ += bytes.size();
     buffers[worker] = std::move(bytes);
-  };
-  parallelThenInOrder(starts.size() - 1, threads_, encode, [&](std::size_t, unsigned worker) {
-    spool_.write(buffers[worker]);
-    inputs_.back().push_back({bytes_, buffers[worker].size()});
-    bytes_ += buffers[worker].size();
   });
 
   first_hits_ = starts.back().first_hit;
