@@ -8,6 +8,7 @@
 
 #include "kernels/bitonic.cuh"
 #include "kernels/launch.cuh"
+#include "kernels/shared/partition_point.h"
 #include "kernels/string_order.cuh"
 
 namespace prefilter::gpu {
@@ -26,17 +27,8 @@ struct RunPair {
   /// How many of the first `merged` keys come from the left run.
   [[nodiscard]] __device__ std::uint32_t split(std::uint32_t merged,
                                                const StringOrder& before) const {
-    std::uint32_t low = merged - std::min(merged, right_size);
-    std::uint32_t high = std::min(merged, left_size);
-    while (low < high) {
-      const std::uint32_t middle = (low + high) / 2;
-      if (before(left[middle], right[merged - middle - 1])) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return partitionPoint(merged - std::min(merged, right_size), std::min(merged, left_size),
+                          [&](std::uint32_t i) { return before(left[i], right[merged - i - 1]); });
   }
 };
 

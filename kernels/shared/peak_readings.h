@@ -11,6 +11,7 @@
 #include "base/host_device.h"
 #include "base/mass.h"
 #include "kernels/shared/match_model.h"
+#include "kernels/shared/partition_point.h"
 
 namespace prefilter {
 
@@ -48,17 +49,9 @@ class PeakReadings {
   /// The reading within the tolerance that is worth the most, if there is one.
   [[nodiscard]] PREFILTER_HOST_DEVICE FoundPeak find(double mz, Terminus terminus) const {
     const double lowest = mz - reachAt(mz);
-    // Device code cannot call the searches of std::ranges.
-    std::size_t first = 0;
-    for (std::size_t end = readings_.size(); first < end;) {
-      const std::size_t middle = (first + end) / 2;
-      if (readings_[middle].mz < lowest) {
-        first = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
-    return findFrom(first, mz, terminus);
+    return findFrom(partitionPoint(std::size_t{0}, readings_.size(),
+                                   [&](std::size_t i) { return readings_[i].mz < lowest; }),
+                    mz, terminus);
   }
 
   /// The same, if no reading before `first` is within the tolerance.
