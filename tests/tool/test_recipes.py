@@ -14,7 +14,8 @@ from samples import noise_scans, scan_of, tryptic_peptides
 pytestmark = needs("comet-ms", "SimpleSearchEngine", "mokapot")
 
 PEPTIDES = [peptide for peptide in tryptic_peptides(6000, seed=2) if len(peptide) <= 12]
-IN_SAMPLE = PEPTIDES[:400]
+# mokapot draws three folds at random, and fails if one has too few right hits for 1% FDR.
+IN_SAMPLE = PEPTIDES[:900]
 
 
 @pytest.fixture
