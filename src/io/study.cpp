@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "base/list_item.h"
 #include "identify/rank/features.h"
 #include "identify/results/notation.h"
 #include "io/cells.h"
@@ -110,7 +111,7 @@ float Study::coverageOf(const ProteinGroup& group) const {
 std::string Study::accessions(std::span<const std::size_t> proteins) const {
   std::string list;
   appendJoined(list, proteins, ";",
-               [&](std::size_t protein) { return database_.protein(protein).accession; });
+               [&](std::size_t protein) { return ListItem{database_.protein(protein).accession}; });
   return list;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/list_item.h"
 #include "base/text.h"
 #include "identify/rank/features.h"
 #include "identify/results/match_store.h"
@@ -78,8 +79,8 @@ void HitTable::forEachCell(const SpectrumMatches& result, std::size_t index, Vis
   visit("charge", match.precursor.charge);
   visit("score", static_cast<float>(match.score));
   visit("decoy", match.spelling.is_decoy ? 1 : 0);
-  byProtein("proteins", [&](const Evidence& at) -> std::string_view {
-    return space_.database.protein(at.protein).accession;
+  byProtein("proteins", [&](const Evidence& at) {
+    return ListItem{space_.database.protein(at.protein).accession};
   });
   text("unmodified_peptide", match.spelling.residues);
   visit("retention_time", onlyIf(spectrum.retention_time >= 0, spectrum.retention_time));
