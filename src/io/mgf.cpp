@@ -11,6 +11,7 @@
 #include "base/mass.h"
 #include "base/text.h"
 #include "io/limits.h"
+#include "io/scan_number.h"
 #include "io/unicode.h"
 
 namespace prefilter {
@@ -222,6 +223,7 @@ class MgfParser {
     Spectrum& spectrum = draft.spectrum;
     // The PSI's native ID for peak lists, which OpenMS and ProteoWizard give too.
     spectrum.native_id = concat("index=", spectraBefore());
+    completeScan(spectrum);
     spectrum.position = parsed_.spectra.size();
     const auto add = [&](double mz, const std::vector<int>& charges) {
       draft.precursor.mz = mz;

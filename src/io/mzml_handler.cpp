@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "io/limits.h"
+#include "io/scan_number.h"
 #include "io/slicer.h"
 
 namespace prefilter {
@@ -309,6 +310,7 @@ void MzMLHandler::finishSpectrum() {
   }
   draft_.precursors.addTo(spectrum, read.selected_ions, draft_.scan.mobility());
   draft_.scan.addTo(spectrum);
+  completeScan(spectrum);
   spectrum.peaks = peaksOf(std::move(read.arrays));
   document_.on_ms2({.spectrum = std::move(spectrum),
                     .is_profile = read.is_profile,

@@ -7,7 +7,6 @@
 #include <functional>
 #include <limits>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -87,17 +86,6 @@ inline void addPrecursor(Precursor stated, Spectrum& spectrum) {
 /// Each precursor is searched with a copy of the peaks.
 inline std::size_t peaksToSearch(const Spectrum& spectrum) {
   return spectrum.peaks.size() * (1 + spectrum.further_precursors.size());
-}
-
-/// The number in a native ID such as "controllerType=0 controllerNumber=1 scan=7", or nothing.
-inline std::string scanOf(const std::string& native_id) {
-  for (const std::string_view key : {" scan=", " scanId="}) {
-    const std::size_t found = (' ' + native_id).find(key);
-    if (found == std::string::npos) continue;
-    const std::size_t begin = found + key.size() - 1;
-    return native_id.substr(begin, native_id.find(' ', begin) - begin);
-  }
-  return {};
 }
 
 }  // namespace prefilter

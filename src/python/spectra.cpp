@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "io/limits.h"
 #include "io/mgf.h"
+#include "io/scan_number.h"
 #include "python/bindings.h"
 
 namespace prefilter {
@@ -50,8 +51,9 @@ void addSpectrum(SpectrumList& list, const Array<double>& mz, const Array<double
   if (!native_id.empty()) spectrum.native_id = native_id;
   if (std::isfinite(retention_time)) spectrum.retention_time = retention_time;
   spectrum.activation = static_cast<Activation>(activation & 3);
-  spectrum.scan = scan.empty() ? scanOf(native_id) : scan;
+  spectrum.scan = scan;
   spectrum.title = title;
+  completeScan(spectrum);
   const auto& [inverse_mobility, drift_time, faims_voltage] = mobility;
   for (const auto& [precursor_mz, charges] : precursors)
     addPrecursor({precursor_mz, charges, inverse_mobility, drift_time, faims_voltage}, spectrum);

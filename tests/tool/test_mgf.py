@@ -80,6 +80,28 @@ def test_a_charge_holds_for_its_own_spectrum_or_from_the_header_on(work):
     assert search(work, text).best("charge") == ["3", "5", "6"]
 
 
+def test_a_scan_that_is_not_stated_comes_from_the_title(work):
+    scans = {
+        "run.1501.1501.2": "1501",
+        'a run.7.7.2 File:"a run.raw", NativeID:"controllerType=0 controllerNumber=1 scan=7"': "7",
+        'run.8.8. File:"run.d", NativeID:"merged=7 frame=3 scanStart=1 scanEnd=9"': "8",
+        "2020.01.02.v1.2.00345.00347.3.dta": "345",
+        "run.1501.1501.2.0.dta": "1501",
+        "run.2.2.2.3.dta": "2",
+        "controllerType=0 controllerNumber=1 scan=2207": "2207",
+        "mzspec:PXD000001:run:scan:17555": "17555",
+        'File: "run.raw"; SpectrumID: "1"; scans: "612"': "612",
+        "run.1501.1501.2\nSCANS=9": "9",
+        'Locus:1.1.1.2207.2 File:"run.wiff"': "",
+        "sample.2020.01.15": "",
+        "1.2.3": "",
+        "prescan=5": "",
+    }
+    block = re.sub(r"(TITLE|SCANS)=.*\n", "", mgf(SCANS[:1]))
+    text = "".join(block.replace("PEPMASS", f"TITLE={title}\nPEPMASS") for title in scans)
+    assert search(work, text).best("scan") == list(scans.values())
+
+
 def test_spectra_without_peaks_or_precursor_are_counted(work):
     text = mgf([Scan([], 500)]) + "BEGIN IONS\n100 1\nEND IONS\n" + CLEAN
     result = search(work, text)
