@@ -56,7 +56,6 @@ void Summarizer::addResults(const Results& results) {
   for (const MatchList& matches : results.matches) {
     if (!matches.empty()) summary_.first_hits.push_back(firstHitOf(matches.front()));
   }
-  if (!extras_.warnings) return;
   parallelFor(results.spectra.size(), settings_.threads(),
               [&](std::size_t i, unsigned) { resolution_.add(results.spectra[i]); });
 }
@@ -65,12 +64,10 @@ Summary Summarizer::finish() {
   const bool has_decoys = summary_.decoy_proteins > 0;
   if (has_decoys) summary_.identified = estimateErrorRates(summary_.first_hits);
   if (discovery_) summary_.shifts = discovery_->frequentShifts(summary_.first_hits);
-  if (extras_.warnings) {
-    summary_.warnings =
-        warningsAbout({summary_.first_hits, summary_.shifts, summary_.spectra.searched, has_decoys,
-                       resolution_.resolution()},
-                      settings_);
-  }
+  summary_.warnings =
+      warningsAbout({summary_.first_hits, summary_.shifts, summary_.spectra.searched, has_decoys,
+                     resolution_.resolution()},
+                    settings_);
   return std::move(summary_);
 }
 

@@ -35,8 +35,9 @@ struct Summary {
   FirstHits first_hits;
   /// None without decoys. The first hits then have no error rates.
   std::optional<IdentifiedCounts> identified;
-  /// Both only if they were asked for.
+  /// Only if they were asked for.
   std::vector<FrequentShift> shifts;
+  /// What looks wrong with the settings. A front end must show them.
   std::vector<std::string> warnings;
 };
 
@@ -45,7 +46,6 @@ class Summarizer {
  public:
   /// What is wanted beyond the counts.
   struct Extras {
-    bool warnings = false;
     /// To look for frequent shifts, and to name them by these modifications.
     std::optional<std::span<const Modification>> catalogue{};
     /// Is given every candidate, if there is one.

@@ -81,8 +81,7 @@ LabelledTexts runJob(const Job& job, Console& console) {
 
   Outputs outputs(job, used, search.space(), console.warner());
   FileWarnings warnings(job, console.warner());
-  const Search::Extras extras{.warnings = !job.report_path.empty(),
-                              .shifts = !job.report_path.empty() || !job.modifications_path.empty(),
+  const Search::Extras extras{.shifts = !job.report_path.empty() || !job.modifications_path.empty(),
                               .reducer = outputs.reducer()};
   try {
     search.run(extras, [&](const Results& results) {

@@ -52,7 +52,7 @@ std::vector<FrequentShift> Search::findShifts() {
 }
 
 void Search::run(const Extras& extras, const Run::Write& write) {
-  Summarizer::Extras gathered{.warnings = extras.warnings, .reducer = extras.reducer};
+  Summarizer::Extras gathered{.reducer = extras.reducer};
   if (extras.shifts && !method_.settings.discovers) {
     catalogue_ = inputs_.load_catalogue();
     gathered.catalogue = catalogue_;

@@ -24,7 +24,6 @@ class Search {
  public:
   /// What the summary is to have beyond its counts.
   struct Extras {
-    bool warnings = false;
     /// The frequent shifts. A search that discovers has them in any case.
     bool shifts = false;
     DatabaseReducer* reducer = nullptr;
