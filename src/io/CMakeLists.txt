@@ -2,10 +2,10 @@ prefilter_add_layer(io
   USES options
   SOURCES
     # In.
-    chemistry_loader.cpp databases.cpp fasta_parser.cpp fasta_reader.cpp file_warnings.cpp
-    input_file.cpp line_reader.cpp mgf.cpp mzml_arrays.cpp mzml_handler.cpp mzml_parser.cpp
-    mzml_slicer.cpp mzml_terms.cpp openms_internals.cpp precursor_terms.cpp scan_number.cpp
-    spectrum_files.cpp unicode.cpp
+    chemistry_loader.cpp databases.cpp fasta_parser.cpp fasta_reader.cpp file_formats.cpp
+    file_warnings.cpp input_file.cpp line_reader.cpp mgf.cpp mzml_arrays.cpp mzml_handler.cpp
+    mzml_parser.cpp mzml_slicer.cpp mzml_terms.cpp openms_internals.cpp precursor_terms.cpp
+    scan_number.cpp spectrum_files.cpp unicode.cpp
     # Out.
     chart.cpp escaping.cpp hit_writers.cpp idxml_parts.cpp idxml_writer.cpp job.cpp
     mzidentml_writer.cpp mztab_writer.cpp output_file.cpp outputs.cpp pepxml_writer.cpp

@@ -23,11 +23,23 @@ bool startsWithIgnoringCase(std::string_view text, std::string_view start) {
   return equalIgnoringCase(text.substr(0, start.size()), start);
 }
 
+/// "cRAP_", "cRAP-", "crap|", or "cRAP001" as in the Cambridge copy of that list.
+bool startsWithCrapTag(std::string_view text) {
+  constexpr std::string_view kTag = "cRAP";
+  return startsWithIgnoringCase(text, kTag) &&
+         text.find_first_of("_-|0123456789", kTag.size()) == kTag.size();
+}
+
 /// At its start, or after a database's name or a decoy's tag: "sp|Cont_P00761|TRYP_PIG".
 bool hasContaminantTag(std::string_view accession) {
+  // UniProt's entry name, in capitals after the second '|', may spell anything.
+  const bool has_entry_name = std::ranges::count(accession, '|') >= 2;
   for (;;) {
     const auto isTag = [&](std::string_view tag) { return startsWithIgnoringCase(accession, tag); };
     if (std::ranges::any_of(kContaminantTags, isTag)) return true;
+    const bool is_entry_name = has_entry_name && accession.starts_with("CRAP") &&
+                               accession.find('|') == std::string_view::npos;
+    if (startsWithCrapTag(accession) && !is_entry_name) return true;
     const std::size_t separator = accession.find_first_of("|_");
     if (separator == std::string_view::npos) return false;
     accession.remove_prefix(separator + 1);

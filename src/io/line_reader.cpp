@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "io/file_formats.h"
 #include "io/limits.h"
 
 namespace prefilter {
@@ -18,7 +19,9 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 bool looksWide(std::string_view start) {
   start = start.substr(0, 8);
   const auto zeros = static_cast<std::size_t>(std::ranges::count(start, '\0'));
-  return zeros > 0 && zeros < start.size() && 2 * zeros >= start.size();
+  const bool is_text =
+      std::ranges::all_of(start, [](char c) { return c == 0 || (c >= '\t' && c <= '~'); });
+  return is_text && zeros > 0 && zeros < start.size() && 2 * zeros >= start.size();
 }
 
 void unifyLineEnds(std::string& text) {
@@ -38,6 +41,7 @@ bool LineReader::readMore() {
   block.resize(file_.read(block));
   if (block.empty()) return false;
   if (std::exchange(is_at_start_, false)) {
+    refuseArchive(file_.path(), block);
     decoder_ = WideTextDecoder::forStart(block);
     if (!decoder_ && looksWide(block)) {
       throw CorruptInput(

@@ -1,6 +1,7 @@
 #include "io/mgf.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string_view>
@@ -20,15 +21,72 @@ namespace {
 // Keywords are in any case.
 constexpr std::string_view kBegin = "BEGIN IONS";
 constexpr std::string_view kEnd = "END IONS";
-constexpr std::string_view kCharge = "CHARGE";
 
-/// What follows the '=' if the line sets `keyword`. Merged raw files number it, as in SCANS[1].
-constexpr std::optional<std::string_view> valueOf(std::string_view keyword, std::string_view line) {
+enum class Key {
+  kOther,
+  kPepmass,
+  kPrecursorMz,
+  kCharge,
+  kSeconds,
+  kRetentionTime,
+  kMinutes,
+  kTitle,
+  kScans,
+  kInverseMobility,
+  kDriftTime,
+  kFaimsVoltage,
+  kMobility,
+  kIonMode
+};
+
+// Mascot's keys, those of matchms's export styles, and the PSI's names of ion mobilities.
+constexpr auto kKeys = std::to_array<std::pair<std::string_view, Key>>({
+    {"TITLE", Key::kTitle},
+    {"PEPMASS", Key::kPepmass},
+    {"CHARGE", Key::kCharge},
+    {"RTINSECONDS", Key::kSeconds},
+    {"SCANS", Key::kScans},
+    {"RECORD TITLE", Key::kTitle},
+    {"PRECURSOR_MZ", Key::kPrecursorMz},
+    {"PRECURSORMZ", Key::kPrecursorMz},
+    {"MS$FOCUSED_ION:PRECURSOR_M/Z", Key::kPrecursorMz},
+    {"AC$MASS_SPECTROMETRY:CHARGE", Key::kCharge},
+    {"RETENTION_TIME", Key::kRetentionTime},
+    {"RETENTIONTIME", Key::kRetentionTime},
+    {"AC$CHROMATOGRAPHY:RETENTION_TIME", Key::kRetentionTime},
+    {"RTINMINUTES", Key::kMinutes},
+    {"COMMENT:SCANS", Key::kScans},
+    {"ION_MOBILITY", Key::kMobility},
+    {"1/K0", Key::kInverseMobility},
+    {"INVERSE_REDUCED_ION_MOBILITY", Key::kInverseMobility},
+    {"INVERSE_REDUCED_MOBILITY", Key::kInverseMobility},
+    {"AC$CHROMATOGRPAHY:INVERSE_REDUCED_MOBILITY", Key::kInverseMobility},  // sic
+    {"ION_MOBILITY_DRIFT_TIME", Key::kDriftTime},
+    {"DRIFT_TIME", Key::kDriftTime},
+    {"AC$CHROMATOGRPAHY:DRIFT_TIME", Key::kDriftTime},  // sic
+    {"FAIMS_COMPENSATION_VOLTAGE", Key::kFaimsVoltage},
+    {"IONMODE", Key::kIonMode},
+    {"ION_MODE", Key::kIonMode},
+    {"AC$MASS_SPECTROMETRY:ION_MODE", Key::kIonMode},
+});
+
+struct Parameter {
+  Key key = Key::kOther;
+  std::string_view value{};
+};
+
+/// Merged raw files number a key, as in SCANS[1].
+Parameter parameterOf(std::string_view line) {
   const std::size_t sign = line.find('=');
-  if (sign == std::string_view::npos) return std::nullopt;
-  const std::string_view key = line.substr(0, sign);
-  if (!equalIgnoringCase(trimmed(key.substr(0, key.find('['))), keyword)) return std::nullopt;
-  return trimmed(line.substr(sign + 1));
+  if (sign == std::string_view::npos) return {};
+  const std::string_view name = trimmed(line.substr(0, std::min(sign, line.find('['))));
+  const std::string_view value = trimmed(line.substr(sign + 1));
+  const auto* const known = std::ranges::find_if(
+      kKeys, [&](const auto& entry) { return equalIgnoringCase(name, entry.first); });
+  // Python's writers spell a missing value so.
+  const bool is_missing = value == "None" || value == "[]";
+  if (known == kKeys.end() || (is_missing && known->second != Key::kTitle)) return {};
+  return {known->second, value};
 }
 
 // MGF states no unit. A peptide's 1/K0 is lower, and its drift time in milliseconds is not.
@@ -46,6 +104,19 @@ std::string_view takeWord(std::string_view& text) {
 std::optional<double> lastNumberOf(std::string_view text) {
   const std::optional<double> number = toNumber(text.substr(text.find_last_of(" \t") + 1));
   return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+constexpr double kSecondsPerMinute = 60;
+
+/// From "90", "90 s" or "1.5 min".
+std::optional<double> secondsOf(std::string_view text, double seconds_per_unit) {
+  const std::size_t unit_at = std::min(text.find_first_of("ms"), text.size());
+  const std::string_view unit = text.substr(unit_at);
+  if (unit.starts_with("ms")) return std::nullopt;
+  if (!unit.empty()) seconds_per_unit = unit.starts_with('m') ? kSecondsPerMinute : 1;
+  const std::optional<double> time = toNumber(trimmed(text.substr(0, unit_at)));
+  if (!time || !std::isfinite(*time * seconds_per_unit)) return std::nullopt;
+  return *time * seconds_per_unit;
 }
 
 /// From "2+", "2", "+2", "2.0" or "2-".
@@ -87,12 +158,26 @@ class MgfParser {
     return std::move(parsed_);
   }
 
+  Spectrum parseParameters(std::span<const std::string> lines) {
+    for (const std::string& line : lines) {
+      line_ = line;
+      ++line_number_;
+      readParameter();
+    }
+    finishSpectrum();
+    return std::move(parsed_.spectra.back());
+  }
+
  private:
   /// What the lines of a spectrum have said so far.
   struct Draft {
     /// Each PEPMASS, with the charges on its line.
     std::vector<std::pair<double, StatedCharges>> masses;
     StatedCharges charges;
+    /// PRECURSOR_MZ and the other times count only without PEPMASS and RTINSECONDS.
+    std::string_view precursor_mz_line;
+    std::size_t precursor_mz_line_number = 0;
+    std::optional<double> other_time;
     /// Only its mobility.
     Precursor precursor;
     Spectrum spectrum;
@@ -119,11 +204,12 @@ class MgfParser {
   void readLineBetweenSpectra() {
     if (equalIgnoringCase(line_, kBegin)) {
       in_spectrum_ = true;
-    } else if (const auto charges = valueOf(kCharge, line_)) {
-      default_charges_ = readCharges(*charges);
+    } else if (const auto [key, value] = parameterOf(line_); key == Key::kCharge) {
+      default_charges_ = readCharges(value);
     } else if (!isParameter()) {
-      fail(spectraBefore() == 0 ? "is neither mzML nor MGF, plain or gzipped"
-                                : "stands outside BEGIN IONS and END IONS");
+      fail(spectraBefore() == 0
+               ? "is neither mzML nor MGF, plain or gzipped; ProteoWizard's msconvert makes those"
+               : "stands outside BEGIN IONS and END IONS");
     }
   }
 
@@ -132,26 +218,60 @@ class MgfParser {
       finishSpectrum();
     } else if (equalIgnoringCase(line_, kBegin)) {
       fail("comes before the last spectrum's END IONS");
-    } else if (!isParameter()) {
+    } else if (isParameter()) {
+      readParameter();
+    } else {
       readPeak();
-    } else if (const auto precursor = valueOf("PEPMASS", line_)) {
-      readPrecursor(*precursor);
-    } else if (const auto charges = valueOf(kCharge, line_)) {
-      draft_.charges = readCharges(*charges);
-    } else if (const auto time = valueOf("RTINSECONDS", line_)) {
-      readTime(*time);
-    } else if (const auto title = valueOf("TITLE", line_)) {
-      draft_.spectrum.title = fromUtf8OrLatin1(*title);
-    } else if (const auto scans = valueOf("SCANS", line_)) {
-      if (draft_.spectrum.scan.empty()) draft_.spectrum.scan = *scans;
-    } else if (const auto inverse_mobility = valueOf("1/K0", line_)) {
-      draft_.precursor.inverse_mobility = lastNumberOf(*inverse_mobility);
-    } else if (const auto text = valueOf("ION_MOBILITY", line_)) {
-      const std::optional<double> mobility = lastNumberOf(*text);
-      Precursor& ion = draft_.precursor;
-      (mobility <= kHighestInverseMobility ? ion.inverse_mobility : ion.drift_time) = mobility;
-    } else if (const auto polarity = valueOf("IONMODE", line_)) {
-      draft_.spectrum.is_negative = equalIgnoringCase(*polarity, "negative");
+    }
+  }
+
+  void readParameter() {
+    const auto [key, value] = parameterOf(line_);
+    Precursor& ion = draft_.precursor;
+    switch (key) {
+      case Key::kPepmass:
+        readPrecursor(value);
+        break;
+      case Key::kPrecursorMz:
+        draft_.precursor_mz_line = line_;
+        draft_.precursor_mz_line_number = line_number_;
+        break;
+      case Key::kCharge:
+        draft_.charges = readCharges(value);
+        break;
+      case Key::kSeconds:
+        readTime(value);
+        break;
+      case Key::kRetentionTime:
+        draft_.other_time = secondsOf(value, 1);
+        break;
+      case Key::kMinutes:
+        draft_.other_time = secondsOf(value, kSecondsPerMinute);
+        break;
+      case Key::kTitle:
+        draft_.spectrum.title = fromUtf8OrLatin1(value);
+        break;
+      case Key::kScans:
+        if (draft_.spectrum.scan.empty()) draft_.spectrum.scan = validUtf8(value);
+        break;
+      case Key::kInverseMobility:
+        ion.inverse_mobility = lastNumberOf(value);
+        break;
+      case Key::kDriftTime:
+        ion.drift_time = lastNumberOf(value);
+        break;
+      case Key::kFaimsVoltage:
+        ion.faims_voltage = lastNumberOf(value);
+        break;
+      case Key::kMobility:
+        if (const std::optional<double> mobility = lastNumberOf(value))
+          (mobility <= kHighestInverseMobility ? ion.inverse_mobility : ion.drift_time) = mobility;
+        break;
+      case Key::kIonMode:
+        draft_.spectrum.is_negative = equalIgnoringCase(value, "negative");
+        break;
+      case Key::kOther:
+        break;
     }
   }
 
@@ -218,12 +338,23 @@ class MgfParser {
     if (std::isfinite(start)) time = start;
   }
 
+  void readPrecursorMz() {
+    const std::size_t end = std::exchange(line_number_, draft_.precursor_mz_line_number);
+    const std::string_view end_line = std::exchange(line_, draft_.precursor_mz_line);
+    readPrecursor(parameterOf(line_).value);
+    line_number_ = end;
+    line_ = end_line;
+  }
+
   void finishSpectrum() {
+    if (draft_.masses.empty()) readPrecursorMz();
     Draft draft = std::exchange(draft_, {});
     Spectrum& spectrum = draft.spectrum;
     // The PSI's native ID for peak lists, which OpenMS and ProteoWizard give too.
     spectrum.native_id = concat("index=", spectraBefore());
     completeScan(spectrum);
+    if (spectrum.retention_time < 0 && draft.other_time)
+      spectrum.retention_time = *draft.other_time;
     spectrum.position = parsed_.spectra.size();
     const auto add = [&](double mz, const std::vector<int>& charges) {
       draft.precursor.mz = mz;
@@ -278,7 +409,7 @@ void MgfSlicer::next(Slice& slice) {
       ++spectra_;
     } else if (equalIgnoringCase(*line, kEnd)) {
       in_spectrum = false;
-    } else if (!in_spectrum && valueOf(kCharge, *line)) {
+    } else if (!in_spectrum && parameterOf(*line).key == Key::kCharge) {
       charge_line_ = concat(*line, '\n');
     }
     if (slice.text.size() > full + (kMostSpectrumMebibytes << 20)) {
@@ -291,6 +422,10 @@ void MgfSlicer::next(Slice& slice) {
 
 SpectrumList parseMgf(const Slice& slice, const std::string& path) {
   return MgfParser(slice, path).parse();
+}
+
+Spectrum parseMgfParameters(std::span<const std::string> lines, const std::string& source) {
+  return MgfParser({}, source).parseParameters(lines);
 }
 
 }  // namespace prefilter

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 
 #include "io/line_reader.h"
@@ -33,5 +34,8 @@ class MgfSlicer final : public Slicer {
 /// OpenMS's reader would give a spectrum without a charge that of the one before, join an empty
 /// spectrum to the next, and refuse "2+ and 3+".
 SpectrumList parseMgf(const Slice& slice, const std::string& path);
+
+/// The spectrum, without peaks, that has these KEY=value lines. An error names `source`.
+Spectrum parseMgfParameters(std::span<const std::string> lines, const std::string& source);
 
 }  // namespace prefilter

@@ -109,6 +109,7 @@ void readMobility(const CvTerm& term, Precursor& precursor) {
   constexpr double kMillisecond = 1e-3;
   switch (term.id) {
     case 1002815:  // inverse reduced ion mobility
+    case 1002814:  // its unit, which tdf2mzml writes in its place
       setOnce(precursor.inverse_mobility, term.real(), factorOf(term, kInverseMobilityUnits, 1));
       break;
     case 1002476:  // ion mobility drift time

@@ -1,33 +1,24 @@
 #include "io/spectrum_files.h"
 
 #include <algorithm>
-#include <array>
 #include <deque>
 #include <exception>
 #include <iterator>
 #include <mutex>
-#include <string_view>
 #include <utility>
 
 #include "base/errors.h"
 #include "base/parallel.h"
+#include "io/file_formats.h"
 #include "io/mgf.h"
 #include "io/mzml_slicer.h"
 
 namespace prefilter {
 namespace {
 
-bool isXml(const std::string& path) {
-  std::array<char, 1024> start{};
-  const std::string_view text(start.data(), InputFile(path).read(start));
-  // Blanks, and the bytes of any byte-order mark and of wide characters.
-  using std::string_view_literals::operator""sv;
-  const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv);
-  return first != std::string_view::npos && text[first] == '<';
-}
-
 std::unique_ptr<Slicer> openSpectra(const std::string& path, std::size_t slice_bytes) {
-  if (isXml(path)) return std::make_unique<MzMLSlicer>(path, slice_bytes);
+  if (spectraFormatOf(path) == SpectraFormat::kMzML)
+    return std::make_unique<MzMLSlicer>(path, slice_bytes);
   return std::make_unique<MgfSlicer>(path, slice_bytes);
 }
 

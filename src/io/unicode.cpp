@@ -88,8 +88,12 @@ std::u16string toUtf16(std::string_view text) {
   return wide;
 }
 
+std::string validUtf8(std::string_view text) {
+  return isAscii(text) ? std::string(text) : toUtf8(toUtf16(text));
+}
+
 std::string fromUtf8OrLatin1(std::string_view text) {
-  if (isAscii(text) || toUtf8(toUtf16(text)) == text) return std::string(text);
+  if (std::string valid = validUtf8(text); valid == text) return valid;
   std::string utf8;
   for (const char c : text) appendCharacter(utf8, static_cast<unsigned char>(c));
   return utf8;

@@ -21,6 +21,8 @@ void appendCharacter(std::string& utf8, char32_t character);
 std::string toUtf8(std::u16string_view text);
 std::u16string toUtf16(std::string_view text);
 
+/// With U+FFFD for each byte that belongs to no UTF-8 character.
+std::string validUtf8(std::string_view text);
 /// The text itself if it is UTF-8. Older programs write Latin-1, whose letters must stay distinct.
 std::string fromUtf8OrLatin1(std::string_view text);
 

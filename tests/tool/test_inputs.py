@@ -1,6 +1,11 @@
 """Files as users really save them."""
 
+import bz2
 import gzip
+import lzma
+import re
+import struct
+import tarfile
 import textwrap
 
 import pytest
@@ -223,3 +228,59 @@ def test_decoys_tagged_inside_the_accession_are_decoys_in_the_results(work):
     result = work.search()
     assert "1 targets, 1 decoys from the database" in result.output
     assert result.best("decoy")[:2] == ["0", "1"]
+
+
+BINARY_HEADER = b"CreationDate Sat\n".ljust(2048, b"\0")
+OTHER_FORMATS = {
+    "cms2": (struct.pack("<2i", 4, 3) + BINARY_HEADER, "cms2.*msconvert"),
+    "bms1": (struct.pack("<2i", 0, 1) + BINARY_HEADER, "bms1.*msconvert"),
+    "ms2": (b"H\tExtractor\tnone\nS\t1\t1\t500.2\n100 1\n", "an MS2 .*msconvert"),
+    "ms2.gz": (gzip.compress(b"S\t1\t1\t500.2\n100 1\n"), "an MS2 .*msconvert"),
+    "mzXML": (b'<?xml version="1.0"?>\n<!-- <a> -->\n<mzXML a="b">', "is mzXML.*msconvert"),
+    "mzData": ("<mzData>".encode("utf-16"), "is mzData.*FileConverter"),
+    "raw": (b"\x01\xa1" + "Finnigan".encode("utf-16-le"), "Thermo.*ThermoRawFileParser"),
+    "wiff": (bytes.fromhex("d0cf11e0a1b11ae1") + bytes(24), "wiff.*msconvert"),
+    "mzMLb": (b"\x89HDF\r\n\x1a\n" + bytes(24), "mzMLb.*msconvert"),
+    "tdf": (b"SQLite format 3\0", "Bruker's tdf.*msconvert"),
+    "sptxt": (b"### a\r\n### b\r\nName: PEPTIDEK/2\r\n", "sptxt.*to MGF"),
+    "dta": (b"1163.63 2\n100 1\n", "DTA.*to MGF"),
+    "fasta": (b">A\nPEPTIDEK\n", "is FASTA.*as the database"),
+    "bz2": (bz2.compress(b"BEGIN IONS\n"), "bzip2; unpack it"),
+    "unknown": (struct.pack("<2i", 1, 500) + BINARY_HEADER, "neither mzML nor MGF.*msconvert"),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FORMATS)
+def test_spectra_in_another_format_get_its_name_and_a_remedy(work, name):
+    content, message = OTHER_FORMATS[name]
+    work.spectra.write_bytes(content)
+    assert re.search(message, work.refusal(CORRUPT))
+
+
+def test_a_vendors_folder_gets_a_remedy(work):
+    work.spectra = work.folder / "run.d"
+    work.spectra.mkdir()
+    assert re.search("Bruker's .*msconvert", work.refusal(CORRUPT))
+
+
+def test_a_packed_database_gets_a_remedy(work):
+    with tarfile.open(work.folder / "packed", "w:gz") as archive:
+        archive.add(work.database, "proteins.fasta")
+    work.database.write_bytes(lzma.compress(work.database.read_bytes()))
+    assert "packed with xz; unpack it" in work.refusal(CORRUPT)
+    work.database = work.folder / "packed"
+    assert "packed with tar; unpack it" in work.refusal(CORRUPT)
+
+
+def test_the_tags_of_crap_mark_contaminants(work):
+    marks = {
+        "sp|cRAP_P00761|TRYP_PIG": "1",
+        "cRAP-P00002": "1",
+        "sp|cRAP101|P00330|ADH1_YEAST": "1",
+        "CRAP|P02769": "1",
+        "sp|P1|CRAP1_HUMAN": "0",
+        "sp|P2|SCRAP_CRAPA": "0",
+    }
+    work.set_proteins(dict(zip(marks, PEPTIDES, strict=False)))
+    work.set_scans([scan_of(peptide) for peptide in PEPTIDES[: len(marks)]])
+    assert work.search().best("contaminant") == list(marks.values())

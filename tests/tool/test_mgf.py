@@ -102,6 +102,28 @@ def test_a_scan_that_is_not_stated_comes_from_the_title(work):
     assert search(work, text).best("scan") == list(scans.values())
 
 
+def test_the_keys_of_matchms_and_of_ion_mobility_are_read(work):
+    scan = scan_of(PEPTIDES[0], 5)
+    headers = [
+        f"PRECURSOR_MZ={scan.mz}|CHARGE=5+|RETENTION_TIME=90.0|SCANS=7|ION_MOBILITY=0.9",
+        f"PRECURSORMZ={scan.mz}|CHARGE=5|RETENTIONTIME=1.5 min|SCANS=None|TITLE=a.7.7.5|1/K0=0.9",
+        f"MS$FOCUSED_ION:PRECURSOR_M/Z={scan.mz}|AC$MASS_SPECTROMETRY:CHARGE=5|COMMENT:SCANS=7"
+        "|AC$CHROMATOGRAPHY:RETENTION_TIME=90|AC$CHROMATOGRPAHY:INVERSE_REDUCED_MOBILITY=0.9",
+        f"RETENTION_TIME=1.5|PRECURSOR_MZ=400|PEPMASS={scan.mz} 10 5+|RTINSECONDS=90|SCANS=7"
+        "|INVERSE_REDUCED_ION_MOBILITY=0.9",
+        f"PRECURSOR_MZ={scan.mz}|PEPMASS=None|CHARGE=5+|RTINMINUTES=1.5|SCANS=7"
+        "|INVERSE_REDUCED_MOBILITY=0.9|DRIFT_TIME=2|FAIMS_COMPENSATION_VOLTAGE=-45",
+    ]
+    peaks = "".join(f"{mz} {height}\n" for mz, height in scan.peaks)
+    text = "".join(f"BEGIN IONS\n{header}\n{peaks}END IONS\n" for header in headers)
+    result = search(work, text.replace("|", "\n"))
+    stated = {"peptide": PEPTIDES[0], "charge": "5", "retention_time": "90", "scan": "7"}
+    for column, value in {**stated, "inverse_mobility": "0.9"}.items():
+        assert result.best(column) == [value] * len(headers), column
+    assert (result.best("drift_time")[-1], result.best("faims_voltage")[-1]) == ("2", "-45")
+    assert "further precursors" not in result.output
+
+
 def test_spectra_without_peaks_or_precursor_are_counted(work):
     text = mgf([Scan([], 500)]) + "BEGIN IONS\n100 1\nEND IONS\n" + CLEAN
     result = search(work, text)
@@ -122,9 +144,10 @@ def test_spectra_without_peaks_or_precursor_are_counted(work):
         ("BEGIN IONS\nCHARGE=two\nEND IONS\n", "needs charges such as"),
         ("BEGIN IONS\n100 1\n" + CLEAN, "line 3, 'BEGIN IONS', comes before"),
         (CLEAN + "100 1\nEND IONS\n", "stands outside"),
-        ("S\t1\t1\t500.2\n100 1\n", "neither mzML nor MGF"),
+        ("spectra\n100 1\n", "neither mzML nor MGF"),
+        ("BEGIN IONS\nPRECURSOR_MZ=500,2\nEND IONS\n", "line 2, 'PRECURSOR_MZ=500,2'"),
     ],
-    ids=["cut", "peak", "precursor", "note", "charge", "no end", "no begin", "ms2"],
+    ids=["cut", "peak", "precursor", "note", "charge", "no end", "no begin", "text", "matchms"],
 )
 def test_faults_are_named(work, text, cause):
     work.spectra.write_text(text)

@@ -109,6 +109,13 @@ def test_an_ions_own_mobility_comes_before_its_scans(work):
     assert result.best("faims_voltage") == ["-45", "-45"]
 
 
+@pytest.mark.parametrize("element", ["<scan>", "<selectedIon>"])
+def test_a_mobility_under_the_accession_of_its_unit_is_read(work, element):
+    stated = term(1002814, 0.982285, "MS:1002814")
+    work.spectra.write_text(mzml([FIRST]).replace(element, element + stated))
+    assert work.search().best("inverse_mobility") == ["0.982285"]
+
+
 def test_mgf_keeps_its_title_scans_time_and_mobility(work):
     lines = "SCANS=17-19\nRTINSECONDS=61.5,63.2\nION_MOBILITY=0.95\n"
     text = re.sub(r"RTINSECONDS=.*\n", lines, mgf([FIRST])).replace("scan 1", "café=1")
