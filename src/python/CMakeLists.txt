@@ -6,8 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 # These of the tool's readers need no OpenMS. chemistry.cpp and input_file.cpp stand in for the two
 # files that they would need OpenMS and zlib for.
-set(readers databases.cpp fasta_parser.cpp fasta_reader.cpp file_warnings.cpp line_reader.cpp
-            mgf.cpp scan_number.cpp shift_table.cpp unicode.cpp)
+set(readers databases.cpp fasta_parser.cpp fasta_reader.cpp file_formats.cpp file_warnings.cpp
+            line_reader.cpp mgf.cpp scan_number.cpp shift_table.cpp unicode.cpp)
 list(TRANSFORM readers PREPEND ../io/)
 
 # With nanobind's backend as a package, one wheel serves every later Python.

@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "io/unicode.h"
+
 namespace prefilter {
 
 /// Gathers rows as Arrow's columns, which Python then takes without a copy. Any number of threads
@@ -60,18 +62,22 @@ class ArrowTable {
 
   /// A cell is the number of its bytes, and then those. A number without bytes is null.
   using CellSize = std::uint32_t;
+  static void encodeCell(std::string_view cell, std::string& bytes) {
+    const auto size = static_cast<CellSize>(cell.size());
+    bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(cell);
+  }
+  /// Arrow's text must be UTF-8.
   static void encode(std::string_view text, std::string& bytes) {
-    const auto size = static_cast<CellSize>(text.size());
-    bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(text);
+    isAscii(text) ? encodeCell(text, bytes) : encodeCell(validUtf8(text), bytes);
   }
   template <typename Number>
   requires std::is_arithmetic_v<Number>
   static void encode(Number number, std::string& bytes) {
-    encode({reinterpret_cast<const char*>(&number), sizeof number}, bytes);
+    encodeCell({reinterpret_cast<const char*>(&number), sizeof number}, bytes);
   }
   template <typename Number>
   static void encode(std::optional<Number> number, std::string& bytes) {
-    number ? encode(*number, bytes) : encode(std::string_view(), bytes);
+    number ? encode(*number, bytes) : encodeCell({}, bytes);
   }
 
   void addColumn(std::string_view name, Type type, std::size_t rows);

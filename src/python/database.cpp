@@ -1,4 +1,3 @@
-#include <chrono>
 #include <filesystem>
 #include <future>
 #include <memory>
@@ -55,7 +54,8 @@ class HitCollector {
         store_(scratch_folder / "hits", space, method.threads(), method.settings.top_hits,
                method.settings.reports_fragments ? MatchStore::Peaks::kOfAll
                                                  : MatchStore::Peaks::kOfNone),
-        warnings_(job_, warn) {}
+        warnings_(job_, warn),
+        warn_(warn) {}
 
   [[nodiscard]] Run::Write writer() {
     return [this](const Results& results) {
@@ -65,6 +65,7 @@ class HitCollector {
   }
 
   [[nodiscard]] Outcome finish(const Summary& summary) const {
+    for (const std::string& warning : summary.warnings) warn_(warning);
     Outcome outcome{ArrowTable(table_, summary.hits), summary.selection.engine.name,
                     shiftTable(summary.shifts)};
     const auto encode = [&](const SpectrumMatches& result, std::string& bytes) {
@@ -83,16 +84,17 @@ class HitCollector {
   HitTable table_;
   MatchStore store_;
   FileWarnings warnings_;
+  Warn warn_;
 };
 
 /// Proteins under one set of options, and the index of their peptides if that is to be kept.
-/// Searches take turns.
+/// Python has its searches take turns.
 class Database {
  public:
   using ShowProgress = PythonConsole::ShowProgress;
 
-  Database(const std::vector<std::string>& paths, const OptionValues& values, bool keeps_index,
-           const ShowProgress& show_progress) {
+  Database(const std::vector<std::filesystem::path>& paths, const OptionValues& values,
+           bool keeps_index, const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
     Settings settings = readSettings(values, openMsCatalogue(), console.warner());
@@ -102,8 +104,9 @@ class Database {
     if (keeps_index_ && !values.isGiven("peptide:shortlist"))
       settings.shortlist = ShortlistUse::kNever;
     method_ = std::make_unique<SearchMethod>(std::move(settings));
-    space_ = std::make_unique<SearchSpace>(loadSearchSpace(paths, *method_, console.warner()));
-    if (keeps_index_) buildIndex(console);
+    space_ = std::make_unique<SearchSpace>(
+        loadSearchSpace({paths.begin(), paths.end()}, *method_, console.warner()));
+    if (keeps_index_) selector_ = buildIndex(console);
     warnings_ = console.warnings();
   }
 
@@ -115,12 +118,10 @@ class Database {
     return {names.begin(), names.end()};
   }
 
-  Outcome search(const SpectraInputs& inputs, const std::string& scratch_folder,
+  Outcome search(const SpectraInputs& inputs, const std::filesystem::path& scratch_folder,
                  const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
-    std::unique_lock turn(mutex_, std::defer_lock);
-    while (!turn.try_lock_for(std::chrono::milliseconds(100))) InterruptionCheck::poll();
     Outcome outcome = [&] {
       if (crosslinks_) return searchPairs(inputs, *crosslinks_, console);
       return keeps_index_ ? searchIndex(inputs, scratch_folder, console)
@@ -131,26 +132,27 @@ class Database {
   }
 
  private:
-  void buildIndex(Console& console) {
+  std::unique_ptr<Selector> buildIndex(Console& console) {
     auto engine = std::async(std::launch::deferred,
                              [this] { return ChosenEngine(method_->settings.searcher); });
-    selector_ = std::make_unique<Selector>(*space_, *method_, std::move(engine), clock_);
-    if (selector_->occurrences() == 0)
+    auto selector = std::make_unique<Selector>(*space_, *method_, std::move(engine), clock_);
+    if (selector->occurrences() == 0)
       console.warn("the database yields no peptides; check the enzyme and the peptide options");
-    if (selector_->plannedPartitions() > 1)
+    if (selector->plannedPartitions() > 1)
       console.warn(
           "the peptides do not fit the memory at once, so each search indexes those that it needs "
           "again");
-    selector_->buildIfSmall();
+    selector->buildIfSmall();
     // One that is not small is built by its first search.
-    selector_->select({}, 1, [](double) {});
+    selector->select({}, 1, [](double) {});
+    return selector;
   }
 
   Outcome searchIndex(const SpectraInputs& inputs, const std::string& scratch_folder,
                       Console& console) {
-    if (selector_ == nullptr) buildIndex(console);
-    // A search that is interrupted may leave the index half built, and so takes it along.
-    std::unique_ptr<Selector> selector = std::move(selector_);
+    // A search that is interrupted, or that a fork leaves behind, may have the index half built,
+    // and so takes it along.
+    std::unique_ptr<Selector> selector = selector_ ? std::move(selector_) : buildIndex(console);
     LoadedSpectra spectra(inputs, *method_);
     HitCollector hits(*method_, *space_, inputs.names, scratch_folder, console.warner());
     Summarizer summarizer(*space_, *method_, {});
@@ -206,7 +208,6 @@ class Database {
   std::unique_ptr<const SearchSpace> space_;
   StageClock clock_;
   std::unique_ptr<Selector> selector_;
-  std::timed_mutex mutex_;
   std::vector<std::string> warnings_;
 };
 
@@ -224,7 +225,7 @@ void bindDatabase(nb::module_& module) {
       .def_ro("shifts", &Outcome::shifts)
       .def_ro("warnings", &Outcome::warnings);
   nb::class_<Database>(module, "Database")
-      .def(nb::init<const std::vector<std::string>&, const OptionValues&, bool,
+      .def(nb::init<const std::vector<std::filesystem::path>&, const OptionValues&, bool,
                     const Database::ShowProgress&>())
       .def_prop_ro("warnings", &Database::warnings)
       .def_prop_ro("protein_count", &Database::proteinCount)

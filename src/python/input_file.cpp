@@ -19,9 +19,10 @@ class InputFile::Stream {
 
 InputFile::InputFile(std::string path) : path_(std::move(path)) {
   const nb::gil_scoped_acquire gil;
-  stream_ = std::make_unique<Stream>(
-      nb::module_::import_("peptideprefilter._files")
-          .attr("BlockReader")(path_, kFreeGzipMebibytes << 20, kMostGzipRatio));
+  stream_ =
+      std::make_unique<Stream>(nb::module_::import_("peptideprefilter._files")
+                                   .attr("BlockReader")(nb::bytes(path_.data(), path_.size()),
+                                                        kFreeGzipMebibytes << 20, kMostGzipRatio));
   size_ = nb::cast<std::uint64_t>(stream_->reader.attr("size"));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include "base/arithmetic.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "io/file_formats.h"
 #include "io/limits.h"
 #include "io/mgf.h"
 #include "io/scan_number.h"
@@ -46,7 +48,7 @@ Spectrum& addPeaks(SpectrumList& list, std::span<const double> mz,
 void addSpectrum(SpectrumList& list, const Array<double>& mz, const Array<double>& intensity,
                  const Precursors& precursors, const std::string& native_id, double retention_time,
                  int activation, const Windows& windows, const std::string& scan,
-                 const std::string& title, const Mobility& mobility) {
+                 const std::string& title, const Mobility& mobility, bool is_negative) {
   Spectrum& spectrum = addPeaks(list, spanOf(mz), spanOf(intensity));
   if (!native_id.empty()) spectrum.native_id = native_id;
   if (std::isfinite(retention_time)) spectrum.retention_time = retention_time;
@@ -54,6 +56,7 @@ void addSpectrum(SpectrumList& list, const Array<double>& mz, const Array<double
   spectrum.scan = scan;
   spectrum.title = title;
   completeScan(spectrum);
+  spectrum.is_negative = is_negative;
   const auto& [inverse_mobility, drift_time, faims_voltage] = mobility;
   for (const auto& [precursor_mz, charges] : precursors)
     addPrecursor({precursor_mz, charges, inverse_mobility, drift_time, faims_voltage}, spectrum);
@@ -86,7 +89,7 @@ void addArrays(SpectrumList& list, const Array<double>& mz, const Array<double>&
   }
 }
 
-SpectrumList readMgf(const std::string& path) {
+SpectrumList readMgf(const std::filesystem::path& path) {
   SpectrumList list;
   MgfSlicer slicer(path);
   for (Slice slice; !slicer.atEnd();) {
@@ -99,8 +102,7 @@ SpectrumList readMgf(const std::string& path) {
 }
 
 /// In the order of addSpectrum()'s arguments.
-nb::tuple fieldsOf(const SpectrumList& list, std::size_t index) {
-  const Spectrum& spectrum = list.spectra.at(index);
+nb::tuple fieldsOf(const Spectrum& spectrum) {
   std::vector<double> mz;
   std::vector<double> intensity;
   for (const Peak& peak : spectrum.peaks) {
@@ -116,7 +118,8 @@ nb::tuple fieldsOf(const SpectrumList& list, std::size_t index) {
   return nb::make_tuple(
       mz, intensity, precursors, spectrum.native_id, spectrum.retention_time,
       static_cast<int>(spectrum.activation), windows, spectrum.scan, spectrum.title,
-      Mobility{spectrum.inverse_mobility, spectrum.drift_time, spectrum.faims_voltage});
+      Mobility{spectrum.inverse_mobility, spectrum.drift_time, spectrum.faims_voltage},
+      spectrum.is_negative);
 }
 
 std::optional<std::size_t> indexOf(const SpectrumList& list, std::string_view native_id) {
@@ -172,8 +175,15 @@ void bindSpectra(nb::module_& module) {
       .def("__len__", [](const SpectrumList& list) { return list.spectra.size(); })
       .def("add", addSpectrum)
       .def("add_arrays", addArrays)
-      .def("fields_of", fieldsOf)
+      .def("fields_of", [](const SpectrumList& list,
+                           std::size_t index) { return fieldsOf(list.spectra.at(index)); })
       .def("index_of", indexOf);
+  module.def("is_mzml", [](const std::filesystem::path& path) {
+    return spectraFormatOf(path) == SpectraFormat::kMzML;
+  });
+  module.def("fields_of_mgf_parameters", [](const std::vector<std::string>& lines) {
+    return fieldsOf(parseMgfParameters(lines, "a spectrum's parameters"));
+  });
   module.def("read_mgf", readMgf, nb::call_guard<nb::gil_scoped_release>());
 }
 

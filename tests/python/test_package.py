@@ -153,6 +153,17 @@ def test_nan_and_empty_input_give_what_can_be_found(database):
         assert (hits.num_rows, hits.column_names) == (0, columns)
 
 
+@pytest.mark.parametrize("keeps_index", [True, False])
+def test_a_search_that_identifies_nothing_warns_at_the_callers_line(keeps_index):
+    spectra = [spectrum_of(scan) for scan in noise_scans(1000)]
+    with pytest.warns(pp.SearchWarning, match="are identified") as caught:
+        if keeps_index:
+            pp.Database(PROTEINS, precursor_mode="open").search(spectra)
+        else:
+            pp.search(spectra, PROTEINS, precursor_mode="open")
+    assert {one.filename for one in caught if one.category is pp.SearchWarning} == {__file__}
+
+
 def test_threads_share_a_database(database):
     spectra = [spectrum_of(scan_of(peptide)) for peptide in PEPTIDES]
     with ThreadPoolExecutor(4) as pool:

@@ -11,7 +11,8 @@ from ._engine import top_n
 from ._next_tools import plot_match, to_mokapot, to_psm_utils
 from ._options import SearchWarning, options
 from ._search import Database, discovered_shifts, search
-from ._spectra import Spectra, Spectrum
+from ._spectra import Spectra
+from ._spectrum import Spectrum
 
 __version__ = VERSION
 __all__ = [

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import stat
 import zlib
 
@@ -10,14 +11,21 @@ from . import _core
 Path = str | os.PathLike[str]
 
 
+def text_of(value: object) -> str:
+    """With U+FFFD for what is not UTF-8, which Python keeps in a str as surrogates."""
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def corrupt(path: str, cause: object) -> _core.CorruptInput:
-    return _core.CorruptInput(f"cannot read '{path}': {cause}")
+    return _core.CorruptInput(f"cannot read '{text_of(path)}': {cause}")
 
 
 class BlockReader:
     """A file, plain or gzipped. Past `free_bytes`, it may unpack to `most_ratio` times its size."""
 
-    def __init__(self, path: str, free_bytes: int, most_ratio: int) -> None:
+    def __init__(self, name: str | bytes, free_bytes: int, most_ratio: int) -> None:
+        path = os.fsdecode(name)
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise corrupt(path, "it is not an ordinary file")

@@ -39,7 +39,7 @@ def plot_match(hits: pa.Table, spectra: object, row: int = 0, ax: Any = None) ->
     options = _checked_options(hits)
     (hit,) = hits.slice(range(hits.num_rows)[row], 1).to_pylist()
     runs = _spectra.runs_in(spectra)
-    named = {run if isinstance(run, str) else run.name: run for run in runs}
+    named = {_spectra.name_of(run): run for run in runs}
     run = runs[0] if len(runs) == 1 else named[hit["file"]]
     spectrum = (_spectra.Spectra.read(run) if isinstance(run, str) else run)[hit["native_id"]]
 

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import inspect
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,8 +25,12 @@ class SearchWarning(UserWarning):
 
 
 def issue(messages: Iterable[str]) -> None:
+    """At the caller's line, by which Python tells whether it has shown a warning already."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
     for message in messages:
-        warnings.warn(message, SearchWarning, stacklevel=4)
+        warnings.warn(message, SearchWarning, stacklevel=level)
 
 
 @functools.cache
@@ -60,7 +65,7 @@ def name_of(keyword: str) -> str:
     return name
 
 
-def _words(value: object) -> list[str]:
+def words_of(value: object) -> list[str]:
     if isinstance(value, bool | np.bool_):
         return ["true" if value else "false"]
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
@@ -104,7 +109,7 @@ def read(
     for keyword, value in keywords.items():
         if (name := name_of(keyword)) in given:
             raise TypeError(f"the option {keyword!r} is given under two names")
-        given[name] = _words(value)
+        given[name] = words_of(value)
     return _core.read_options(
         None if ini is None else _read_ini(os.fspath(ini)), list(given.items())
     )

@@ -1,19 +1,21 @@
 """Databases, and searches of them."""
 
 import contextlib
+import functools
 import io
 import json
 import os
 import re
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.csv
 
-from . import _core, _options, _spectra
-from ._files import Path
+from . import _core, _forks, _options, _spectra
+from ._files import Path, text_of
 from ._options import OptionValue
 
 Proteins = Path | Iterable[Path] | Mapping[str, str]
@@ -31,11 +33,15 @@ class _ProgressBar:
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
-            self._bar.close()
+            with _forks.postponed():
+                self._bar.close()
 
     def __call__(self, fraction: float) -> None:
-        if not self._is_wanted:
-            return
+        if self._is_wanted:
+            with _forks.postponed():
+                self._show(fraction)
+
+    def _show(self, fraction: float) -> None:
         if self._bar is None:
             from tqdm.auto import tqdm
 
@@ -46,16 +52,29 @@ class _ProgressBar:
         self._bar.update(min(fraction, 1) - self._bar.n)
 
 
+def _settled(proteins: Proteins) -> list[str] | dict[str, str]:
+    if isinstance(proteins, Mapping):
+        return dict(proteins)
+    paths = [proteins] if isinstance(proteins, str | os.PathLike) else proteins
+    return [os.fspath(path) for path in paths]
+
+
+def _temporary_folder() -> str:
+    with _forks.postponed():
+        return tempfile.gettempdir()
+
+
 @contextlib.contextmanager
-def _fasta_files(proteins: Proteins) -> Iterator[list[str]]:
+def _fasta_files(proteins: list[str] | dict[str, str]) -> Iterator[list[str]]:
     """Sequences go through a file too, so that one reader judges all proteins."""
-    if not isinstance(proteins, Mapping):
-        paths = [proteins] if isinstance(proteins, str | os.PathLike) else list(proteins)
-        if not paths:
+    if isinstance(proteins, list):
+        if not proteins:
             raise ValueError("the database needs at least one file")
-        yield [os.fspath(path) for path in paths]
+        yield proteins
         return
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="sequences_") as file:
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", prefix="sequences_", dir=_temporary_folder()
+    ) as file:
         for header, sequence in proteins.items():
             if not isinstance(header, str) or not isinstance(sequence, str):
                 raise TypeError(
@@ -63,7 +82,7 @@ def _fasta_files(proteins: Proteins) -> Iterator[list[str]]:
                 )
             if re.search(r"[\r\n]", header) or re.search(r"[>;#]", sequence):
                 raise _core.CorruptInput(f"{header!r} is not one header with one sequence")
-            file.write(f">{header}\n{sequence}\n")
+            file.write(text_of(f">{header}\n{sequence}\n"))
         file.flush()
         if not proteins:
             raise ValueError("the database needs at least one sequence")
@@ -80,6 +99,7 @@ class Database:
 
     `proteins` is a FASTA file, several, or a mapping of headers to sequences. All options of its
     searches are set here, as for `search`. Threads may share it; their searches take turns.
+    A copy that is unpickled reads the files and builds its index again.
     """
 
     _keeps_index = True
@@ -92,14 +112,28 @@ class Database:
         progress: bool = True,
         **options: OptionValue,
     ) -> None:
-        values, warnings = _options.read(ini, options)
-        with _fasta_files(proteins) as paths, _ProgressBar("indexing", progress) as bar:
+        given = {keyword: _options.words_of(value) for keyword, value in options.items()}
+        values, warnings = _options.read(ini, given)
+        source = _settled(proteins)
+        with _fasta_files(source) as paths, _ProgressBar("indexing", progress) as bar:
             self._core = _core.Database(paths, values, self._keeps_index, bar)
         self._metadata = {
             "options": json.dumps(_options.as_keywords(values)),
             "features": json.dumps(self._core.feature_names),
         }
         _options.issue(warnings + self._core.warnings)
+        # By process, since a forked child must not wait for a search of its parent.
+        self._turns: dict[int, threading.Lock] = {}
+        self._make_again = functools.partial(
+            type(self),
+            source if isinstance(source, dict) else [os.path.abspath(path) for path in source],
+            ini=ini and os.path.abspath(ini),
+            progress=progress,
+            **given,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._make_again, ()
 
     @classmethod
     def from_sequences(cls, sequences: Iterable[str], **options: Any) -> Self:
@@ -132,8 +166,9 @@ class Database:
     def search(self, spectra: object, *, progress: bool = True) -> pa.Table:
         """As `search`. The q-values are estimated among the spectra of this one call."""
         inputs = _spectra.inputs_of(_spectra.runs_in(spectra))
-        with _ProgressBar("searching", progress) as bar:
-            outcome = self._core.search(inputs, tempfile.gettempdir(), bar)
+        turn = self._turns.setdefault(os.getpid(), threading.Lock())
+        with turn, _ProgressBar("searching", progress) as bar:
+            outcome = self._core.search(inputs, _temporary_folder(), bar)
         _options.issue(outcome.warnings)
         metadata = {**self._metadata, "engine": outcome.engine, "shifts": outcome.shifts}
         return pa.Table.from_batches([pa.record_batch(outcome).replace_schema_metadata(metadata)])
