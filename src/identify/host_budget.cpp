@@ -54,25 +54,35 @@ BatchLimit HostBudget::largestBatch() const {
           .peaks = std::max<std::uint64_t>(1, third / kBatchesInMemory / sizeof(WeightedPeak))};
 }
 
+HostBudget HostBudget::withMorePerThread(std::uint64_t bytes) const {
+  HostBudget changed = *this;
+  changed.more_per_thread_ += bytes;
+  return changed;
+}
+
 std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
-  const std::uint64_t taken = kProgramBytes + threads() * bytes_per_thread_ +
+  // Not in whole threads, or a budget that starts one more would leave less than a smaller one.
+  const std::uint64_t buffers =
+      std::clamp(bytes_ / 5, bytes_per_thread_, wanted_threads_ * bytes_per_thread_);
+  const std::uint64_t taken = kProgramBytes + buffers +
+                              buffers * more_per_thread_ / bytes_per_thread_ +
                               std::max(bytes_ / 5, kBatchesInMemory * bytes_per_spectrum_);
   return bytes_ - std::min(bytes_, taken + other_bytes);
 }
 
 std::uint64_t HostBudget::mebibytesFor(std::uint64_t other_bytes) const {
-  // A larger budget may start one more thread and so leave less, hence no bisection.
   HostBudget least = *this;
   least.bytes_ = std::max(bytes_, other_bytes) / kMebibyte * kMebibyte;
   while (least.leftBeside(other_bytes) == 0) least.bytes_ += kMebibyte;
   return least.bytes_ / kMebibyte;
 }
 
-void HostBudget::require(std::uint64_t other_bytes, std::string_view what) const {
+void HostBudget::require(std::uint64_t other_bytes, std::string_view what,
+                         std::string_view advice) const {
   if (leftBeside(other_bytes) > 0) return;
   throw InvalidOption(concat(what, " needs at least -memory:host_mb ", mebibytesFor(other_bytes),
                              ", but ", is_given_ ? "was given " : "finds only ", bytes_ / kMebibyte,
-                             is_given_ ? "" : " MiB free"));
+                             is_given_ ? "" : " MiB free", advice));
 }
 
 }  // namespace prefilter

@@ -39,14 +39,20 @@ class HostBudget {
   /// Three batches are in memory at a time: one is read, one searched and one ranked.
   [[nodiscard]] BatchLimit largestBatch() const;
 
-  /// What is left for a partition beside `other_bytes`, which may be nothing.
+  /// This budget, where each thread takes so much more than its buffers.
+  [[nodiscard]] HostBudget withMorePerThread(std::uint64_t bytes) const;
+
+  /// What is left for a partition beside `other_bytes`, which may be nothing. A larger budget never
+  /// leaves less.
   [[nodiscard]] std::uint64_t leftBeside(std::uint64_t other_bytes) const;
 
   /// The least budget, from this one up, that `other_bytes` fit.
   [[nodiscard]] std::uint64_t mebibytesFor(std::uint64_t other_bytes) const;
 
   /// Throws InvalidOption, naming the least budget that would do, unless `other_bytes` fit.
-  void require(std::uint64_t other_bytes, std::string_view what = "this search") const;
+  /// `advice` ends the message.
+  void require(std::uint64_t other_bytes, std::string_view what = "this search",
+               std::string_view advice = "") const;
 
  private:
   bool is_given_;
@@ -54,6 +60,7 @@ class HostBudget {
   unsigned wanted_threads_;
   std::uint64_t bytes_per_thread_;
   std::uint64_t bytes_per_spectrum_;
+  std::uint64_t more_per_thread_ = 0;
 };
 
 }  // namespace prefilter

@@ -144,5 +144,21 @@ TEST(TimeLeft, FollowsFromTheFractionDone) {
   EXPECT_EQ(timeLeft(3600, 0.2), "about 4.0 h left");
 }
 
+TEST(HostBudget, NeverLeavesLessForMoreAndSoNamesTheLeast) {
+  Settings settings = plainSettings();
+  settings.searcher.threads = 8;
+  const auto budgetOf = [&](std::uint64_t mebibytes) {
+    settings.host_memory_bytes = mebibytes * kMebibyte;
+    return HostBudget(settings).withMorePerThread(2 * kMebibyte);
+  };
+  for (std::uint64_t mebibytes = 1; mebibytes < 2000; ++mebibytes) {
+    ASSERT_LE(budgetOf(mebibytes).leftBeside(0), budgetOf(mebibytes + 1).leftBeside(0));
+  }
+  constexpr std::uint64_t kBytes = 400 * kMebibyte;
+  const std::uint64_t least = budgetOf(100).mebibytesFor(kBytes);
+  EXPECT_GT(budgetOf(least).leftBeside(kBytes), 0);
+  EXPECT_EQ(budgetOf(least - 1).leftBeside(kBytes), 0);
+}
+
 }  // namespace
 }  // namespace prefilter::test

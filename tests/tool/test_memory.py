@@ -23,9 +23,16 @@ def large(work):
     return ("-peptide:specificity", "none", "-peptide:max_size", "25", *tolerance)
 
 
-def least_budget(work, options):
+def budgets_named(work, options):
+    """The least that runs, and the least that is not slow."""
     message = work.refusal(BAD_OPTION, *options, "-memory:host_mb", "1")
-    return int(re.search(r"needs at least -memory:host_mb (\d+)", message)[1])
+    least = re.search(r"needs at least -memory:host_mb (\d+)", message)[1]
+    advised = re.search(r"slow with less than (\d+)", message)
+    return int(least), int(advised[1] if advised else least)
+
+
+def advised_budget(work, options):
+    return budgets_named(work, options)[1]
 
 
 @pytest.mark.parametrize("engine", ["cpu", "gpu"])
@@ -38,28 +45,33 @@ def test_every_budget_gives_the_same_files(request, work, large, engine, mode):
     assert partitions(work.search(*options).output) == 1
     whole = work.contents()
 
-    least = least_budget(work, options)
+    advised = advised_budget(work, options)
     counts = set()
-    for budget in (least, least + 25):
+    for budget in (advised, advised + 25):
         counts.add(partitions(work.search(*options, "-memory:host_mb", budget).output))
         assert work.contents() == whole
     assert max(counts) > 1 or engine == "gpu"
     assert max(counts) <= 25
 
 
-def test_a_budget_below_the_one_named_works_with_a_warning(work, large):
-    large = (*large, "-engine", "cpu")
-    least = least_budget(work, large)
-    named = work.search(*large, "-memory:host_mb", least)
-    assert "Warning" not in named.output
-    smaller = work.search(*large, "-memory:host_mb", least - 4)
-    assert f"raise -memory:host_mb to {least}" in smaller.output
-    assert smaller.rows == named.rows
+def test_the_budgets_named_are_the_least_that_runs_and_the_least_without_a_warning(work, large):
+    # With so few masses to build, the least budget is quick too.
+    options = (*large[:4], "-engine", "cpu", "-memory:host_mb")
+    work.set_scans([scan_of(peptide) for peptide in PEPTIDES[:3]])
+    least, advised = budgets_named(work, options[:-1])
+    assert least < advised
+    assert f"at least -memory:host_mb {least}," in work.refusal(BAD_OPTION, *options, least - 1)
+    named = work.search(*options, advised)
+    assert "-memory:host_mb" not in named.output
+    for budget in (least, advised - 1):
+        smaller = work.search(*options, budget)
+        assert f"raise -memory:host_mb to {advised}" in smaller.output
+        assert smaller.rows == named.rows
 
 
 def test_partitions_beyond_every_precursor_are_not_built(work, large):
     options = (*large, "-precursor:mode", "open", "-engine", "cpu")
-    output = work.search(*options, "-memory:host_mb", least_budget(work, options) + 10).output
+    output = work.search(*options, "-memory:host_mb", advised_budget(work, options) + 10).output
     assert "more were beyond every precursor" in output
 
 
@@ -92,7 +104,7 @@ def test_a_shortlist_that_outgrows_the_budget_gives_way_to_partitions(work):
     options = ("-peptide:shortlist", "always")
     whole = work.search(*options)
     assert "shortlisted" in whole.output
-    small = work.search(*options, "-memory:host_mb", least_budget(work, options) + 2)
+    small = work.search(*options, "-memory:host_mb", advised_budget(work, options) + 2)
     assert "shortlisted" not in small.output
     assert small.rows == whole.rows
 

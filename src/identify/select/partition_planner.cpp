@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/arithmetic.h"
+#include "base/text.h"
 #include "engine/cpu/tile.h"
 #include "engine/engine_table.h"
 #include "identify/rank/batch_rescorer.h"
@@ -28,12 +29,8 @@ constexpr std::uint64_t kLeastBytesToDigestOnGpu = 128 * kMebibyte;
 // time, unless the partitions are large.
 constexpr std::uint64_t kMostSmallPartitions = 12;
 constexpr std::uint64_t kLargePartitionBytes = 1024 * kMebibyte;
-
-std::uint64_t residentBytes(const SearchSpace& space, const MassHistogram& histogram) {
-  // The histogram, and as much again for the offsets that listing a partition derives from it.
-  return space.database.measure().bytes() +
-         2 * histogram.blocks.size() * kBuckets * sizeof(PeptideCount);
-}
+// A thread counts four blocks of the histogram, and listing a partition derives as many offsets.
+constexpr std::uint64_t kHistogramBytesPerThread = sizeof(PeptideCount) * kBuckets * 4 * 2;
 
 std::uint64_t listBytes(PeptideCount count) {
   return count.peptides * sizeof(Occurrence) + count.symbols;
@@ -55,7 +52,7 @@ PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram
                                    GpuStages on_gpu)
     : histogram_(histogram),
       engine_(engine),
-      budget_(method.budget),
+      budget_(method.budget.withMorePerThread(on_gpu.digestion ? 0 : kHistogramBytesPerThread)),
       ion_series_(method.settings.fragment.everyIonType().size()),
       binning_(method.settings.fragment.tolerance),
       on_gpu_(engine.isOnGpu()),
@@ -63,7 +60,7 @@ PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram
       has_host_matrix_(!engine.entry().computesRows(method.settings.score.normalized)),
       gpu_resident_bytes_((on_gpu.digestion ? GpuDigester::bytesOf(space) : 0) +
                           (on_gpu.rescoring ? BatchRescorer::gpuBytes(method) : 0)),
-      resident_bytes_(residentBytes(space, histogram) + (on_gpu_ ? kCudaHostBytes : 0)) {
+      resident_bytes_(space.database.measure().bytes() + (on_gpu_ ? kCudaHostBytes : 0)) {
   std::uint64_t largest_bucket = 0;
   Load all{histogram.count({})};
   for (std::size_t bucket = 0; bucket < kLastBucket; ++bucket) {
@@ -73,8 +70,12 @@ PartitionPlanner::PartitionPlanner(const SearchSpace& space, const MassHistogram
   const std::uint64_t useful = std::max(
       largest_bucket, std::min(hostBytes(all) / kMostSmallPartitions, kLargePartitionBytes));
   host_bytes_ = budget_.leftBeside(resident_bytes_);
-  if (host_bytes_ <= largest_bucket) budget_.require(resident_bytes_ + useful);
-  if (host_bytes_ <= useful) advised_mebibytes_ = budget_.mebibytesFor(resident_bytes_ + useful);
+  if (host_bytes_ > useful) return;
+  const std::uint64_t advised = budget_.mebibytesFor(resident_bytes_ + useful);
+  const bool is_least = advised == budget_.mebibytesFor(resident_bytes_ + largest_bucket);
+  budget_.require(resident_bytes_ + largest_bucket, "this search",
+                  is_least ? "" : concat("; it is slow with less than ", advised));
+  advised_mebibytes_ = advised;
 }
 
 void PartitionPlanner::requireRoomFor(Partition partition) const {

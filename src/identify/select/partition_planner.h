@@ -27,7 +27,7 @@ struct GpuStages {
 /// Cuts the peptides into partitions by mass that fit the memory budgets.
 class PartitionPlanner {
  public:
-  /// Throws InvalidOption, naming a budget that would do, if a bucket before the last is too large.
+  /// Throws InvalidOption, naming the least budget, if a bucket before the last is too large.
   PartitionPlanner(const SearchSpace& space, const MassHistogram& histogram,
                    const SearchMethod& method, const ChosenEngine& engine, GpuStages on_gpu = {});
 
