@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <set>
 #include <span>
@@ -122,6 +123,31 @@ TEST(ShortlistChoice, FallsOnFewPairsInALargeSpace) {
     work.fraction_of_run = 0.1;
     work.partitions = 2;
   }));
+}
+
+TEST(ShortlistChoice, IsGivenUpEarlyWhereManyProteinsShareThePeptides) {
+  Settings settings = plainSettings();
+  settings.searcher.engine = "cpu";
+  settings.searcher.threads = 1;
+  const SearchMethod method(settings);
+  constexpr std::size_t kProteins = 2000;
+  // How far the shortlist got, if it gave up.
+  const auto fractionInVain = [&](std::size_t distinct) -> std::optional<double> {
+    std::vector<std::string> proteins = randomProteins(distinct, 1);
+    while (proteins.size() < kProteins) proteins.push_back(proteins[proteins.size() % distinct]);
+    const SmallSearch search(proteins, settings);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is to repeat
+    const std::vector<PreparedSpectrum> spectra = spectraOf(search, method, random);
+    const BatchWork work{.all_occurrences = countPeptides(search.space, 1).count({}).peptides,
+                         .fraction_of_run = 0.25};
+    double done = 0;
+    const auto report = [&](double fraction) { done = fraction; };
+    const bool is_whole =
+        shortlist(search.space, spectra, method, 1 << 30, report, costOfIndexing(work)).has_value();
+    return is_whole ? std::nullopt : std::optional(done);
+  };
+  EXPECT_EQ(fractionInVain(kProteins), std::nullopt);
+  EXPECT_LT(fractionInVain(1).value_or(1), 0.25);
 }
 
 TEST(SumBound, HoldsForWeightsBeyondAByte) {

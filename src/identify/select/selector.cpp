@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
-
-#include "identify/select/shortlist.h"
 
 namespace prefilter {
 namespace {
@@ -147,8 +146,13 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
     if (loaded_) return loaded_->search(spectra, report);
     if (gpu_digester_ && plannedPartitions() > 1) restrictTo(spectra);
     const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
-    std::optional<Candidates> shortlisted;
-    if (prefersShortlist(fraction_of_run, coverage)) shortlisted = searchShortlist(spectra, report);
+    const BatchWork work{.all_occurrences = occurrences_,
+                         .covered_occurrences = coverage.occurrences(),
+                         .pairs = coverage.pairs(),
+                         .fraction_of_run = fraction_of_run,
+                         .partitions = plannedPartitions(),
+                         .on_gpu = engine_.isOnGpu()};
+    std::optional<Candidates> shortlisted = searchShortlist(spectra, work, report);
     return shortlisted ? std::move(*shortlisted) : searchPartitions(spectra, coverage, report);
   });
 }
@@ -180,23 +184,19 @@ void Selector::restrictTo(std::span<const PreparedSpectrum> spectra) {
   has_shortlisted_ = true;
 }
 
-bool Selector::prefersShortlist(double fraction_of_run, const PrecursorCoverage& coverage) const {
-  const ShortlistUse use = method_.settings.shortlist;
-  if (use == ShortlistUse::kNever || gpu_digester_ || method_.settings.score.normalized)
-    return false;
-  return use == ShortlistUse::kAlways ||
-         shortlistIsQuicker({.all_occurrences = occurrences_,
-                             .covered_occurrences = coverage.occurrences(),
-                             .pairs = coverage.pairs(),
-                             .fraction_of_run = fraction_of_run,
-                             .partitions = plannedPartitions(),
-                             .on_gpu = engine_.isOnGpu()});
-}
-
 std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpectrum> spectra,
+                                                    const BatchWork& work,
                                                     const ReportProgress& report) {
+  const ShortlistUse use = method_.settings.shortlist;
+  if (use == ShortlistUse::kNever || gpu_digester_ || method_.settings.score.normalized ||
+      (use == ShortlistUse::kAuto && !shortlistIsQuicker(work))) {
+    return std::nullopt;
+  }
+  const double cost_of_indexing =
+      use == ShortlistUse::kAuto ? costOfIndexing(work) : std::numeric_limits<double>::infinity();
   std::optional<OccurrenceList> occurrences = clock_.time(Stage::kSearch, [&] {
-    return shortlist(space_, spectra, method_, planner_->hostBytesPerPartition(), report);
+    return shortlist(space_, spectra, method_, planner_->hostBytesPerPartition(), report,
+                     cost_of_indexing);
   });
   if (!occurrences) return std::nullopt;
   PeptideIndex index(clock_.time(Stage::kDigestion, [&] { return store(std::move(*occurrences)); }),

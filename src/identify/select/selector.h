@@ -17,6 +17,7 @@
 #include "identify/select/partition_planner.h"
 #include "identify/select/peptide_index.h"
 #include "identify/select/precursor_coverage.h"
+#include "identify/select/shortlist.h"
 #include "identify/stage_clock.h"
 #include "peptides/gpu_digester.h"
 #include "peptides/mass_histogram.h"
@@ -91,11 +92,9 @@ class Selector {
   void countAsBuilt(Partition partition, const PeptideStore& peptides);
 
   void restrictTo(std::span<const PreparedSpectrum> spectra);
-  [[nodiscard]] bool prefersShortlist(double fraction_of_run,
-                                      const PrecursorCoverage& coverage) const;
-  /// Nothing, if the shortlist does not fit the memory.
+  /// Nothing, unless a shortlist is asked for or is the quicker way, and fits the memory.
   std::optional<Candidates> searchShortlist(std::span<const PreparedSpectrum> spectra,
-                                            const ReportProgress& report);
+                                            const BatchWork& work, const ReportProgress& report);
   Candidates searchPartitions(std::span<const PreparedSpectrum> spectra,
                               const PrecursorCoverage& coverage, const ReportProgress& report);
 

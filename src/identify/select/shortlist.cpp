@@ -20,25 +20,43 @@ constexpr std::size_t kProteinsPerTask = 64;
 // Indexing an occurrence costs about as much as scoring so many pairs.
 constexpr double kPairsPerOccurrenceOnCpu = 12;
 constexpr double kPairsPerOccurrenceOnGpu = 4;
+// Likewise for scoring a repeat in full, keeping it, and sorting it among all that are kept.
+constexpr std::uint64_t kPairsPerRepeat = 32;
+// The first proteins may be unlike the rest, so this fraction of the work counts as free.
+constexpr double kHeadStart = 0.02;
 
-void scanProteins(const SearchSpace& space, const WindowDirectory& directory,
+/// Returns false if it gave up.
+bool scanProteins(const SearchSpace& space, const WindowDirectory& directory,
                   std::span<ShortlistSpectrum> queries, OccurrenceQuota& quota,
-                  const Settings& settings, const std::function<void(double)>& report) {
+                  const Settings& settings, const std::function<void(double)>& report,
+                  double cost_of_indexing) {
   std::deque<ShortlistScanner> scanners;
   while (scanners.size() < settings.threads()) {
     scanners.emplace_back(space, settings, directory, queries, quota);
   }
   const std::size_t proteins = proteinsToWalk(space);
   const std::size_t tasks = divideRoundingUp(proteins, kProteinsPerTask);
-  std::atomic<std::size_t> done = 0;
+  const ProteinDatabase& database = space.database;
+  const auto all_residues = static_cast<double>(database.startOf(proteins) - database.startOf(0));
+  std::atomic<std::uint64_t> residues = 0;
+  std::atomic<std::uint64_t> cost = 0;
+  std::atomic<bool> is_too_slow = false;
   parallelFor(tasks, settings.threads(), [&](std::size_t task, unsigned worker) {
-    if (quota.isExhausted()) return;
+    if (is_too_slow || quota.isExhausted()) return;
     const std::size_t first = task * kProteinsPerTask;
-    scanners[worker].walk(first, std::min(proteins, first + kProteinsPerTask));
-    report(static_cast<double>(++done) / static_cast<double>(tasks));
+    const std::size_t end = std::min(proteins, first + kProteinsPerTask);
+    const auto [pairs, repeats] = scanners[worker].walk(first, end);
+    const double done =
+        static_cast<double>(residues += database.startOf(end) - database.startOf(first)) /
+        all_residues;
+    const auto spent = static_cast<double>(cost += pairs + kPairsPerRepeat * repeats);
+    if (spent / (done + kHeadStart) * (1 - done) > cost_of_indexing) is_too_slow = true;
+    report(done);
   });
+  if (is_too_slow) return false;
   parallelFor(scanners.size(), settings.threads(),
               [&](std::size_t i, unsigned) { scanners[i].finish(); });
+  return !quota.isExhausted();
 }
 
 /// Each occurrence once, in one bucket.
@@ -88,19 +106,24 @@ std::uint64_t bytesPerKept(const Settings& settings) {
 
 }  // namespace
 
-bool shortlistIsQuicker(const BatchWork& work) {
+double costOfIndexing(const BatchWork& work) {
   // A single partition is built once for the whole run.
   const double indexed = work.partitions == 1
                              ? work.fraction_of_run * static_cast<double>(work.all_occurrences)
                              : static_cast<double>(work.covered_occurrences);
+  return indexed * (work.on_gpu ? kPairsPerOccurrenceOnGpu : kPairsPerOccurrenceOnCpu);
+}
+
+bool shortlistIsQuicker(const BatchWork& work) {
   return (work.all_occurrences > kMostOccurrencesOfSmallSpace || work.partitions > 1) &&
-         work.pairs < indexed * (work.on_gpu ? kPairsPerOccurrenceOnGpu : kPairsPerOccurrenceOnCpu);
+         work.pairs < costOfIndexing(work);
 }
 
 std::optional<OccurrenceList> shortlist(const SearchSpace& space,
                                         std::span<const PreparedSpectrum> spectra,
                                         const SearchMethod& method, std::uint64_t bytes,
-                                        const std::function<void(double)>& report) {
+                                        const std::function<void(double)>& report,
+                                        double cost_of_indexing) {
   const Settings& settings = method.settings;
   const std::uint64_t most_kept =
       (bytes - std::min(bytes, fixedBytes(spectra, settings))) / bytesPerKept(settings);
@@ -126,8 +149,10 @@ std::optional<OccurrenceList> shortlist(const SearchSpace& space,
     for (const Term term : query.terms) has_term.set(term.bin % has_term.size());
   });
   OccurrenceQuota quota(static_cast<std::int64_t>(most_kept));
-  scanProteins(space, WindowDirectory(spectra, method.windows), queries, quota, settings, report);
-  if (quota.isExhausted()) return std::nullopt;
+  const WindowDirectory directory(spectra, method.windows);
+  if (!scanProteins(space, directory, queries, quota, settings, report, cost_of_indexing)) {
+    return std::nullopt;
+  }
   return listKept(queries);
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 
@@ -27,15 +28,21 @@ struct BatchWork {
   bool on_gpu = false;
 };
 
-/// Whether scoring the pairs takes less time than indexing the peptides.
+/// The time that indexing the peptides takes, as a number of pairs that are scored in it.
+double costOfIndexing(const BatchWork& work);
+
+/// Whether scoring the pairs takes less time than indexing the peptides, as far as counts can tell.
 bool shortlistIsQuicker(const BatchWork& work);
 
 /// Occurrences that include all those of each spectrum's best hits, to the settings' depth. Not for
-/// a normalised score. Returns nothing if they would take more than `bytes`. `report` is told, from
-/// any thread, the fraction of the work that is done.
-std::optional<OccurrenceList> shortlist(const SearchSpace& space,
-                                        std::span<const PreparedSpectrum> spectra,
-                                        const SearchMethod& method, std::uint64_t bytes,
-                                        const std::function<void(double)>& report);
+/// a normalised score. `report` is told, from any thread, the fraction of the work that is done.
+///
+/// Returns nothing if they would take more than `bytes`, or as soon as the rest of the work looks
+/// dearer than `cost_of_indexing`. That is so where many proteins share the peptides: an index
+/// holds each once, but here each spectrum scores and keeps every copy.
+std::optional<OccurrenceList> shortlist(
+    const SearchSpace& space, std::span<const PreparedSpectrum> spectra, const SearchMethod& method,
+    std::uint64_t bytes, const std::function<void(double)>& report,
+    double cost_of_indexing = std::numeric_limits<double>::infinity());
 
 }  // namespace prefilter

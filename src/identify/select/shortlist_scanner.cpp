@@ -42,7 +42,8 @@ ShortlistScanner::ShortlistScanner(const SearchSpace& space, const Settings& set
       bound_(space.alphabet.masses(), settings.fragment.tolerance),
       queues_(spectra.size(), settings.digestion.max_length) {}
 
-void ShortlistScanner::walk(std::size_t first_protein, std::size_t end_protein) {
+ShortlistScanner::Effort ShortlistScanner::walk(std::size_t first_protein,
+                                                std::size_t end_protein) {
   const auto mayCompete = [&directory = directory_](const DigestProduct& peptide) {
     // Looked up first, so that no branch is needed.
     const bool may_be_held = directory.mayHold(peptide.mass);
@@ -51,11 +52,13 @@ void ShortlistScanner::walk(std::size_t first_protein, std::size_t end_protein) 
   walker_.walk(first_protein, end_protein, mayCompete, [&](const DigestProduct& peptide) {
     walker_.forEachModified(peptide, [&](std::span<const Symbol> symbols, Mass mass) {
       directory_.forEachSpectrum(mass, [&](std::size_t spectrum) {
+        ++effort_.pairs;
         if (!queues_.hasRoom(spectrum, symbols)) scoreQueue(spectrum);
         queues_.push(spectrum, {peptide.position, peptide.mirrored_position}, symbols);
       });
     });
   });
+  return std::exchange(effort_, {});
 }
 
 void ShortlistScanner::finish() {
@@ -100,7 +103,9 @@ void ShortlistScanner::offer(ShortlistSpectrum& spectrum, Position position,
 
   OwnedOccurrence occurrence{alphabet_.water(), {symbols.begin(), symbols.end()}, position};
   for (const Symbol symbol : symbols) occurrence.mass += alphabet_.mass(symbol);
-  quota_.take(spectrum.best.offer(score, std::move(occurrence), depth_));
+  const auto [growth, is_repeat] = spectrum.best.offer(score, std::move(occurrence), depth_);
+  quota_.take(growth);
+  effort_.repeats += is_repeat ? 1 : 0;
 }
 
 }  // namespace prefilter

@@ -29,12 +29,19 @@ struct ShortlistSpectrum {
 /// query is slow, so it queues peptides for each spectrum, and scores a queue when that is full.
 class ShortlistScanner {
  public:
+  struct Effort {
+    /// Of a spectrum and an occurrence.
+    std::uint64_t pairs = 0;
+    /// The occurrences that were kept beside another of the same peptide, or of its equal.
+    std::uint64_t repeats = 0;
+  };
+
   ShortlistScanner(const SearchSpace& space, const Settings& settings,
                    const WindowDirectory& directory, std::span<ShortlistSpectrum> spectra,
                    OccurrenceQuota& quota);
 
   /// Takes a part of the proteinsToWalk().
-  void walk(std::size_t first_protein, std::size_t end_protein);
+  Effort walk(std::size_t first_protein, std::size_t end_protein);
   /// Scores what is left in the queues.
   void finish();
 
@@ -56,6 +63,7 @@ class ShortlistScanner {
   PeptideWalker walker_;
   SumBound bound_;
   PeptideQueues queues_;
+  Effort effort_;
   RowWriter row_writer_;
   std::vector<std::uint32_t> row_;
   std::vector<Symbol> mirror_image_;

@@ -48,15 +48,22 @@ class TopOccurrences {
   /// An occurrence that scores less need not be offered.
   [[nodiscard]] std::int64_t floor() const { return floor_.load(std::memory_order_relaxed); }
 
-  /// Returns by how many occurrences it grew.
-  std::ptrdiff_t offer(std::int64_t score, OwnedOccurrence occurrence, std::size_t depth) {
+  struct Outcome {
+    /// By how many occurrences it grew.
+    std::ptrdiff_t growth = 0;
+    /// Whether it had one of that score and mass already.
+    bool is_repeat = false;
+  };
+
+  Outcome offer(std::int64_t score, OwnedOccurrence occurrence, std::size_t depth) {
     const std::scoped_lock lock(mutex_);
-    const Rank rank{score, -occurrence.mass};
-    by_rank_[rank].push_back(std::move(occurrence));
+    std::vector<OwnedOccurrence>& equals = by_rank_[{score, -occurrence.mass}];
+    const bool is_repeat = !equals.empty();
+    equals.push_back(std::move(occurrence));
     std::ptrdiff_t growth = 1;
     if (by_rank_.size() > depth) growth -= std::ssize(by_rank_.extract(by_rank_.begin()).mapped());
     if (by_rank_.size() == depth) floor_ = by_rank_.begin()->first.first;
-    return growth;
+    return {growth, is_repeat};
   }
 
   void moveTo(std::vector<OwnedOccurrence>& all) {
