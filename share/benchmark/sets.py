@@ -5,13 +5,13 @@ import json
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import experiment
 import sample_sets
 from common import Commands, print_header, print_row, read_table, without_isoleucine
-from fdr import DECOY_TAG, Psm, accepted, with_q_values
+from fdr import DECOY_TAG, Psm, accepted, own_targets, with_q_values
 from peers import PEERS
 from programs import Words, run
 from recall import DEPTH_NAMES, ranks_of, recall_cells, search
@@ -44,14 +44,6 @@ def peptides_at_one_percent(hits: Iterable[FirstHit]) -> int:
 
 def _psm(peptide: str, is_decoy: bool, doubt: float) -> Psm:
     return Psm(without_isoleucine(peptide), (DECOY_TAG if is_decoy else "",), doubt)
-
-
-def own_hits(rows: Iterable[Mapping[str, str]]) -> list[FirstHit]:
-    return [
-        (_psm(r["unmodified_peptide"], r["decoy"] == "1", -float(r["score"])), r["shift"] != "0")
-        for r in rows
-        if r["rank"] == "1"
-    ]
 
 
 def _is_shifted(sample: SampleSet, mode: str, observed: float, calculated: float) -> bool:
@@ -172,7 +164,7 @@ def measure(arguments: argparse.Namespace) -> None:
                     {p: peer_peptides(arguments, p, sample, mode, folder) for p in able}
                 )
                 counts["better"] = max(counts.values(), default=0)
-                counts["own"] = peptides_at_one_percent(own_hits(rows))
+                counts["own"] = len({psm.peptide for psm in accepted(own_targets(rows))})
 
                 is_fitted = sample.name in sample_sets.FITTED_SETS
                 print_set(mode, sample.name + ("*" if is_fitted else ""), ranks, counts)

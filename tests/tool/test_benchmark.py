@@ -1,8 +1,11 @@
 """The benchmark command, and the recall that it measures."""
 
+import importlib
+
 import pytest
 
-from harness import benchmark, needs, percent, read_table
+from harness import REPOSITORY, benchmark, needs, percent, read_table
+from samples import PEPTIDES, noise_scans, scan_of
 
 
 @pytest.mark.parametrize(
@@ -52,13 +55,29 @@ def test_speed_commands_run_a_workload(work, workload):
     assert len({row["precursor_mz"] for row in read_table(work.table)}) == 40
 
 
+@pytest.mark.parametrize(("right", "least", "most"), [(50, 0, 0), (120, 120, 125)])
+def test_the_other_programs_get_the_fdr_of_the_tool(work, monkeypatch, right, least, most):
+    monkeypatch.syspath_prepend(REPOSITORY / "share/benchmark")
+    fdr = importlib.import_module("fdr")
+    work.set_scans([*map(scan_of, PEPTIDES[:right]), *noise_scans(200)])
+    rows = work.search("-report:top_hits", 1, "-precursor:mass_tolerance", 500).rows
+    assert {row["decoy"] for row in rows} == {"0", "1"}
+    targets = fdr.with_q_values(
+        fdr.Psm("", (fdr.DECOY_TAG if row["decoy"] == "1" else "",), -float(row["score"]))
+        for row in rows
+    )
+    own = sorted(psm.doubt for psm in fdr.own_targets(rows))
+    assert sorted(psm.doubt for psm in targets) == pytest.approx(own)
+    assert least <= len(fdr.accepted(targets)) <= most
+
+
 @needs("comet-ms")
 def test_peers_each_identify_real_spectra(work, data):
     pytest.importorskip("sagepy")
     present = {row["proteins"].split(";")[0] for row in read_table(data / "hek293_2.tsv")}
     entries = (data / "human.fasta").read_text()[1:].split("\n>")
     work.database.write_text("".join(f">{e}\n" for e in entries if e.split()[0] in present))
-    inputs = ("--database", work.database, "--spectra", data / "hek293_2.mzML", "--count", "100")
+    inputs = ("--database", work.database, "--spectra", data / "hek293_2.mzML", "--count", "200")
     rows = benchmark("peers", *inputs, "--modes", "closed")
     assert [row["program"].split(",")[0] for row in rows] == ["PeptidePrefilter", "Sage", "Comet"]
-    assert all(int(row["PSMs at 1% FDR"].split()[0]) > 50 for row in rows)
+    assert all(int(row["PSMs at 1% FDR"].split()[0]) > 100 for row in rows)

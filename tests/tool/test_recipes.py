@@ -100,18 +100,18 @@ def test_tmt_recipe(work):
 
 def test_reduction_benchmark(sample):
     files = ("--database", sample.database, "--spectra", sample.spectra)
-    whole, *reduced = benchmark("reduction", *files, "--count", "100")
+    whole, *reduced = benchmark("reduction", *files, "--count", "130")
     assert [row["database"] for row in reduced] == ["protein", "peptide"]
-    assert int(whole["peptides"]) >= 80
+    assert int(whole["peptides"]) >= 104
     for row in reduced:
         assert percent(row["size"]) < 50
-        assert int(row["shared peptides"]) >= 80
+        assert int(row["shared peptides"]) >= 104
 
 
 def test_rescoring_benchmark(sample):
     files = ("--database", sample.database, "--spectra", sample.spectra)
-    comet, plain = benchmark("rescoring", *files, "--count", "100", "--seeds", "0")
-    assert int(comet["PSMs"]) >= 80
+    comet, plain = benchmark("rescoring", *files, "--count", "130", "--seeds", "0")
+    assert int(comet["PSMs"]) >= 104
     assert percent(plain["of Comet's"]) >= 95
 
 
