@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace prefilter {
@@ -49,7 +50,18 @@ struct IdentifiedCounts {
 /// only with each other: in one pool, the false hits would gather among them.
 IdentifiedCounts estimateErrorRates(FirstHits& hits);
 
-/// Sets only `q_value`, with all hits in one pool.
-void estimateQValues(std::vector<FirstHit*> hits);
+/// Lower is better. Unlike the score, it ranks shifted and unshifted hits together.
+inline std::pair<float, float> doubtOf(const FirstHit& hit) {
+  return {hit.peptide_q_value, -hit.score};
+}
+
+/// Sets `q_value` for protein groups, each of which one peptide's best hit stands for. They compete
+/// in one list, in the order of doubtOf(), and none passes unless that peptide does.
+void estimateGroupQValues(std::vector<FirstHit*> groups);
+
+/// A score that every hit at 1% FDR reaches, of spectra or of peptides, among the shifted or the
+/// unshifted hits. It allows a few more decoys, so the plain hits of a run that is too small to
+/// show 1% reach it too. It stays the same if targets and decoys swap their labels.
+float leastPlausibleScore(const FirstHits& hits, bool is_shifted);
 
 }  // namespace prefilter

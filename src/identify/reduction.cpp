@@ -6,96 +6,110 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/distinct_sorter.h"
 #include "peptides/decoy_pairs.h"
 
 namespace prefilter {
 namespace {
 
-/// An entry that a hit lies in.
-struct HitEntry {
-  Position position;
-  std::uint32_t length;
-  float lead;
+// The score of an e-value of 1%.
+constexpr float kScoreOfRareChance = 2;
+
+/// How well a peptide did at best, among its unshifted hits or among its shifted ones.
+struct Standing {
+  float lead = std::numeric_limits<float>::lowest();
+  float score = std::numeric_limits<float>::lowest();
 };
 
-void sortDistinct(std::vector<Entry>& entries) {
-  std::ranges::sort(entries);
-  entries.erase(std::ranges::unique(entries).begin(), entries.end());
-}
+struct HitOccurrence {
+  Position position : 48;
+  std::uint64_t length : 15;
+  std::uint64_t is_shifted : 1;
+  Standing standing;
+};
 
 }  // namespace
 
-void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& peptides) {
-  struct Standing {
-    std::uint32_t hits = 0;
-    float lead = std::numeric_limits<float>::lowest();
+LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const ScoreOptions& score) {
+  if (has_decoys) return {leastPlausibleScore(hits, false), leastPlausibleScore(hits, true)};
+  return score.isCalibrated() ? LeastScores{kScoreOfRareChance, kScoreOfRareChance}
+                              : kNoScoreSuffices;
+}
+
+void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& peptides,
+                          std::span<const MatchList> matches) {
+  struct Tally {
+    std::uint64_t hits = 0;
+    Standing best;
   };
-  std::unordered_map<std::uint32_t, Standing> standings;
-  for (const HitList& hits : lists) {
+  // By row, for unshifted hits and for shifted ones.
+  std::array<std::unordered_map<std::uint32_t, Tally>, 2> tallies;
+  for (std::size_t spectrum = 0; spectrum < lists.size(); ++spectrum) {
+    const HitList& hits = lists[spectrum];
     chance_.add(hits);
     for (std::size_t i = 0; i < std::min(hits.size(), top_hits_); ++i) {
-      Standing& standing = standings[hits[i].row];
-      standing.lead = std::max(standing.lead, static_cast<float>(ChanceModel::lead(hits, i)));
-      ++standing.hits;
+      const Match* const match = matches.empty() ? nullptr : &matches[spectrum][i];
+      auto& [count, best] = tallies[match != nullptr && match->isShifted() ? 1 : 0][hits[i].row];
+      best.lead = std::max(best.lead, static_cast<float>(ChanceModel::lead(hits, i)));
+      if (match != nullptr) best.score = std::max(best.score, static_cast<float>(match->score));
+      ++count;
       ++hits_;
     }
   }
-  for (const auto& [row, standing] : standings) {
-    const auto [hits, lead] = standing;
-    const Peptide peptide = peptides[row];
-    for (const Position position : peptide.positions) {
-      const Entry entry = options_.level == EntryLevel::kProtein
-                              ? wholeProtein(space_.database.proteinAt(position))
-                              : Entry{position, peptide.length()};
-      hit_entries_.writeRecord(
-          HitEntry{entry.position, static_cast<std::uint32_t>(entry.length), lead});
-      residues_hit_ += hits * entry.length;
+  const ProteinDatabase& database = space_.database;
+  for (const bool is_shifted : {false, true}) {
+    for (const auto& [row, tally] : tallies[is_shifted ? 1 : 0]) {
+      const Peptide peptide = peptides[row];
+      for (const Position position : peptide.positions) {
+        occurrences_.writeRecord(HitOccurrence{position & ((Position{1} << 48) - 1),
+                                               peptide.length() & 0x7FFFU, is_shifted, tally.best});
+        residues_hit_ += tally.hits * (options_.level == EntryLevel::kProtein
+                                           ? database.sequence(database.proteinAt(position)).size()
+                                           : peptide.length());
+      }
     }
   }
 }
 
 void DatabaseReducer::forEachEntry(const std::function<void(Entry)>& visit,
                                    std::size_t most_in_memory) {
-  if (options_.keep_all) {
-    for (std::size_t i = 0; i < space_.database.size(); ++i) visit(wholeProtein(i));
+  if (options_.level == EntryLevel::kProtein) {
+    forEachKeptProtein(visit);
     return;
   }
-  // Each pass takes the entries from `begin` on that it has room for.
-  constexpr Entry kBeyondAll{std::numeric_limits<Position>::max()};
-  std::vector<Entry> kept;
-  for (Entry begin, end; begin != kBeyondAll; begin = end) {
-    end = kBeyondAll;
-    kept.clear();
-    forEachKept([&](Entry entry) {
-      if (entry < begin || entry >= end) return;
-      kept.push_back(entry);
-      if (kept.size() < most_in_memory) return;
-      sortDistinct(kept);
-      if (kept.size() <= most_in_memory / 2) return;
-      end = kept[most_in_memory / 2];
-      kept.resize(most_in_memory / 2);
-    });
-    sortDistinct(kept);
-    std::ranges::for_each(kept, visit);
-  }
+  const ProteinDatabase& database = space_.database;
+  const auto partners = pairProteins(database, space_.decoys);
+  DistinctSorter<Entry> entries(most_in_memory, path_);
+  forEachKeptPeptide([&](Entry peptide) {
+    entries.add(peptide);
+    if (!space_.decoys.generated) return;
+    const std::size_t protein = database.proteinAt(peptide.position);
+    if (const auto partner = partners[protein])
+      entries.add(counterpart(peptide, protein, *partner));
+  });
+  entries.forEach(visit);
 }
 
-void DatabaseReducer::forEachKept(const std::function<void(Entry)>& visit) {
-  const auto partners = pairProteins(space_.database, space_.decoys);
+void DatabaseReducer::forEachKeptPeptide(const std::function<void(Entry)>& visit) {
   const double least_lead = leastLead();
-  hit_entries_.forEachRecord<HitEntry>([&](const HitEntry& hit_entry) {
-    if (hit_entry.lead < least_lead) return;
-    const Entry entry{hit_entry.position, hit_entry.length};
-    visit(entry);
-    const std::size_t protein = space_.database.proteinAt(entry.position);
-    const std::optional<std::size_t> partner = partners[protein];
-    if (!partner) return;
-    if (options_.level == EntryLevel::kProtein) {
-      visit(wholeProtein(*partner));
-    } else if (space_.decoys.generated) {
-      visit(counterpart(entry, protein, *partner));
+  occurrences_.forEachRecord<HitOccurrence>([&](const HitOccurrence& hit) {
+    if (hit.standing.lead >= least_lead || hit.standing.score >= least_scores_[hit.is_shifted]) {
+      visit({hit.position, hit.length});
     }
   });
+}
+
+void DatabaseReducer::forEachKeptProtein(const std::function<void(Entry)>& visit) {
+  const ProteinDatabase& database = space_.database;
+  std::vector<bool> is_selected(database.size(), options_.keep_all);
+  forEachKeptPeptide(
+      [&](Entry peptide) { is_selected[database.proteinAt(peptide.position)] = true; });
+  const auto partners = pairProteins(database, space_.decoys);
+  for (std::size_t protein = 0; protein < database.size(); ++protein) {
+    if (is_selected[protein] || is_selected[partners[protein].value_or(protein)]) {
+      visit(wholeProtein(protein));
+    }
+  }
 }
 
 Entry DatabaseReducer::wholeProtein(std::size_t protein) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <compare>
 #include <cstddef>
@@ -9,8 +10,11 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "base/spool.h"
+#include "identify/error_rates.h"
+#include "identify/rank/matches.h"
 #include "identify/settings.h"
 #include "peptides/peptide_table.h"
 #include "peptides/search_space.h"
@@ -67,26 +71,46 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
+/// The score from which a hit is kept whatever its lead: for unshifted hits, and for shifted ones.
+using LeastScores = std::array<float, 2>;
+
+inline constexpr LeastScores kNoScoreSuffices{std::numeric_limits<float>::infinity(),
+                                              std::numeric_limits<float>::infinity()};
+
+/// Scores that every accepted hit reaches. Leads alone would lose such hits, since among many
+/// strains the right peptide's relatives fill its list. Without decoys, e-values decide if the
+/// score has them.
+LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const ScoreOptions& score);
+
 /// Decides which entries the reduced database holds. It never asks whether a hit is a target or a
 /// decoy, and keeps or drops the two of a pair together, so that the next search's FDR holds.
 class DatabaseReducer {
  public:
   /// What is kept is known only after the last spectrum, so the hits wait on disk beside `path`.
   DatabaseReducer(const SearchSpace& space, const ReductionOptions& options, std::size_t top_hits,
-                  const std::string& path)
-      : space_(space), options_(options), top_hits_(top_hits), hit_entries_(path) {}
+                  std::string path)
+      : space_(space),
+        options_(options),
+        top_hits_(top_hits),
+        path_(std::move(path)),
+        occurrences_(path_) {}
 
-  /// One list for each spectrum, searched at least kChanceDepth deep.
-  void add(std::span<const HitList> lists, const PeptideTable& peptides);
+  /// One list for each spectrum, searched at least kChanceDepth deep. Without the `matches` of its
+  /// reported hits, only their leads count.
+  void add(std::span<const HitList> lists, const PeptideTable& peptides,
+           std::span<const MatchList> matches = {});
 
-  /// In the database's order, with at most `most_in_memory` of them held at a time.
+  void keepScoresFrom(LeastScores scores) { least_scores_ = scores; }
+
+  /// In the database's order, with about `most_in_memory` of them held at a time.
   void forEachEntry(const std::function<void(Entry)>& visit, std::size_t most_in_memory = 1U << 20);
 
   [[nodiscard]] EntryLevel level() const { return options_.level; }
 
  private:
-  /// In no order, and some more than once.
-  void forEachKept(const std::function<void(Entry)>& visit);
+  /// The kept peptides, in no order, and some more than once.
+  void forEachKeptPeptide(const std::function<void(Entry)>& visit);
+  void forEachKeptProtein(const std::function<void(Entry)>& visit);
   [[nodiscard]] Entry wholeProtein(std::size_t protein) const;
   [[nodiscard]] double leastLead() const;
   [[nodiscard]] Entry counterpart(Entry peptide, std::size_t protein, std::size_t partner) const;
@@ -94,8 +118,10 @@ class DatabaseReducer {
   const SearchSpace& space_;
   ReductionOptions options_;
   std::size_t top_hits_;
+  std::string path_;
   ChanceModel chance_;
-  Spool hit_entries_;
+  LeastScores least_scores_ = kNoScoreSuffices;
+  Spool occurrences_;
   std::uint64_t hits_ = 0;
   std::uint64_t residues_hit_ = 0;
 };

@@ -104,7 +104,7 @@ void Run::rankAndWrite(SelectedBatch selected, const SearchSpace& space, Summari
     clock_.time(Stage::kRanking, [&] {
       results.matches = rankCandidates(results.spectra, lists, selected.candidates.are_rescored,
                                        peptides, space, method_);
-      summarizer.addCandidates(lists, peptides);
+      summarizer.addCandidates(lists, peptides, results.matches);
       summarizer.addResults(results);
     });
     clock_.time(Stage::kWriting, [&] { write(results); });

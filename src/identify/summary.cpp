@@ -36,7 +36,8 @@ Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Ext
   if (extras.catalogue) discovery_.emplace(space, method, *extras.catalogue);
 }
 
-void Summarizer::addCandidates(std::span<const HitList> lists, const PeptideTable& peptides) {
+void Summarizer::addCandidates(std::span<const HitList> lists, const PeptideTable& peptides,
+                               std::span<const MatchList> matches) {
   for (const HitList& hits : lists) {
     summary_.hits += std::min(hits.size(), settings_.top_hits);
     summary_.spectra_with_hits += hits.empty() ? 0 : 1;
@@ -45,7 +46,7 @@ void Summarizer::addCandidates(std::span<const HitList> lists, const PeptideTabl
     throw InvalidOption(concat("the outputs would hold more than the limit of ", most,
                                " hits; lower -report:top_hits, or raise -report:max_total_hits"));
   }
-  if (extras_.reducer != nullptr) extras_.reducer->add(lists, peptides);
+  if (extras_.reducer != nullptr) extras_.reducer->add(lists, peptides, matches);
 }
 
 void Summarizer::addResults(const Results& results) {

@@ -55,7 +55,8 @@ class Summarizer {
   Summarizer(const SearchSpace& space, const SearchMethod& method, Extras extras);
 
   /// Throws InvalidOption once there are more hits than the settings allow.
-  void addCandidates(std::span<const HitList> lists, const PeptideTable& peptides);
+  void addCandidates(std::span<const HitList> lists, const PeptideTable& peptides,
+                     std::span<const MatchList> matches);
   void addResults(const Results& results);
   void addSelection(const SelectionReport& report) { summary_.selection = report; }
 

@@ -12,9 +12,6 @@
 namespace prefilter {
 namespace {
 
-// Worse peptides have no bearing on what passes 1% FDR, but may be most of them.
-constexpr float kHighestQValueForReport = 0.1F;
-
 /// Unless `path` is empty.
 template <typename Write>
 void writeFile(const std::string& path, Write write) {
@@ -61,13 +58,14 @@ LabelledTexts Outputs::commit(const Summary& summary, StageClock& clock) {
   const std::optional<Reduction> reduction = clock.time(Stage::kWriting, [&] {
     if (store_) writeHitTables(search.emplace(job_, settings_, space_, *store_, summary));
     if (job_.listsProteins() || !job_.report_path.empty()) {
-      study.emplace(*search, job_.listsProteins() ? 1 : kHighestQValueForReport);
+      // The report counts only what passes, on which the other peptides have no bearing.
+      study.emplace(*search, job_.listsProteins() ? 1 : kUsualFdr);
     }
     writeFile(job_.peptides_path, [&](OutputFile& file) { study->writePeptideTable(file); });
     writeFile(job_.proteins_path, [&](OutputFile& file) { study->writeProteinTable(file); });
     writeFile(job_.modifications_path,
               [&](OutputFile& file) { file.write(shiftTable(summary.shifts)); });
-    return writeReducedDatabase();
+    return writeReducedDatabase(summary);
   });
 
   LabelledTexts lines = summaryLines(
@@ -94,8 +92,10 @@ void Outputs::writeHitTables(const FinishedSearch& search) const {
   writeFile(job_.pin_path, [&](OutputFile& file) { writePin(search, file); });
 }
 
-std::optional<Reduction> Outputs::writeReducedDatabase() {
+std::optional<Reduction> Outputs::writeReducedDatabase(const Summary& summary) {
   if (!reducer_) return std::nullopt;
+  reducer_->keepScoresFrom(
+      leastScoresToKeep(summary.first_hits, summary.identified.has_value(), settings_.score));
   const Reduction reduction =
       writeReducedFasta(job_.fasta_path, *reducer_, space_, settings_.decoys.tag);
   if (reduction.residues == 0) warn_("nothing was selected, so -out_fasta is empty");

@@ -30,7 +30,7 @@ class Outputs {
 
  private:
   void writeHitTables(const FinishedSearch& search) const;
-  std::optional<Reduction> writeReducedDatabase();
+  std::optional<Reduction> writeReducedDatabase(const Summary& summary);
 
   const Job& job_;
   const Settings& settings_;

@@ -11,11 +11,33 @@
 #include "io/cells.h"
 
 namespace prefilter {
+namespace {
+
+/// Each once. Those that spell the peptide so come first.
+std::vector<std::size_t> proteinsOf(const FoundPeptide& peptide, std::string_view spelling,
+                                    const ProteinDatabase& database) {
+  std::vector<std::size_t> proteins;
+  std::vector<std::size_t> others;
+  const std::span evidence(peptide.evidence);
+  for (auto begin = evidence.begin(); begin != evidence.end();) {
+    const auto end = std::find_if(begin, evidence.end(),
+                                  [&](const Evidence& at) { return at.protein != begin->protein; });
+    const bool spells_so = std::any_of(begin, end, [&](const Evidence& at) {
+      return peptide.spellingAt(at, database) == spelling;
+    });
+    (spells_so ? proteins : others).push_back(begin->protein);
+    begin = end;
+  }
+  proteins.insert(proteins.end(), others.begin(), others.end());
+  return proteins;
+}
+
+}  // namespace
 
 Study::Study(const FinishedSearch& search, float highest_q_value)
     : search_(search),
       database_(search.space.database),
-      peptides_(listPeptides(search.store, search.summary, search.space.alphabet, highest_q_value)),
+      peptides_(listPeptides(search.store, search.summary, highest_q_value)),
       groups_(inferProteins(peptides_, search.space)) {}
 
 std::size_t Study::identifiedGroups() const {
@@ -47,20 +69,23 @@ void Study::writePeptideTable(OutputFile& file) const {
       "peptide\tunmodified_peptide\tproforma\tscore\tq_value\tpep\tdecoy\tcontaminant\tproteins\t"
       "protein_group\tsite_probabilities\tshifted\t" +
       spectraHeader());
+  const Alphabet& alphabet = search_.space.alphabet;
+  const std::vector<std::string_view> spellings = spellingsOf(peptides_, groups_, database_);
   for (std::size_t i = 0; i < peptides_.size(); ++i) {
     const FoundPeptide& peptide = peptides_[i];
-    std::vector<std::size_t> proteins;
-    for (const Evidence& at : peptide.evidence) {
-      if (proteins.empty() || proteins.back() != at.protein) proteins.push_back(at.protein);
-    }
+    Match match = peptide.match;
+    match.spelling.residues = spellings[i];
+    PeptideDescription description;
+    alphabet.spell(match.peptide.symbols, spellings[i], description.sequence);
     std::string row;
-    appendCells(row, peptide.sequence, peptide.residues, peptide.proforma, peptide.best->score);
+    appendCells(row, description.sequence, spellings[i], proForma(match, description),
+                peptide.best->score);
     appendRate(row, peptide.best->peptide_q_value);
     appendRate(row, peptide.best->pep);
     appendCells(row, peptide.best->is_decoy ? 1 : 0,
-                isContaminant(peptide.evidence, database_) ? 1 : 0, accessions(proteins),
-                accessions(group_of[i]), peptide.site_probabilities,
-                peptide.best->is_shifted ? 1 : 0);
+                isContaminant(peptide.evidence, database_) ? 1 : 0,
+                accessions(proteinsOf(peptide, spellings[i], database_)), accessions(group_of[i]),
+                siteProbabilities(match, alphabet), peptide.best->is_shifted ? 1 : 0);
     appendSpectra(row, peptide.spectra);
     file.write(row);
   }
@@ -101,7 +126,8 @@ float Study::coverageOf(const ProteinGroup& group) const {
     const FoundPeptide& peptide = peptides_[index];
     for (const Evidence& at : peptide.evidence) {
       if (at.protein != protein) continue;
-      for (std::size_t i = 0; i < peptide.residues.size(); ++i) is_covered[at.start + i] = true;
+      for (std::size_t i = 0; i < peptide.match.peptide.length(); ++i)
+        is_covered[at.start + i] = true;
     }
   }
   const auto covered = static_cast<double>(std::count(is_covered.begin(), is_covered.end(), true));

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "identify/results/protein_inference.h"
 #include "io/hit_writers.h"
-#include "io/protein_inference.h"
 
 namespace prefilter {
 

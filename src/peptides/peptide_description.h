@@ -1,6 +1,7 @@
 // From a row of the peptide table back to the proteins.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -42,6 +43,7 @@ struct Evidence {
 struct PeptideDescription {
   /// With modifications, in OpenMS's notation.
   std::string sequence;
+  /// In the database's order, but with the targets first, so that the first gives the Spelling.
   std::vector<Evidence> evidence;
   /// Whether any decoy has the peptide.
   bool in_decoy = false;
@@ -56,6 +58,10 @@ struct PeptideDescription {
       evidence.push_back({protein, position - database.startOf(protein),
                           database.residues()[position - 1],
                           database.residues()[position + peptide.length()]});
+    }
+    if (in_decoy && evidence.size() > 1) {
+      std::ranges::stable_partition(
+          evidence, [&](const Evidence& at) { return !database.protein(at.protein).is_decoy; });
     }
     sequence.clear();
     space.alphabet.spell(peptide.symbols, residues, sequence);

@@ -75,5 +75,27 @@ TEST(ErrorRates, GivePepsThatFallWithTheScoreAndAddUpToTheDecoys) {
               static_cast<double>(std::ranges::count(hits, true, &FirstHit::is_decoy)) + 1, 1e-3);
 }
 
+TEST(LeastPlausibleScore, IsReachedByEveryAcceptedHitAndIgnoresWhichLabelIsWhich) {
+  for (const unsigned seed : {1, 2, 3}) {
+    FirstHits hits = randomHits(seed);
+    estimateErrorRates(hits);
+    FirstHits swapped = hits;
+    for (FirstHit& hit : swapped) hit.is_decoy = !hit.is_decoy;
+    for (const bool is_shifted : {false, true}) {
+      const float least = leastPlausibleScore(hits, is_shifted);
+      EXPECT_EQ(least, leastPlausibleScore(swapped, is_shifted));
+      // Wrong hits score up to 29, and right ones from 22.
+      EXPECT_TRUE(least > 20 && least < 30) << least;
+      const auto isLeftOut = [&](const FirstHit& hit) {
+        return hit.is_shifted == is_shifted && hit.score < least;
+      };
+      for (const FirstHit& hit : hits) EXPECT_FALSE(isLeftOut(hit) && hit.q_value <= kUsualFdr);
+      for (const FirstHit& hit : bestOfEachPeptide(hits)) {
+        EXPECT_FALSE(isLeftOut(hit) && hit.peptide_q_value <= kUsualFdr);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace prefilter

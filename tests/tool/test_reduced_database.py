@@ -1,10 +1,11 @@
 """-out_fasta: what is selected, and that targets and decoys are treated alike."""
 
+import random
 import re
 
 import pytest
 
-from harness import TOOL, run
+from harness import TOOL, read_table, run
 from samples import PEPTIDES, PROTEINS, mzml, noise_scans, scan_of, tryptic_peptides
 
 PEPTIDE_LEVEL = ("-out_fasta_level", "peptide")
@@ -137,6 +138,47 @@ def test_a_redundant_database_shrinks_too(work):
     )
     work.set_scans(noise_scans(1000))
     assert len(reduce(work, "-precursor:mode", "off", "-threads", "2")[0]) < 0.5 * 6 * 2000
+
+
+def strains(peptides, variants=15):
+    """Proteins in which each peptide has so many isomers that they fill its list of hits."""
+    generator = random.Random(0)
+
+    def isomer(peptide):
+        i = generator.randrange(len(peptide) - 2)
+        return peptide[:i] + peptide[i + 1] + peptide[i] + peptide[i + 2 :]
+
+    proteins = {f"S{i}": "".join(map(isomer, peptides)) for i in range(variants)}
+    return {**proteins, **{f"own{i}": peptide for i, peptide in enumerate(peptides)}}
+
+
+@pytest.mark.parametrize("level", ["protein", "peptide"])
+@pytest.mark.parametrize("mode", ["closed", "open"])
+def test_what_scores_as_well_as_an_accepted_hit_is_kept_among_strains(work, level, mode):
+    work.set_proteins(strains(PEPTIDES))
+    shifted = [scan_of(peptide, shift=203.079) for peptide in PEPTIDES[100:]] * 2
+    work.set_scans([*map(scan_of, PEPTIDES[:100] * 2), *shifted, *noise_scans(50)])
+    options = ("-out_fasta_level", level, "-precursor:mode", mode, "-out_tsv", work.table)
+    entries, _ = reduce(work, *options, "-selection:chance_share", "0.0001")
+    kept = " ".join(entries.values())
+    rows = read_table(work.table)
+    for is_shifted in [False, True][: 2 if mode == "open" else 1]:
+        pool = [row for row in rows if (row["shift"] != "0") == is_shifted]
+        passed = [row for row in pool if row["q_value"] and float(row["q_value"]) <= 0.01]
+        assert len(passed) >= 150
+        least = min(float(row["score"]) for row in passed)
+        assert all(
+            row["unmodified_peptide"] in kept for row in pool if float(row["score"]) >= least
+        )
+    assert 2 * sum(name.startswith("DECOY_") for name in entries) == len(entries)
+
+
+@pytest.mark.parametrize("decoys", ["auto", "off"])
+def test_a_run_too_small_for_one_percent_keeps_its_plain_hits_among_strains(work, decoys):
+    work.set_proteins(strains(PEPTIDES[:30]))
+    work.set_scans([*map(scan_of, PEPTIDES[:30]), *noise_scans(30)])
+    entries, _ = reduce(work, "-decoys:mode", decoys, "-selection:chance_share", "0.0001")
+    assert entries.keys() >= {f"own{i}" for i in range(30)}
 
 
 def test_warnings_and_refusals(work):

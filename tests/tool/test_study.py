@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
@@ -82,15 +83,75 @@ def test_random_families_give_picked_q_values(work, seed):
         if row["protein_group"]:
             assert set(row["protein_group"].split(";")) <= set(row["proteins"].split(";"))
 
-    def fdr(least):
-        labels = [row["decoy"] for row in proteins if float(row["score"]) >= least]
-        return (labels.count("1") + 1) / max(labels.count("0"), 1e-9)
+    # The peptide that a group stands and falls with, and how groups are ranked.
+    doubts = {
+        (row["protein_group"], row["score"]): (float(row["q_value"]), -float(row["score"]))
+        for row in reversed(peptides)
+    }
+    ranks = [doubts[row["proteins"], row["score"]] for row in proteins]
+    assert ranks == sorted(ranks)
+
+    def fdr(last):
+        labels = [row["decoy"] for row, rank in zip(proteins, ranks, strict=True) if rank <= last]
+        return max((labels.count("1") + 1) / max(labels.count("0"), 1e-9), last[0])
 
     assert {row["decoy"] for row in proteins} == {"0", "1"}
-    rates = {score: fdr(score) for score in (float(row["score"]) for row in proteins)}
-    for row in proteins:
-        least = min(rate for score, rate in rates.items() if score <= float(row["score"]))
-        assert float(row["q_value"]) == pytest.approx(min(least, 1))
+    rates = list(map(fdr, ranks))
+    for i, row in enumerate(proteins):
+        assert float(row["q_value"]) == pytest.approx(min(*rates[i:], 1))
+
+
+def test_no_group_passes_without_a_peptide_that_does(work):
+    work.set_proteins({f"P{i}": peptide for i, peptide in enumerate(PEPTIDES)})
+    # The shifted hits are too few to show 1%.
+    shifted = [scan_of(peptide, shift=203.079) for peptide in PEPTIDES[110:160]]
+    work.set_scans([*map(scan_of, PEPTIDES[:110]), *shifted])
+    _, peptides, proteins = tables(work, "-precursor:mode", "open")
+    passed = {row["proteins"] for row in proteins if float(row["q_value"]) <= 0.01}
+    assert passed == {row["protein_group"] for row in peptides if float(row["q_value"]) <= 0.01}
+    assert passed == {f"P{i}" for i in range(110)}
+    assert "110 protein groups" in work.output
+
+
+def test_the_order_of_the_inputs_changes_no_group(work):
+    # Isomers whose spectra score alike, so that nothing but the tie decides who gets A.
+    twins = ["GHNEFSTWK", "GHNEFSTWK".replace("GH", "HG")]
+    work.set_proteins({"first": A + twins[0], "second": A + twins[1]})
+    inputs = [work.folder / "1.mzML", work.folder / "2.mzML"]
+    for path, twin in zip(inputs, twins, strict=True):
+        path.write_text(samples.mzml([scan_of(twin), scan_of(A)]))
+    _, *forward = tables(work, "-score:type", "count", inputs=inputs)
+    assert len({by("peptide", forward[0])[twin]["score"] for twin in twins}) == 1
+    assert tables(work, "-score:type", "count", inputs=inputs[::-1])[1:] == forward
+
+
+def test_a_peptide_is_spelled_as_in_the_protein_that_it_counts_for(work):
+    work.set_proteins({"absent": "AGELDIFMSVK", "present": "AGEIDLFMSVK" + A + B})
+    work.set_scans([*map(scan_of, ["AGEIDLFmSVK", A, B])])
+    _, peptides, _ = tables(work)
+    row = by("unmodified_peptide", peptides)["AGEIDLFMSVK"]
+    assert (row["peptide"], row["proforma"]) == ("AGEIDLFM(Oxidation)SVK", "AGEIDLFM[Oxidation]SVK")
+    assert (row["proteins"], row["protein_group"]) == ("present;absent", "present")
+
+
+def test_a_hit_is_spelled_as_in_the_first_protein_that_it_lists(work):
+    work.set_proteins({"DECOY_X": "AGELDIFSVK", "X": B + "AGEIDLFSVK"})
+    work.set_scans([scan_of("AGEIDLFSVK")])
+    result = work.search()
+    row = result.rows[0]
+    assert (row["peptide"], row["proteins"]) == ("AGEIDLFSVK", "X;DECOY_X")
+    assert row["protein_start"] == f"{len(B) + 1};1"
+    tree = ElementTree.parse(result.idxml)
+    first = tree.find(".//PeptideHit").get("protein_refs").split()[0]
+    assert tree.find(f".//ProteinHit[@id='{first}']").get("accession") == "X"
+
+
+def test_an_accession_with_a_semicolon_is_one_protein(work):
+    work.set_proteins({"gene;1": A, "plain": A})
+    work.set_scans([scan_of(A)])
+    hits, peptides, proteins = tables(work)
+    lists = [hits[0]["proteins"], peptides[0]["proteins"], peptides[0]["protein_group"]]
+    assert {*lists, proteins[0]["proteins"]} == {"gene%3B1;plain"}
 
 
 def test_shifted_hits_of_a_peptide_count_apart(work):

@@ -1,21 +1,31 @@
 #include "identify/results/peptide_list.h"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
-
-#include "identify/results/notation.h"
 
 namespace prefilter {
 namespace {
 
-/// Lower is better.
-std::pair<float, float> doubtOf(const FirstHit& hit) { return {hit.peptide_q_value, -hit.score}; }
+/// Whether the hit beats the peptide's best so far. Ties go by all else that a table shows of them.
+bool isBetter(const FirstHit& hit, const Match& match, const FoundPeptide& peptide) {
+  const auto rankOf = [](const FirstHit& of, const Match& its) {
+    return std::tuple(doubtOf(of), its.shift, its.shift_site);
+  };
+  const auto rank = rankOf(hit, match);
+  const auto rival = rankOf(*peptide.best, peptide.match);
+  if (rank != rival) return rank < rival;
+  return std::ranges::lexicographical_compare(match.sites, peptide.match.sites, {},
+                                              &SiteProbability::probability,
+                                              &SiteProbability::probability);
+}
 
 }  // namespace
 
 std::vector<FoundPeptide> listPeptides(const MatchStore& store, const Summary& summary,
-                                       const Alphabet& alphabet, float highest_q_value) {
+                                       float highest_q_value) {
   std::vector<FoundPeptide> peptides;
   std::unordered_map<std::uint64_t, std::size_t> places;
   const auto add = [&](const SpectrumMatches& result) {
@@ -25,22 +35,27 @@ std::vector<FoundPeptide> listPeptides(const MatchStore& store, const Summary& s
     const auto [place, is_new] = places.try_emplace(hit.peptideKey(), peptides.size());
     FoundPeptide& peptide = is_new ? peptides.emplace_back() : peptides[place->second];
     if (counts) ++peptide.spectra[static_cast<std::uint32_t>(result.input)];
-    if (!is_new && doubtOf(*peptide.best) <= doubtOf(hit)) return;
 
     const Match& match = result.matches.front();
-    const PeptideDescription& description = result.peptides.front();
+    if (is_new) {
+      peptide.symbols = std::make_unique<std::vector<Symbol>>(match.peptide.symbols.begin(),
+                                                              match.peptide.symbols.end());
+      peptide.evidence = result.peptides.front().evidence;
+    } else if (!isBetter(hit, match, peptide)) {
+      return;
+    }
     peptide.best = &hit;
-    peptide.sequence = description.sequence;
-    peptide.residues = match.spelling.residues;
-    peptide.proforma = proForma(match, description);
-    peptide.site_probabilities = siteProbabilities(match, alphabet);
-    peptide.evidence = description.evidence;
+    peptide.match = match;
+    peptide.match.peptide.symbols = *peptide.symbols;
+    peptide.match.peptide.positions = {};
   };
   for (std::size_t input = 0; input < store.finishedInputs(); ++input) {
     store.forEach(input, summary, 1, add);
   }
-  std::ranges::stable_sort(peptides, {},
-                           [](const FoundPeptide& peptide) { return doubtOf(*peptide.best); });
+  std::ranges::sort(peptides, {}, [](const FoundPeptide& peptide) {
+    return std::make_tuple(doubtOf(*peptide.best), peptide.best->is_shifted,
+                           std::cref(*peptide.symbols));
+  });
   return peptides;
 }
 

@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <span>
-#include <string>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -19,18 +18,22 @@ using SpectraByInput = std::map<std::uint32_t, std::uint32_t>;
 struct FoundPeptide {
   /// Its first hit with the least peptide q-value, and then the highest score.
   const FirstHit* best = nullptr;
-  /// In OpenMS's notation.
-  std::string sequence;
-  std::string_view residues;
-  /// Both of the best hit.
-  std::string proforma;
-  std::string site_probabilities;
+  /// Of that hit. It has no positions, and its symbols are these.
+  Match match;
+  std::unique_ptr<const std::vector<Symbol>> symbols;
   std::vector<Evidence> evidence;
   SpectraByInput spectra;
+
+  /// Its residues at one of its places. Those of others may differ in I and L.
+  [[nodiscard]] std::string_view spellingAt(const Evidence& at,
+                                            const ProteinDatabase& database) const {
+    return database.sequence(at.protein).substr(at.start, match.peptide.length());
+  }
 };
 
-/// The peptides of all inputs up to a peptide q-value, best first. They point into `summary`.
+/// The peptides of all inputs up to a peptide q-value, best first, whatever the order of the
+/// inputs. They point into `summary`.
 std::vector<FoundPeptide> listPeptides(const MatchStore& store, const Summary& summary,
-                                       const Alphabet& alphabet, float highest_q_value);
+                                       float highest_q_value);
 
 }  // namespace prefilter

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "identify/results/peptide_list.h"
@@ -22,8 +23,15 @@ struct ProteinGroup {
 };
 
 /// The groups that are needed to explain the peptides, best first, with picked q-values: of a
-/// target and its decoy, only the better is listed and counted. `peptides` are best first.
+/// target and its decoy, only the better is listed and counted. `peptides` are best first. The time
+/// grows with the number of their occurrences.
 std::vector<ProteinGroup> inferProteins(std::span<const FoundPeptide> peptides,
                                         const SearchSpace& space);
+
+/// Each peptide's residues as in the first protein of the group that it counts for. Without one, as
+/// in the first of its proteins that is in any group, or else in its first.
+std::vector<std::string_view> spellingsOf(std::span<const FoundPeptide> peptides,
+                                          std::span<const ProteinGroup> groups,
+                                          const ProteinDatabase& database);
 
 }  // namespace prefilter
