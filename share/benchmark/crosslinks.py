@@ -45,6 +45,9 @@ NOMINAL_FDRS = (0.01, 0.05)
 GROUPS = ("within", "between")
 SHUFFLED_COPIES = 20
 FURTHER_PROTEINS = 500
+WRONG_DATABASES = 20
+PROTEINS_PER_WRONG_DATABASE = 100
+LINKERS = ("BS3", "BS2G", "PhoX", "DSSO", "DSBU", "EDC", "SDA")
 
 
 def add_commands(commands: Commands) -> None:
@@ -86,9 +89,16 @@ class Bench:
         return self.database([*self.own_proteins(), *read_fasta(self.arguments.proteome)])
 
     def search(
-        self, name: str, database: Path, spectra: Words | None = None, more: Words = ()
+        self,
+        name: str,
+        database: Path,
+        spectra: Words | None = None,
+        more: Words = (),
+        linker: str | None = None,
     ) -> Finished:
         options = {"-threads": "0", **OPTIONS_OF_SET[name]}
+        if linker:
+            options["-crosslink:linker"] = linker
         command: list[str | Path] = [self.arguments.bin / "PeptidePrefilter", "-in"]
         command += spectra or [self.file(f"{name}.mgf")]
         command += ["-database", database, "-out_crosslinks", self.folder / "links.tsv", *more]
@@ -205,6 +215,32 @@ def controls(bench: Bench) -> None:
     print_row([finished.line("Spectra").split()[0], *counts])
 
 
+def wrong_searches(bench: Bench) -> None:
+    """Yeast spectra on parts of the E. coli proteome, and each set with the other linkers."""
+    print_header(["mistake", "searches", "accepted at 1% FDR", "at 5%", "least q-value"])
+
+    def report(mistake: str, searches: Sequence[Sequence[Row]]) -> None:
+        rows = [row for search in searches for row in search]
+        least = min((float(row["q_value"]) for row in accepted(rows, 1)), default=1)
+        counts = [len(accepted(rows, fdr)) for fdr in NOMINAL_FDRS]
+        print_row([mistake, len(searches), *counts, f"{least:.2f}"])
+
+    proteome = list(read_fasta(bench.file("ecoli_dsso.fasta")))
+    searches = []
+    for generator in map(random.Random, range(WRONG_DATABASES)):
+        bench.search(POLII, bench.database(generator.sample(proteome, PROTEINS_PER_WRONG_DATABASE)))
+        searches.append(bench.rows())
+    report("a wrong species", searches)
+
+    searches = []
+    for name in (POLII, "ribosome_dsso"):
+        for linker in LINKERS:
+            if linker != OPTIONS_OF_SET[name]["-crosslink:linker"]:
+                bench.search(name, bench.file(f"{name}.fasta"), linker=linker)
+                searches.append(bench.rows())
+    report("a wrong linker", searches)
+
+
 def speed(bench: Bench) -> None:
     """Both on one thread. The peer's time for the set follows from that for one and for a part."""
     proteome = list(read_fasta(bench.arguments.proteome))
@@ -237,7 +273,8 @@ def long_run(bench: Bench) -> None:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (recall, identifications, entrapment, controls, speed)
+    part.__name__: part
+    for part in (recall, identifications, entrapment, controls, wrong_searches, speed)
 }
 
 

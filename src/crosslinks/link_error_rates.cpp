@@ -1,32 +1,32 @@
 #include "crosslinks/link_error_rates.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <numeric>
-#include <string_view>
+#include <set>
 
 #include "peptides/peptide_description.h"
 
 namespace prefilter {
 namespace {
 
-void ratePairs(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
+// Beyond it, a list of links is of little use.
+constexpr float kLoosestFdr = 0.1F;
+
+void ratePairs(std::span<FirstLink* const> group) {
   std::vector<Competitor> spectra;
-  for (const LinkedSpectrum* spectrum : group) {
-    const LinkMatch& match = spectrum->matches.front();
-    spectra.push_back({match.score, decoysIn(match, peptides)});
-  }
+  for (const FirstLink* first : group) spectra.push_back({first->hit.score, first->decoys});
   const std::vector<float> q_values = qValuesOf(spectra);
-  for (std::size_t i = 0; i < group.size(); ++i) group[i]->rates.q_value = q_values[i];
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->hit.q_value = q_values[i];
 
   // A pair of residues competes with its best spectrum.
   std::map<std::array<Position, 2>, std::size_t> numbers;
   std::vector<Competitor> links;
   std::vector<std::size_t> link_of(group.size());
   for (std::size_t i = 0; i < group.size(); ++i) {
-    const auto [entry, is_new] =
-        numbers.try_emplace(residuePairOf(group[i]->matches.front(), peptides), links.size());
+    const auto [entry, is_new] = numbers.try_emplace(group[i]->residues, links.size());
     if (is_new) links.push_back(spectra[i]);
     Competitor& link = links[link_of[i] = entry->second];
     link.score = std::max(link.score, spectra[i].score);
@@ -35,17 +35,11 @@ void ratePairs(std::span<LinkedSpectrum* const> group, const LinkablePeptides& p
   for (std::size_t i = 0; i < group.size(); ++i) group[i]->link_q_value = link_q_values[link_of[i]];
 }
 
-void rateSingles(std::span<LinkedSpectrum* const> group, const LinkablePeptides& peptides) {
+void rateSingles(std::span<FirstLink* const> group) {
   FirstHits hits;
-  for (const LinkedSpectrum* spectrum : group) {
-    const LinkMatch& match = spectrum->matches.front();
-    hits.push_back({.peptide = match.a.row,
-                    .score = match.score,
-                    .is_decoy = decoysIn(match, peptides) > 0,
-                    .is_shifted = match.kind != LinkKind::kLinear});
-  }
+  for (const FirstLink* first : group) hits.push_back(first->hit);
   estimateErrorRates(hits);
-  for (std::size_t i = 0; i < group.size(); ++i) group[i]->rates = hits[i];
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->hit = hits[i];
 }
 
 }  // namespace
@@ -64,7 +58,7 @@ std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
     const auto [tt, td, dd] = counts;
     // A threshold cannot part equal scores.
     if (tt == 0 || (i + 1 < order.size() && scoreOf(order[i + 1]) == scoreOf(order[i]))) continue;
-    q_values[order[i]] = static_cast<float>(std::clamp((td - dd) / tt, 0.0, 1.0));
+    q_values[order[i]] = static_cast<float>(std::min((std::max(td - dd, 0.0) + 1) / tt, 1.0));
   }
   for (std::size_t i = order.size(); i-- > 1;) {
     q_values[order[i - 1]] = std::min(q_values[order[i - 1]], q_values[order[i]]);
@@ -72,11 +66,12 @@ std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
   return q_values;
 }
 
-std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides) {
+std::array<Position, 2> countedStartsOf(const LinkMatch& match, const LinkablePeptides& peptides) {
   using Origin = LinkablePeptides::Origin;
   std::vector<Origin> of_a;
   std::vector<Origin> of_b;
   peptides.listOrigins(match.a, of_a);
+  if (match.isSingle()) return {of_a.front().position, 0};
   peptides.listOrigins(match.b, of_b);
   auto a = of_a.begin();
   auto b = of_b.begin();
@@ -84,31 +79,70 @@ std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePept
     a = std::ranges::find_first_of(of_a, of_b, {}, &Origin::family, &Origin::family);
     b = std::ranges::find(of_b, a->family, &Origin::family);
   }
-  std::array positions{a->position + match.a.site.value_or(0),
-                       b->position + match.b.site.value_or(0)};
-  std::ranges::sort(positions);
-  return positions;
+  return {a->position, b->position};
 }
 
 int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides) {
   const auto decoys = [&](const LinkedPeptide& peptide) {
     return spellingOf(peptides[peptide.row], peptides.space().database).is_decoy ? 1 : 0;
   };
-  return decoys(match.a) + (match.isPair() ? decoys(match.b) : 0);
+  return decoys(match.a) + (match.isSingle() ? 0 : decoys(match.b));
 }
 
-void estimateLinkErrorRates(std::span<LinkedSpectrum> spectra, const LinkablePeptides& peptides) {
-  std::vector<LinkedSpectrum*> singles;
-  std::vector<LinkedSpectrum*> within;
-  std::vector<LinkedSpectrum*> between;
-  for (LinkedSpectrum& spectrum : spectra) {
-    const LinkMatch& match = spectrum.matches.front();
-    auto& pairs = match.is_within_protein ? within : between;
-    (match.isPair() ? pairs : singles).push_back(&spectrum);
+FirstLink firstLinkOf(const LinkMatch& match, const LinkablePeptides& peptides) {
+  const int decoys = decoysIn(match, peptides);
+  FirstLink first{.hit = {.peptide = match.a.row,
+                          .score = match.score,
+                          .error_ppm = match.error_ppm,
+                          .is_decoy = decoys > 0,
+                          .is_shifted = match.isSingle() && match.kind != LinkKind::kLinear},
+                  .charge = match.charge,
+                  .kind = match.kind,
+                  .decoys = static_cast<std::uint8_t>(decoys),
+                  .is_within_protein = match.is_within_protein};
+  if (match.isCrossLink()) {
+    const auto [a, b] = countedStartsOf(match, peptides);
+    first.residues = {a + match.a.site.value_or(0), b + match.b.site.value_or(0)};
+    std::ranges::sort(first.residues);
   }
-  rateSingles(singles, peptides);
-  ratePairs(within, peptides);
-  ratePairs(between, peptides);
+  return first;
+}
+
+void estimateLinkErrorRates(FirstLinks& firsts) {
+  std::vector<FirstLink*> singles;
+  std::vector<FirstLink*> within;
+  std::vector<FirstLink*> between;
+  for (FirstLink& first : firsts) {
+    if (isSingle(first.kind)) singles.push_back(&first);
+    if (first.kind == LinkKind::kCrossLink)
+      (first.is_within_protein ? within : between).push_back(&first);
+  }
+  rateSingles(singles);
+  ratePairs(within);
+  ratePairs(between);
+}
+
+std::size_t countAccepted(const FirstLinks& firsts, LinkGroup group, double fdr) {
+  std::size_t spectra = 0;
+  std::set<std::array<Position, 2>> links;
+  for (const FirstLink& first : firsts) {
+    if (first.is_within_protein != group.is_within_protein || !first.passes(group.level, fdr))
+      continue;
+    ++spectra;
+    links.insert(first.residues);
+  }
+  return group.level == LinkLevel::kSpectra ? spectra : links.size();
+}
+
+std::optional<double> nearestFdr(const FirstLinks& firsts, LinkGroup group, double fdr) {
+  float least = 1;
+  for (const FirstLink& first : firsts) {
+    if (first.is_within_protein == group.is_within_protein && first.mayPass())
+      least = std::min(least, first.qValue(group.level));
+  }
+  if (least <= static_cast<float>(fdr) || least > kLoosestFdr) return std::nullopt;
+  const double thousandths = std::round(1000.0 * least);
+  return (thousandths + (static_cast<float>(thousandths / 1000) < least ? 1 : 0)) / 1000;
 }
 
 }  // namespace prefilter

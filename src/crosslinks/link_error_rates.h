@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,18 +18,34 @@ struct Competitor {
   int decoys = 0;
 };
 
-/// For each, the least (TD - DD) / TT of any threshold that accepts it. No threshold lies at or
+/// For each, the least (max(TD - DD, 0) + 1) / TT of any threshold that accepts it. As for linear
+/// hits, the 1 allows for a threshold that stops just short of a decoy. No threshold lies at or
 /// below 0, where a peptide is no better than chance: those get 1.
 std::vector<float> qValuesOf(std::span<const Competitor> competitors);
 
-/// Where in the database a cross-link's two residues lie, ascending. A peptide of several proteins
-/// counts for the first that has its partner too, or else for the first.
-std::array<Position, 2> residuePairOf(const LinkMatch& match, const LinkablePeptides& peptides);
+/// Where in the database the occurrences start for which `a` and `b` count. A peptide of several
+/// proteins counts for the first that has its partner too, or else for the first.
+std::array<Position, 2> countedStartsOf(const LinkMatch& match, const LinkablePeptides& peptides);
 
 int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides);
 
+/// Its error rates are yet to be estimated.
+FirstLink firstLinkOf(const LinkMatch& match, const LinkablePeptides& peptides);
+
 /// Sets the q-values. Links within a protein and between proteins compete apart, since chance pairs
 /// are nearly all between proteins, and single peptides compete as in any other search.
-void estimateLinkErrorRates(std::span<LinkedSpectrum> spectra, const LinkablePeptides& peptides);
+void estimateLinkErrorRates(FirstLinks& firsts);
+
+/// The cross-links that share an estimate.
+struct LinkGroup {
+  bool is_within_protein = false;
+  LinkLevel level = LinkLevel::kSpectra;
+};
+
+std::size_t countAccepted(const FirstLinks& firsts, LinkGroup group, double fdr);
+
+/// If none of a group passes `fdr`, the least FDR that some do pass, in whole thousandths. Nothing
+/// if that is too high to be of use.
+std::optional<double> nearestFdr(const FirstLinks& firsts, LinkGroup group, double fdr);
 
 }  // namespace prefilter

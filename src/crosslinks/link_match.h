@@ -1,17 +1,30 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
 #include "crosslinks/linker.h"
 #include "identify/error_rates.h"
+#include "peptides/protein_database.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {
 
-enum class LinkKind { kLinear, kMonoLink, kLoopLink, kCrossLink };
+enum class LinkKind : std::uint8_t {
+  kLinear,
+  kMonoLink,
+  kLoopLink,
+  kCrossLink,
+  /// Two peptides that only stick together. Any linker lies on one of them alone.
+  kNonCovalent,
+};
+
+/// Whether a match of this kind has one peptide.
+constexpr bool isSingle(LinkKind kind) { return kind < LinkKind::kCrossLink; }
 
 /// A peptide with what the linker has put on it. Sites count its residues from 0.
 struct LinkedPeptide {
@@ -31,7 +44,7 @@ struct LinkedPeptide {
 /// One explanation of a spectrum.
 struct LinkMatch {
   LinkKind kind = LinkKind::kLinear;
-  /// Only a cross-link has `b`, which is the one with the weaker fragments.
+  /// Of two peptides, `b` is the one with the weaker fragments.
   LinkedPeptide a{};
   LinkedPeptide b{};
   /// What the mono-link adds in daltons, if a peptide has one.
@@ -49,23 +62,52 @@ struct LinkMatch {
   [[nodiscard]] double monoLinkOn(const LinkedPeptide& peptide) const {
     return peptide.mono_site ? mono_link : 0;
   }
-  /// What the linker adds to the peptides in all.
+  /// What the linker adds to the peptides in all, unless they only stick together.
   [[nodiscard]] double linkerDaltons(const Linker& linker) const {
     return mono_link + (a.site ? linker.mass : 0);
   }
-  [[nodiscard]] bool isPair() const { return kind == LinkKind::kCrossLink; }
+  [[nodiscard]] bool isCrossLink() const { return kind == LinkKind::kCrossLink; }
+  [[nodiscard]] bool isSingle() const { return prefilter::isSingle(kind); }
 };
 
-/// What a search keeps of a spectrum.
+/// What competes with the decoys.
+enum class LinkLevel { kSpectra, kResiduePairs };
+
+/// What a search keeps in memory of a spectrum's first match.
+struct FirstLink {
+  /// Of a cross-link's error rates it has only the q-value.
+  FirstHit hit{};
+  /// Where in the database a cross-link's two residues lie, ascending, and that pair's q-value.
+  std::array<Position, 2> residues{};
+  float link_q_value = 1;
+  int charge = 0;
+  LinkKind kind = LinkKind::kLinear;
+  std::uint8_t decoys = 0;
+  bool is_within_protein = false;
+
+  /// Whether it is a cross-link of two targets that beats chance.
+  [[nodiscard]] bool mayPass() const {
+    return kind == LinkKind::kCrossLink && decoys == 0 && hit.score > 0;
+  }
+  [[nodiscard]] float qValue(LinkLevel level) const {
+    return level == LinkLevel::kSpectra ? hit.q_value : link_q_value;
+  }
+  [[nodiscard]] bool passes(LinkLevel level, double fdr) const {
+    return mayPass() && qValue(level) <= static_cast<float>(fdr);
+  }
+};
+
+using FirstLinks = std::deque<FirstLink>;
+
+/// A spectrum with its matches, after the last spectrum was searched.
 struct LinkedSpectrum {
   std::size_t file = 0;
+  /// Among the spectra of all inputs that have a match, from 0.
+  std::size_t number = 0;
   SpectrumHeader header{};
   /// Best first, and never empty.
   std::vector<LinkMatch> matches{};
-  /// Of the first match. A cross-link has only the q-value.
-  FirstHit rates{};
-  /// That of a first cross-link's pair of residues.
-  float link_q_value = 1;
+  FirstLink first{};
 };
 
 }  // namespace prefilter

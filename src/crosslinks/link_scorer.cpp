@@ -208,7 +208,8 @@ LinkScorer::Load LinkScorer::loadIn(const LinkMatch& match, bool is_b) const {
   return loadOf(partner.row, LinkerEnd::kA, match.monoLinkOn(own), match.monoLinkOn(partner));
 }
 
-std::optional<LinkMatch> LinkScorer::scoreArrangement(std::array<std::uint32_t, 2> rows,
+std::optional<LinkMatch> LinkScorer::scoreArrangement(LinkKind kind,
+                                                      std::array<std::uint32_t, 2> rows,
                                                       std::array<Load, 2> loads) {
   std::array<LinkedPeptide, 2> alone;
   std::array<PeakSet, 2> taken;
@@ -220,7 +221,7 @@ std::optional<LinkMatch> LinkScorer::scoreArrangement(std::array<std::uint32_t, 
   // The peaks that both explain go to the stronger peptide.
   const std::size_t a = alone[1].score > alone[0].score ? 1 : 0;
   const std::size_t b = 1 - a;
-  LinkMatch match{.kind = LinkKind::kCrossLink, .a = alone[a], .b = alone[b]};
+  LinkMatch match{.kind = kind, .a = alone[a], .b = alone[b]};
   if ((taken[a] & taken[b]).any()) {
     match.b = place(rows[b], loads[b], taken[a]).value_or(alone[b]);
     count(match.b, loads[b], taken[a]);
@@ -228,7 +229,7 @@ std::optional<LinkMatch> LinkScorer::scoreArrangement(std::array<std::uint32_t, 
   match.total = match.a.score + match.b.score;
   // Two copies of one peptide have every peak in common.
   if (rows[0] == rows[1]) match.a.score = match.b.score = match.total / 2;
-  for (std::size_t i = 0; i < 2; ++i) {
+  for (std::size_t i = 0; i < 2 && match.isCrossLink(); ++i) {
     match.total += stubEvidence(toDaltons(peptides_[rows[i]].mass) + loads[i].mono_link);
   }
   return match;
@@ -238,8 +239,9 @@ std::optional<LinkMatch> LinkScorer::scorePair(std::uint32_t first, std::uint32_
                                                double mono_link) {
   std::optional<LinkMatch> best;
   const auto tryWith = [&](LinkerEnd end, double first_mono_link, double second_mono_link) {
-    const std::optional<LinkMatch> match = scoreArrangement(
-        {first, second}, {loadOf(second, end, first_mono_link, second_mono_link),
+    const std::optional<LinkMatch> match =
+        scoreArrangement(LinkKind::kCrossLink, {first, second},
+                         {loadOf(second, end, first_mono_link, second_mono_link),
                           loadOf(first, otherEnd(end), second_mono_link, first_mono_link)});
     if (match && (!best || match->total > best->total)) best = match;
   };
@@ -261,6 +263,16 @@ std::optional<LinkMatch> LinkScorer::scoreSingle(std::uint32_t row, LinkKind kin
   if (!peptide) return std::nullopt;
   count(*peptide, load, taken);
   return LinkMatch{.kind = kind, .a = *peptide, .mono_link = mono_link, .total = peptide->score};
+}
+
+std::optional<LinkMatch> LinkScorer::scoreNonCovalent(std::array<std::uint32_t, 2> rows,
+                                                      std::array<Attachment, 2> attachments) {
+  std::array<Load, 2> loads;
+  std::ranges::transform(attachments, loads.begin(), [](Attachment attachment) {
+    return attachment.is_loop ? Load{LinkerEnd::kA, true, attachment.daltons}
+                              : Load{.mono_link = attachment.daltons};
+  });
+  return scoreArrangement(LinkKind::kNonCovalent, rows, loads);
 }
 
 float LinkScorer::evidenceOfCut(const LinkMatch& match, bool a_is_earlier) {

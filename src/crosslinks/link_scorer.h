@@ -23,6 +23,14 @@ struct LinkIon {
   IonLoad load = IonLoad::kPlain;
 };
 
+/// What linkers leave on a peptide that is not linked to another.
+struct Attachment {
+  double daltons = 0;
+  /// Whether it spans two sites, or lies on one.
+  bool is_loop = false;
+  int linkers = 0;
+};
+
 /// The exact score. It puts the linker on the best sites, and counts each peak once. It holds
 /// scratch memory, so each thread needs its own.
 class LinkScorer {
@@ -35,6 +43,8 @@ class LinkScorer {
   /// A `mono_link` of 0 means none.
   std::optional<LinkMatch> scorePair(std::uint32_t first, std::uint32_t second, double mono_link);
   std::optional<LinkMatch> scoreSingle(std::uint32_t row, LinkKind kind, double mono_link);
+  std::optional<LinkMatch> scoreNonCovalent(std::array<std::uint32_t, 2> rows,
+                                            std::array<Attachment, 2> attachments);
 
   /// The evidence that the linker broke off a peptide of this mass, whatever its sequence.
   [[nodiscard]] float stubEvidence(double peptide_daltons) const;
@@ -83,7 +93,7 @@ class LinkScorer {
   /// Adds the evidence of the peptide's ions to its score, and takes their peaks.
   void count(LinkedPeptide& peptide, const Load& load, PeakSet& taken,
              std::vector<LinkIon>* ions = nullptr);
-  std::optional<LinkMatch> scoreArrangement(std::array<std::uint32_t, 2> rows,
+  std::optional<LinkMatch> scoreArrangement(LinkKind kind, std::array<std::uint32_t, 2> rows,
                                             std::array<Load, 2> loads);
   [[nodiscard]] Load loadOf(std::uint32_t partner, LinkerEnd end, double own_mono_link,
                             double partners_mono_link) const;

@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/list_item.h"
 #include "base/text.h"
+#include "crosslinks/link_error_rates.h"
 #include "crosslinks/link_match.h"
 #include "crosslinks/linkable_peptides.h"
 #include "peptides/peptide_description.h"
@@ -20,19 +22,25 @@ namespace prefilter {
 struct LinkedDescription {
   LinkedPeptide placed;
   Peptide peptide;
+  /// As in the occurrence that it counts for, since another may have I for L.
   Spelling spelling;
+  /// Where that occurrence starts in the database.
+  Position start = 0;
   /// The sequence is without the linker, and the evidence only that which suits the link.
   PeptideDescription description;
   std::vector<LinkablePeptides::Origin> origins;
 
-  void assign(const LinkedPeptide& linked, const LinkablePeptides& peptides) {
-    placed = linked;
-    peptide = peptides[linked.row];
-    spelling = spellingOf(peptide, peptides.space().database);
+  void assign(const LinkMatch& match, bool is_b, const LinkablePeptides& peptides) {
+    const ProteinDatabase& database = peptides.space().database;
+    placed = is_b ? match.b : match.a;
+    peptide = peptides[placed.row];
+    start = countedStartsOf(match, peptides)[is_b ? 1 : 0];
+    spelling = {database.residues().substr(start, peptide.length()),
+                database.protein(database.proteinAt(start)).is_decoy};
     description.assign(peptide, spelling.residues, peptides.space());
-    peptides.listOrigins(linked, origins);
+    peptides.listOrigins(placed, origins);
     std::erase_if(description.evidence, [&](const Evidence& at) {
-      const Position position = peptides.space().database.startOf(at.protein) + at.start;
+      const Position position = database.startOf(at.protein) + at.start;
       return !std::ranges::binary_search(
           origins, LinkablePeptides::Origin{peptides.familyOf(at.protein), position});
     });
@@ -55,8 +63,8 @@ class LinkTable {
   /// Calls `visit(name, value)` for each column of a cross-link's row, with values as HitTable's.
   template <typename Visit>
   void forEachCell(const LinkedSpectrum& spectrum, std::size_t index, Visit visit) {
-    a_.assign(spectrum.matches[index].a, *peptides_);
-    b_.assign(spectrum.matches[index].b, *peptides_);
+    a_.assign(spectrum.matches[index], /*is_b=*/false, *peptides_);
+    b_.assign(spectrum.matches[index], /*is_b=*/true, *peptides_);
     visitRow(spectrum, index, visit);
   }
 
@@ -106,14 +114,14 @@ void LinkTable::visitRow(const LinkedSpectrum& spectrum, std::size_t index, Visi
   visit("native_id", Text(header.native_id));
   visit("rank", static_cast<int>(index + 1));
   visit("score", match.score);
-  visit("q_value", index == 0 ? spectrum.rates.q_value : 1.0F);
-  visit("link_q_value", index == 0 ? spectrum.link_q_value : 1.0F);
+  visit("q_value", index == 0 ? spectrum.first.hit.q_value : 1.0F);
+  visit("link_q_value", index == 0 ? spectrum.first.link_q_value : 1.0F);
   visit("group", Text(match.is_within_protein ? "within" : "between"));
   both("peptide_a", "peptide_b", [](const auto& side) { return side.spelling.residues; });
   both("site_a", "site_b", [](const auto& side) { return fromOne(side.placed.site); });
   both("decoy_a", "decoy_b", [](const auto& side) { return side.spelling.is_decoy ? 1 : 0; });
   lists("proteins_a", "proteins_b", [&](const auto&, const Evidence& at) {
-    return Text(peptides_->space().database.protein(at.protein).accession);
+    return ListItem{peptides_->space().database.protein(at.protein).accession};
   });
   lists("protein_sites_a", "protein_sites_b",
         [](const auto& side, const Evidence& at) { return side.siteIn(at); });

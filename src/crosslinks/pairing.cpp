@@ -31,6 +31,19 @@ void prefetch(std::span<const Peptide> peptides, const ProteinDatabase& database
     __builtin_prefetch(&database.residues()[peptide.positions.front()]);
 }
 
+std::vector<Attachment> attachmentsOf(const Linker& linker) {
+  std::vector<Attachment> all{{}, {linker.mass, true, 1}};
+  for (const double mono_link : linker.mono_links) {
+    all.push_back({mono_link, false, 1});
+    // A mono-link beside a loop-link shifts the outer ions as a heavier loop would.
+    all.push_back({linker.mass + mono_link, true, 2});
+  }
+  // A mono-link that has lost its water, which some linkers list themselves.
+  if (linker.mass != 0 && std::ranges::count(linker.mono_links, linker.mass) == 0)
+    all.push_back({linker.mass, false, 1});
+  return all;
+}
+
 }  // namespace
 
 Pairing::Pairing(const LinkablePeptides& peptides, const Settings& settings,
@@ -40,7 +53,8 @@ Pairing::Pairing(const LinkablePeptides& peptides, const Settings& settings,
       options_(options),
       evidence_(peptides.space().chemistry, settings.fragment, options.linker.stubs.size()),
       quick_(peptides, settings.fragment.tolerance),
-      exact_(peptides, evidence_) {}
+      exact_(peptides, evidence_),
+      attachments_(attachmentsOf(options.linker)) {}
 
 std::vector<LinkMatch> Pairing::explain(const PreparedSpectrum& spectrum,
                                         std::span<const Peptide> first_peptides) {
@@ -214,17 +228,21 @@ void Pairing::doubtIfUncut(LinkMatch& match) {
 void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
   if (!scored) return;
   LinkMatch& match = matches_.emplace_back(*scored);
-  const Peptide a = peptides_[match.a.row];
-  double daltons = toDaltons(a.mass) + match.linkerDaltons(options_.linker);
-  float prior = link_priors::ofIsotopeError(precursor.isotope_error);
-  if (match.isPair()) {
+  const bool has_two_linkers = match.isCrossLink() && match.mono_link != 0;
+  complete(match, precursor, match.linkerDaltons(options_.linker),
+           has_two_linkers ? link_priors::kExtraMonoLink : 0);
+}
+
+void Pairing::complete(LinkMatch& match, const Precursor& precursor, double added, float prior) {
+  double daltons = toDaltons(peptides_[match.a.row].mass) + added;
+  prior += link_priors::ofIsotopeError(precursor.isotope_error);
+  if (!match.isSingle()) {
     daltons += toDaltons(peptides_[match.b.row].mass);
     peptides_.listOrigins(match.a, origins_of_a_);
     peptides_.listOrigins(match.b, origins_of_b_);
     const std::optional<float> family_prior = sharedFamilyPrior();
     match.is_within_protein = family_prior.has_value();
     prior += family_prior.value_or(0);
-    if (match.mono_link != 0) prior += link_priors::kExtraMonoLink;
   }
   prior += link_priors::ofPrecursorError((precursor.daltons - daltons) / precursor.tolerance);
   match.charge = precursor.charge;
@@ -233,7 +251,7 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
 
   // Each peptide is one of so many.
   const float choice = std::log(static_cast<float>(peptides_.table().size()));
-  match.total += prior - (match.isPair() ? 2 * choice : choice);
+  match.total += prior - (match.isSingle() ? choice : 2 * choice);
   // Given the rest of the match, a peptide had as many chances as there are peptides of its mass.
   const auto chancesOf = [&](const LinkedPeptide& peptide) {
     const Mass mass = peptides_[peptide.row].mass;
@@ -242,12 +260,43 @@ void Pairing::add(std::optional<LinkMatch> scored, const Precursor& precursor) {
     return std::log(static_cast<float>(rivals.end - rivals.begin));
   };
   match.score = match.a.score = inLog10(match.a.score + prior - chancesOf(match.a));
-  if (!match.isPair()) return;
+  if (match.isSingle()) return;
   const float chances = chancesOf(match.b);
   match.b.score = inLog10(match.b.score + prior - chances);
   // Each peptide must beat chance given the other, and so must the two together.
   match.score = std::min({match.a.score, match.b.score, inLog10(match.total + choice - chances)});
-  doubtIfUncut(match);
+  if (match.isCrossLink()) doubtIfUncut(match);
+}
+
+std::optional<LinkMatch> Pairing::bestNonCovalent(const LinkMatch& link) {
+  const double bare = toDaltons(peptides_[link.a.row].mass + peptides_[link.b.row].mass);
+  std::optional<LinkMatch> best;
+  const auto tryWith = [&](const Precursor& precursor, Attachment on_a, Attachment on_b) {
+    const double added = on_a.daltons + on_b.daltons;
+    if (std::abs(precursor.daltons - bare - added) > precursor.tolerance) return;
+    std::optional<LinkMatch> match =
+        exact_.scoreNonCovalent({link.a.row, link.b.row}, {on_a, on_b});
+    if (!match) return;
+    const auto extra_linkers = static_cast<float>(std::max(on_a.linkers + on_b.linkers - 1, 0));
+    complete(*match, precursor, added,
+             link_priors::kNonCovalent + extra_linkers * link_priors::kExtraMonoLink);
+    if (!best || match->total > best->total) best = match;
+  };
+  for (const Precursor& precursor : precursors_) {
+    for (const Attachment on_a : attachments_) {
+      for (const Attachment on_b : attachments_) tryWith(precursor, on_a, on_b);
+    }
+  }
+  return best;
+}
+
+void Pairing::doubtIfNonCovalent(std::vector<LinkMatch>& best) {
+  if (best.empty() || !best.front().isCrossLink()) return;
+  LinkMatch& link = best.front();
+  const std::optional<LinkMatch> rival = bestNonCovalent(link);
+  if (!rival) return;
+  link.score = std::min(link.score, inLog10(link.total - rival->total));
+  if (rival->total > link.total) best.insert(best.begin(), *rival);
 }
 
 bool Pairing::haveSameSequences(const LinkMatch& one, const LinkMatch& other) const {
@@ -256,8 +305,8 @@ bool Pairing::haveSameSequences(const LinkMatch& one, const LinkMatch& other) co
     return std::ranges::equal(peptides_[x.row].symbols, peptides_[y.row].symbols, {}, letterOf,
                               letterOf);
   };
-  if (one.isPair() != other.isPair()) return false;
-  if (!one.isPair()) return same(one.a, other.a);
+  if (one.isSingle() != other.isSingle()) return false;
+  if (one.isSingle()) return same(one.a, other.a);
   return (same(one.a, other.a) && same(one.b, other.b)) ||
          (same(one.a, other.b) && same(one.b, other.a));
 }
@@ -280,8 +329,10 @@ std::vector<LinkMatch> Pairing::ranked() {
   for (std::size_t i = 0; i < best.size() && best.size() > 1; ++i) {
     const float lead = inLog10(best[i].total - best[i == 0 ? 1 : 0].total);
     best[i].score = std::min(best[i].score, (best[i].score + lead) / 2);
-    if (i > 0) best[i].score = std::min(best[i].score, best[i - 1].score);
   }
+  doubtIfNonCovalent(best);
+  for (std::size_t i = 1; i < best.size(); ++i)
+    best[i].score = std::min(best[i].score, best[i - 1].score);
   best.resize(std::min(best.size(), settings_.top_hits));
   best.shrink_to_fit();
   return best;

@@ -69,8 +69,16 @@ class Pairing {
   /// Returns the work, in partners without a mono-link.
   std::size_t tryPartners(const Lead& lead, const Peptide& first);
   void keepBestPairs();
-  /// Adds what the scorer does not know of: the precursor, the proteins and the size of the search.
   void add(std::optional<LinkMatch> scored, const Precursor& precursor);
+  /// Adds what the scorer does not know of: the precursor, the proteins and the size of the search.
+  /// `added` is the mass beside the peptides', and `prior` that of the way in which it is attached.
+  void complete(LinkMatch& match, const Precursor& precursor, double added, float prior);
+  /// The best reading of a cross-link's peptides as two that only stick together.
+  std::optional<LinkMatch> bestNonCovalent(const LinkMatch& link);
+  /// That reading weighs the same and shares half of the ions, and no decoy stands for this
+  /// mistake. So a first cross-link is no surer than its lead over it, and loses its rank if it has
+  /// none.
+  void doubtIfNonCovalent(std::vector<LinkMatch>& best);
   /// Nothing if no protein has both peptides whose origins are listed.
   [[nodiscard]] std::optional<float> sharedFamilyPrior() const;
   /// Neighbours in a protein weigh as much as their uncut peptide with a mono-link, or with nothing
@@ -87,6 +95,7 @@ class Pairing {
   FragmentEvidence evidence_;
   QuickScorer quick_;
   LinkScorer exact_;
+  std::vector<Attachment> attachments_;
   std::vector<Precursor> precursors_;
   std::vector<Lead> leads_;
   std::vector<Pair> pairs_;

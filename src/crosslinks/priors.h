@@ -13,6 +13,8 @@ inline constexpr float kMinorSite = -3;
 inline constexpr float kMissedCleavage = -1.25F;
 inline constexpr float kVariableModification = -1.25F;
 inline constexpr float kExtraMonoLink = -2.5F;
+/// Two peptides that only stick together.
+inline constexpr float kNonCovalent = -2.5F;
 
 /// Once the monoisotopic peak is missed, it matters little by how much.
 inline float ofIsotopeError(int error) {

@@ -9,7 +9,9 @@
 #include "base/background_work.h"
 #include "base/parallel.h"
 #include "crosslinks/link_error_rates.h"
+#include "crosslinks/link_findings.h"
 #include "crosslinks/pairing.h"
+#include "identify/hit_limit.h"
 
 namespace prefilter {
 namespace {
@@ -36,7 +38,7 @@ class CrosslinkSearch {
  public:
   CrosslinkSearch(const SearchMethod& method, const CrosslinkOptions& options,
                   CrosslinkResults& results)
-      : options_(options), results_(results) {
+      : settings_(method.settings), options_(options), results_(results) {
     for (unsigned i = 0; i < method.threads(); ++i) {
       pairings_.push_back(std::make_unique<Pairing>(*results.peptides, method.settings, options));
     }
@@ -61,7 +63,8 @@ class CrosslinkSearch {
       for (const std::size_t end = i + part.size; i < end; ++i) {
         if (matches[i].empty()) continue;
         noteIfBest(spectra[i], matches[i].front());
-        results_.spectra.push_back({part.file, std::move(spectra[i]), std::move(matches[i])});
+        results_.spectra.add(part.file, spectra[i], matches[i]);
+        requireRoomForHits(results_.spectra.matchCount(), settings_);
       }
     }
   }
@@ -69,37 +72,25 @@ class CrosslinkSearch {
  private:
   void noteIfBest(const PreparedSpectrum& spectrum, const LinkMatch& match) {
     std::optional<AnnotatedPair>& best = results_.best_pair;
-    if (!match.isPair() || match.score <= (best ? best->match.score : 0) ||
+    if (!match.isCrossLink() || match.score <= (best ? best->match.score : 0) ||
         decoysIn(match, *results_.peptides) > 0) {
       return;
     }
-    best = {spectrum, match, pairings_.front()->ionsOf(spectrum, match)};
+    best = {results_.spectra.size(), spectrum, match, pairings_.front()->ionsOf(spectrum, match)};
   }
 
+  const Settings& settings_;
   const CrosslinkOptions& options_;
   CrosslinkResults& results_;
   std::vector<std::unique_ptr<Pairing>> pairings_;
 };
 
-}  // namespace
-
-CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& space,
-                                  const SearchMethod& method, const CrosslinkOptions& options,
-                                  Console& console, StageClock& clock) {
-  // With one thread allowed, work runs when it is awaited.
-  const std::launch launch = method.threads() > 1 ? std::launch::async : std::launch::deferred;
-  std::future<ChosenEngine> engine = std::async(launch, [&] {
-    return clock.time(Stage::kEngineStart, [&] { return ChosenEngine(method.settings.searcher); });
-  });
-  CrosslinkResults results{clock.time(Stage::kDigestion, [&] {
-    return std::make_unique<LinkablePeptides>(space, options, method.budget);
-  })};
-  if (results.peptides->table().size() == 0) {
-    console.warn("the database yields no peptides; check -enzyme and the -peptide options");
-  }
-
+/// Adds the matches of all spectra to the results. The engine's memory is free afterwards.
+void matchSpectra(SpectrumSource& source, const SearchMethod& method,
+                  const CrosslinkOptions& options, std::future<ChosenEngine> engine,
+                  CrosslinkResults& results, Console& console, StageClock& clock) {
   const SearchMethod first_stage(firstStageSettings(method, options, *results.peptides));
-  Selector selector(space, first_stage, std::move(engine), clock);
+  Selector selector(results.peptides->space(), first_stage, std::move(engine), clock);
   BatchLimit limit = first_stage.budget.largestBatch();
   // Partitions are built again for each batch, so then batches are as long as memory allows.
   if (selector.plannedPartitions() == 1)
@@ -124,9 +115,37 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
     selected = next.get();
   }
   progress.finish();
-
   results.selection = selector.report();
-  if (space.database.decoyCount() > 0) estimateLinkErrorRates(results.spectra, *results.peptides);
+}
+
+}  // namespace
+
+CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& space,
+                                  const SearchMethod& method, const CrosslinkOptions& options,
+                                  const std::string& scratch_path, Console& console,
+                                  StageClock& clock) {
+  // With one thread allowed, work runs when it is awaited.
+  const std::launch launch = method.threads() > 1 ? std::launch::async : std::launch::deferred;
+  std::future<ChosenEngine> engine = std::async(launch, [&] {
+    return clock.time(Stage::kEngineStart, [&] { return ChosenEngine(method.settings.searcher); });
+  });
+  auto peptides = clock.time(Stage::kDigestion, [&] {
+    return std::make_unique<const LinkablePeptides>(space, options, method.budget);
+  });
+  if (peptides->table().size() == 0) {
+    console.warn("the database yields no peptides; check -enzyme and the -peptide options");
+  }
+  LinkStore store(scratch_path, *peptides, method.threads());
+  CrosslinkResults results{std::move(peptides), std::move(store)};
+
+  matchSpectra(source, method, options, std::move(engine), results, console, clock);
+
+  FirstLinks& firsts = results.spectra.firstLinks();
+  LinkEvidence evidence{.firsts = firsts, .has_decoys = space.database.decoyCount() > 0};
+  if (evidence.has_decoys) estimateLinkErrorRates(firsts);
+  for (const SpectrumCounts& counts : results.counts) evidence.spectra_searched += counts.searched;
+  results.warnings = warningsAboutLinks(evidence, options.fdr);
+  std::ranges::for_each(results.warnings, console.warner());
   return results;
 }
 

@@ -1,12 +1,15 @@
 // A cross-link search: read -> select first peptides -> pair -> estimate the error rates.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "crosslinks/link_match.h"
 #include "crosslinks/link_scorer.h"
+#include "crosslinks/link_store.h"
 #include "crosslinks/linkable_peptides.h"
 #include "identify/batch.h"
 #include "identify/console.h"
@@ -17,6 +20,8 @@
 namespace prefilter {
 
 struct AnnotatedPair {
+  /// As in LinkedSpectrum.
+  std::size_t number = 0;
   PreparedSpectrum spectrum;
   LinkMatch match;
   std::vector<LinkIon> ions{};
@@ -26,18 +31,21 @@ struct CrosslinkResults {
   /// What the matches' rows refer to.
   std::unique_ptr<const LinkablePeptides> peptides;
   /// Those with a match, in the order of the input. Without decoys every q-value is 1.
-  std::vector<LinkedSpectrum> spectra{};
+  LinkStore spectra;
   /// One for each input file.
   std::vector<SpectrumCounts> counts{};
   SelectionReport selection{};
   /// The best cross-link of two targets.
   std::optional<AnnotatedPair> best_pair{};
+  /// What looks wrong with the settings. The console has been given them.
+  std::vector<std::string> warnings{};
 };
 
-/// The results refer to `space`. Throws InvalidOption if a limit is too low, EngineError, and
-/// whatever the source throws.
+/// The results refer to `space`, and keep a nameless file beside `scratch_path`. Throws
+/// InvalidOption if a limit is too low, EngineError, CannotWrite, and whatever the source throws.
 CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& space,
                                   const SearchMethod& method, const CrosslinkOptions& options,
-                                  Console& console, StageClock& clock);
+                                  const std::string& scratch_path, Console& console,
+                                  StageClock& clock);
 
 }  // namespace prefilter

@@ -123,7 +123,7 @@ class Database {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
     Outcome outcome = [&] {
-      if (crosslinks_) return searchPairs(inputs, *crosslinks_, console);
+      if (crosslinks_) return searchPairs(inputs, *crosslinks_, scratch_folder, console);
       return keeps_index_ ? searchIndex(inputs, scratch_folder, console)
                           : searchOnce(inputs, scratch_folder, console);
     }();
@@ -176,10 +176,10 @@ class Database {
   }
 
   Outcome searchPairs(const SpectraInputs& inputs, const CrosslinkOptions& options,
-                      Console& console) {
+                      const std::filesystem::path& scratch_folder, Console& console) {
     LoadedSpectra spectra(inputs, *method_);
-    const CrosslinkResults results =
-        searchCrosslinks(spectra, *space_, *method_, options, console, clock_);
+    const CrosslinkResults results = searchCrosslinks(spectra, *space_, *method_, options,
+                                                      scratch_folder / "hits", console, clock_);
     const Job job = jobFor(inputs.names, *method_);
     FileWarnings warnings(job, console.warner());
     for (std::size_t file = 0; file < results.counts.size(); ++file) {
@@ -192,13 +192,14 @@ class Database {
     LinkTable table(*results.peptides, inputs.names);
     Outcome outcome{ArrowTable(table, results.spectra.size()), results.selection.engine.name,
                     shiftTable({})};
-    for (const LinkedSpectrum& spectrum : results.spectra) {
+    results.spectra.forEach([&](const LinkedSpectrum& spectrum) {
       std::string rows;
       for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
-        if (spectrum.matches[i].isPair()) table.forEachCell(spectrum, i, ArrowTable::encoder(rows));
+        if (spectrum.matches[i].isCrossLink())
+          table.forEachCell(spectrum, i, ArrowTable::encoder(rows));
       }
       outcome.table.addRows(rows);
-    }
+    });
     return outcome;
   }
 

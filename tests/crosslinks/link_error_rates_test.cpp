@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -14,7 +15,27 @@ TEST(LinkErrorRates, FollowAnExampleByHand) {
   const std::vector<Competitor> competitors{{9, 0}, {8, 0}, {7, 1}, {6, 0}, {5, 0}, {4, 1},
                                             {3, 1}, {2, 2}, {1, 1}, {0, 0}, {-1, 2}};
   EXPECT_EQ(qValuesOf(competitors),
-            (std::vector<float>{0, 0, 0.25, 0.25, 0.25, 0.5, 0.5, 0.5, 0.75, 1, 1}));
+            (std::vector<float>{0.5, 0.5, 0.5, 0.5, 0.5, 0.75, 0.75, 0.75, 1, 1, 1}));
+}
+
+TEST(LinkErrorRates, AreNeverBelowOneOverTheTargets) {
+  EXPECT_EQ(qValuesOf(std::vector<Competitor>{{9, 0}}), std::vector<float>{1});
+  EXPECT_EQ(qValuesOf(std::vector<Competitor>{{9, 2}, {8, 0}, {7, 0}}), std::vector(3, 0.5F));
+  EXPECT_EQ(qValuesOf(std::vector<Competitor>(100, {9, 0})), std::vector(100, 0.01F));
+}
+
+TEST(LinkErrorRates, NameTheNearestFdrThatAccepts) {
+  const LinkGroup between;
+  for (std::size_t count = 1; count <= 120; ++count) {
+    FirstLinks firsts(count, {.hit = {.score = 5}, .kind = LinkKind::kCrossLink});
+    estimateLinkErrorRates(firsts);
+    EXPECT_EQ(countAccepted(firsts, between, 0.01), count >= 100 ? count : 0);
+    const std::optional<double> nearest = nearestFdr(firsts, between, 0.01);
+    EXPECT_EQ(nearest.has_value(), count >= 10 && count < 100);
+    if (!nearest) continue;
+    EXPECT_EQ(countAccepted(firsts, between, *nearest), count);
+    EXPECT_EQ(countAccepted(firsts, between, *nearest - 0.001), 0U);
+  }
 }
 
 TEST(LinkErrorRates, AreTheLeastOfAllThresholdsWhateverTheTies) {
@@ -32,7 +53,7 @@ TEST(LinkErrorRates, AreTheLeastOfAllThresholdsWhateverTheTies) {
       };
       std::array<double, 3> counts{};
       for (const Competitor one : competitors) counts[one.decoys] += passes(one) ? 1 : 0;
-      const auto fdr = static_cast<float>(std::max(0.0, counts[1] - counts[2]) / counts[0]);
+      const auto fdr = static_cast<float>((std::max(0.0, counts[1] - counts[2]) + 1) / counts[0]);
       for (std::size_t i = 0; i < competitors.size() && counts[0] > 0; ++i) {
         if (passes(competitors[i])) expected[i] = std::min(expected[i], fdr);
       }

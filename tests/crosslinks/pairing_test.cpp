@@ -145,7 +145,7 @@ TEST_P(AllPairs, ThatFitThePrecursorAreFoundAndNoOthers) {
     const PreparedSpectrum spectrum = spectrumOf(plant());
     std::set<Sequences> found;
     for (const LinkMatch& match : pairing_.explain(spectrum, all)) {
-      if (match.isPair()) found.insert(sequencesOf(match.a.row, match.b.row));
+      if (match.isCrossLink()) found.insert(sequencesOf(match.a.row, match.b.row));
     }
     const std::set<Sequences> expected = pairsThatFit((spectrum.precursor_mz - kProtonDaltons) * 4);
     EXPECT_TRUE(std::ranges::includes(expected, found));
@@ -164,7 +164,7 @@ TEST_P(AllPairs, LoseToThePlantedOneWhicheverPeptideComesFirst) {
     const PreparedSpectrum spectrum = spectrumOf(planted);
     const LinkMatch best =
         pairing_.explain(spectrum, std::array{peptides_[planted.rows[trial % 2]]}).at(0);
-    ASSERT_TRUE(best.isPair());
+    ASSERT_TRUE(best.isCrossLink());
     using Sites = std::map<std::uint32_t, std::size_t>;
     EXPECT_EQ(
         (Sites{{best.a.row, best.a.site.value_or(99)}, {best.b.row, best.b.site.value_or(99)}}),

@@ -1,5 +1,6 @@
 """Made-up spectra of cross-linked peptides."""
 
+import itertools
 import random
 
 from samples import ISOTOPE, PROTON, WATER, Scan, mass
@@ -54,6 +55,19 @@ def pair_scan(a, site_a, b, site_b, linker=BS3, mono_link_of_b=None, **more):
         *fragments(b, {site_b: mass(a) + WATER + linker, **mono}),
     ]
     return scan_with(ions, whole, **more)
+
+
+def unlinked_ions(peptide, added=0, sites=()):
+    """Of a peptide with a mono-link on one site, or a loop between two, in which no bond breaks."""
+    ions = fragments(peptide, {sites[0]: added} if sites else {})
+    within_loop = range(*sites) if len(sites) == 2 else ()
+    return [ion for i, ion in enumerate(ions) if i // 2 + 1 not in within_loop]
+
+
+def distinct_pairs(count):
+    """Links between proteins, each of another pair of residues."""
+    pairs = itertools.product(PEPTIDES[:16], PEPTIDES[16:32])
+    return [pair_scan(a, 4, b, 8) for a, b in itertools.islice(pairs, count)]
 
 
 def mixed_scans(count, proteins=3):

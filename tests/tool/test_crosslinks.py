@@ -14,14 +14,17 @@ from linked_samples import (
     HYDROLYSED_BS3,
     PEPTIDES,
     PROTEINS,
+    distinct_pairs,
     fragments,
     mixed_scans,
     pair_mass,
     pair_scan,
     scan_with,
+    unlinked_ions,
 )
 from reference import describe
 from samples import WATER, Scan, mass, mgf, mzml
+from test_limits import budget_named_in, measured, unsanitized
 from test_toppas import example, identify
 
 ILLEGAL_PARAMETERS = 6
@@ -82,7 +85,8 @@ def test_pairs_are_found_with_their_sites(work):
         {A: 4, B: 8},
         {A: 8, B: 4},
     ]
-    assert {(row["q_value"], row["charge"], decoys(row)) for row in rows} == {("0", "4", 0)}
+    assert {(row["charge"], decoys(row)) for row in rows} == {("4", 0)}
+    assert [row["q_value"] for row in rows] == ["0.2", "1", "0.2", "0.2", "0.2", "0.2"]
     assert [row["group"] for row in rows[:2]] == ["between", "within"]
     assert rows[1]["isotope_error"] == "3"
     side = side_of(rows[4], B)
@@ -115,6 +119,36 @@ def test_single_peptides_win_their_spectra(work):
     assert hits[1]["xl_pos2_protein"] == str(len(PEPTIDES[0]) + 8)
 
 
+@pytest.mark.parametrize(
+    ("linker", "daltons", "on_a", "on_b"),
+    [
+        ("BS3", BS3, (), (BS3, (4, 8))),
+        ("BS3", BS3, (), (BS3, (8,))),
+        ("BS3", BS3, (HYDROLYSED_BS3, (8,)), (BS3, (4, 8))),
+        ("BS3", BS3, (), (BS3 + HYDROLYSED_BS3, (4, 8))),
+        ("DSSO", 158.003765, (158.003765, (4, 8)), ()),
+        ("SDA", 82.041865, (), (82.041865, (4,))),
+        # A disulfide's loss of two hydrogens is made up for by two isotopes.
+        ("custom", -2.01565, (), ()),
+    ],
+)
+def test_peptides_that_only_stick_together_are_no_cross_link(work, linker, daltons, on_a, on_b):
+    whole = pair_mass(A, B, sum(on[0] for on in (on_a, on_b) if on))
+    stuck = scan_with(unlinked_ions(A, *on_a) + unlinked_ions(B, *on_b), whole)
+    work.set_scans([stuck, pair_scan(A, 4, B, 8, daltons)])
+    custom = ("-crosslink:mass", daltons, "-crosslink:sites_a", "K") if linker == "custom" else ()
+    rows = links(work, *custom, *every_output(work), linker=linker)
+    (linked,) = firsts(rows)
+    assert sites(linked) == {A: 4, B: 8}
+    assert float(linked["score"]) > 5
+    assert rows[0]["native_id"] != linked["native_id"]
+    assert (rows[0]["rank"], set(sites(rows[0]))) == ("2", {A, B})
+    assert float(rows[0]["score"]) < 0
+    assert len(first_hits_in(work.idxml)) == len(read_csv(work.folder / "all.csv")) == 1
+    assert not read_table(work.table)
+    assert re.search("Unlinked: +1 spectra", work.output)
+
+
 def test_a_linked_lysine_is_not_cleaved(work):
     cleaved = B[:8]
     work.set_scans([pair_scan(A, 4, cleaved, 8)])
@@ -138,9 +172,9 @@ def test_an_isotope_label_leaves_a_site_free(work, kind):
     work.set_proteins({"one": C + one, "other": B + other})
     whole = pair_mass(one, other) + 2 * label
     ions = [ion for p in (one, other) for ion in fragments(p, {4: whole - mass(p) - WATER})]
-    work.set_scans([scan_with(ions, whole)])
-    (row,) = firsts(links(work, f"-modifications:{kind}", "Label:13C(6)15N(2) (K)"))
-    assert (sites(row), row["q_value"]) == ({one: 4, other: 4}, "0")
+    work.set_scans([scan_with(ions, whole)] * 2)
+    row, _ = firsts(links(work, f"-modifications:{kind}", "Label:13C(6)15N(2) (K)"))
+    assert (sites(row), row["q_value"]) == ({one: 4, other: 4}, "0.5")
 
 
 @pytest.mark.parametrize(("linker", "shifts"), [("EDC", {}), ("BS3", {4: HYDROLYSED_BS3})])
@@ -151,10 +185,10 @@ def test_a_peptide_beyond_the_search_space_is_no_link_of_its_halves(work, linker
         fragments(one + other, shifts), mass(one + other) + WATER + sum(shifts.values())
     )
     linked = pair_scan(one, 4, other, *((4, BS3) if shifts else (3, -WATER)))
-    work.set_scans([uncut, linked])
+    work.set_scans([uncut, linked, linked])
     rows = firsts(links(work, linker=linker))
-    assert [set(sites(row)) for row in rows] == [{one, other}] * 2
-    assert [row["q_value"] for row in rows] == ["1", "0"]
+    assert [set(sites(row)) for row in rows] == [{one, other}] * 3
+    assert [row["q_value"] for row in rows] == ["1", "0.5", "0.5"]
 
 
 @pytest.mark.parametrize(("peptide", "site"), [("GLDEAFNVQLR", 1), ("GLDEAFNVQLK", 11)])
@@ -173,8 +207,28 @@ def test_a_link_within_a_protein_counts_once_though_another_has_its_peptide(work
     shared, longer = "ALVKDTYEFR", "ALVKDTYEFRDLEVGR"
     work.set_proteins({"first": A + shared + "GGGGR", "second": C + longer + "GGGR" + B})
     work.set_scans([pair_scan(shared, 4, B, 8), pair_scan(longer, 4, B, 8)])
-    links(work)
+    links(work, "-crosslink:fdr", 1)
     assert re.search("Within: +2 spectra and 1 residue pair", work.output)
+
+
+def test_a_peptide_is_spelled_as_in_the_protein_that_it_counts_for(work):
+    own, twin = "ALVKDLYEFR", "AIVKDIYEFR"
+    work.set_proteins({"other": C + twin, "both": A + own + B})
+    work.set_scans([pair_scan(own, 4, B, 8)])
+    report = work.folder / "report.html"
+    (row,) = firsts(links(work, *every_output(work), "-out_report", report))
+    assert (row["group"], sites(row)) == ("within", {own: 4, B: 8})
+    assert row[f"modified_{side_of(row, own)}"] == own
+    for path in (work.idxml, work.folder / "all.csv"):
+        assert re.search(f'[",]{own}[",]', path.read_text())
+        assert not re.search(f'[",]{twin}[",]', path.read_text())
+    assert f"is {own}, linked at {len(A) + 4} of both" in report.read_text()
+
+    # Only one of the two has the terminus that the link needs.
+    own, twin = "GLDEAFNVQLR", "GIDEAFNVQIR"
+    work.set_proteins({"inner": A + twin, "outer": own + C, "partner": B})
+    work.set_scans([pair_scan(own, 1, B, 4)])
+    assert sites(links(work)[0]) == {own: 1, B: 4}
 
 
 def test_a_strong_peptide_carries_no_partner_without_ions(work):
@@ -259,7 +313,7 @@ def expected_q_values(competitors):
 
     def fdr(threshold):
         tt, td, dd = (sum(s >= threshold and d == n for s, d in competitors) for n in range(3))
-        return min(max(td - dd, 0) / tt, 1) if tt else 1
+        return min((max(td - dd, 0) + 1) / tt, 1) if tt else 1
 
     rates = {score: fdr(score) for score, _ in competitors if score > 0}
     return [min([1, *(r for at, r in rates.items() if at <= score)]) for score, _ in competitors]
@@ -313,6 +367,67 @@ def assert_same_files(work, variants):
     for options in variants:
         links(work, *every_output(work), *options)
         assert work.contents() == expected, options
+
+
+@pytest.mark.parametrize(
+    ("count", "line", "warning", "listed"),
+    [
+        (1, "0 spectra and 0 residue pairs at 1% FDR", "(1 scored above chance); check", None),
+        (
+            40,
+            "0 spectra and 0 residue pairs at 1% FDR; 40 spectra at 2.5%; 40 residue pairs at 2.5%",
+            "at least 100 spectra to show; -crosslink:fdr 0.025 accepts 40 spectra",
+            "2.5",
+        ),
+        (100, "100 spectra and 100 residue pairs at 1% FDR", None, "1"),
+    ],
+)
+def test_few_links_cannot_show_a_low_fdr(work, count, line, warning, listed):
+    work.set_scans(distinct_pairs(count))
+    report = work.folder / "report.html"
+    rows = firsts(links(work, *every_output(work), "-out_report", report))
+    q_values = [float(row[name]) for row in rows for name in ("q_value", "link_q_value")]
+    assert q_values == pytest.approx([1 / count] * 2 * count)
+    assert len(read_csv(work.folder / "accepted.csv")) == (0 if warning else count)
+    assert f"Between:  {line}\n" in work.output
+    page = report.read_text()
+    for text in (work.output, page):
+        assert warning in text if warning else "no cross-link" not in text
+    assert set(re.findall("residues pass an FDR of (.*?)%", page)) == {listed} - {None}
+    assert ("It is not accepted at 1% FDR" in page) == bool(warning)
+
+
+def test_a_search_that_accepts_nothing_says_so_with_any_output(work):
+    work.set_scans(distinct_pairs(30))
+    inputs = ("-in", work.spectra, "-database", work.database, "-preset", "dsso")
+    wide = ("-fragment:mass_tolerance", 0.5, "-fragment:mass_tolerance_unit", "Da")
+    output = run(TOOL, *inputs, *wide, "-out_fasta", work.folder / "linked.fasta")
+    assert re.search("no cross-link was accepted at 1% FDR.*check -crosslink:linker", output)
+
+
+def test_hits_in_all(work):
+    work.set_scans(distinct_pairs(3))
+    options = ("-preset", "bs3", "-report:top_hits", 1, "-report:max_total_hits")
+    assert "the limit of 2 hits" in work.refusal(ILLEGAL_PARAMETERS, *options, 2)
+    assert len(links(work, *options, 3)) == 3
+    inputs = ("-in", work.spectra, "-database", work.database)
+    run(TOOL, *inputs, *options, 2, "-out_fasta", work.folder / "linked.fasta")
+
+
+@unsanitized
+def test_the_matches_of_a_long_run_stay_within_the_budget(work):
+    # Long titles take the room of many more spectra, in a fraction of their time.
+    text = mgf([pair_scan(A, 4, B, 8)]).replace("TITLE=", "TITLE=" + "x" * 30_000)
+    work.spectra.write_text(text * 3000)
+    inputs = (TOOL, "-in", work.spectra, "-database", work.database)
+    work.command = lambda *options: (*inputs, "-out_fasta", work.folder / "out.fasta", *options)
+    options = ("-preset", "bs3", "-engine", "cpu", "-crosslink:first_peptides", 2)
+    least = budget_named_in(
+        measured(work, *options, "-memory:host_mb", 1, expect=ILLEGAL_PARAMETERS)[0]
+    )
+    output, peak = measured(work, *options, "-memory:host_mb", least + 5)
+    assert re.search("Between: +3000 spectra", output)
+    assert peak <= least + 5
 
 
 def test_threads_and_budgets_change_no_file(work):
@@ -375,10 +490,10 @@ def read_csv(path):
 
 def test_the_tables_for_xi_and_the_reduced_database(work):
     work.set_scans([pair_scan(A, 4, B, 8, mono_link_of_b=4), *mixed_scans(20)])
-    rows = firsts(links(work, *every_output(work)))
+    rows = firsts(links(work, *every_output(work), "-crosslink:fdr", 0.25))
     for_fdr, for_view = (read_csv(work.folder / name) for name in ("all.csv", "accepted.csv"))
     assert len(for_fdr) == len(rows)
-    assert len(for_view) == sum(row["q_value"] == "0" and not decoys(row) for row in rows) > 20
+    assert len(for_view) == sum(float(r["q_value"]) <= 0.25 and not decoys(r) for r in rows) > 20
     assert B[:4] + "mono156" + B[4:] in (for_view[0]["PepSeq1"], for_view[0]["PepSeq2"])
     sequences = {name.split("|")[1]: text for name, text in PROTEINS.items()}
     seen = set()
@@ -397,11 +512,40 @@ def test_the_tables_for_xi_and_the_reduced_database(work):
     assert kept == {tag + name for name in list(PROTEINS)[:3] for tag in ("", "DECOY_")}
 
 
+@pytest.mark.parametrize(
+    ("accessions", "for_fdr", "for_view"),
+    [
+        ("sp|P1|WT sp|P2|WT", "P1 P2", "P1 P2"),
+        ("sp|P1|WT sp|P1|TAG", "sp_P1_WT sp_P1_TAG", "sp|P1|WT sp|P1|TAG"),
+        ("tr|P1|WT P1", "tr_P1_WT P1", "tr|P1|WT P1"),
+        ("sp|P1|WT xx|P1|WT", "sp_P1_WT xx|P1|WT", "sp|P1|WT xx|P1|WT"),
+        ("a;b a_b", "a%3Bb a_b", "a%3Bb a_b"),
+        ("Rad RAD", "Rad RAD_", "Rad RAD"),
+        ("RAN_HUMAN HUMAN", "_RAN_HUMAN HUMAN", "RAN_HUMAN HUMAN"),
+    ],
+)
+def test_two_proteins_stay_two_for_xi(work, accessions, for_fdr, for_view):
+    work.set_proteins(dict(zip(accessions.split(), (C + A, PEPTIDES[9] + B), strict=True)))
+    (row,) = firsts(links(work, *every_output(work), "-crosslink:fdr", 1))
+    listed = [row[f"proteins_{side_of(row, peptide)}"] for peptide in (A, B)]
+    assert listed == accessions.replace(";", "%3B").split()
+    for name, expected in (("all.csv", for_fdr), ("accepted.csv", for_view)):
+        (line,) = read_csv(work.folder / name)
+        proteins = {line[f"PepSeq{side}"]: line[f"Protein{side}"] for side in "12"}
+        assert [proteins[A], proteins[B]] == expected.split()
+
+
+def test_the_scan_in_a_title_reaches_the_tables(work):
+    work.spectra.write_text(mgf([pair_scan(A, 4, B, 8)]).replace("scan 1", "run.1501.1501.4"))
+    row = links(work, *every_output(work))[0]
+    assert row["scan"] == read_csv(work.folder / "all.csv")[0]["scan"] == "1501"
+
+
 def test_the_report_shows_the_links_and_keeps_text_as_text(work):
     name = '=<b>"x",&'
     work.set_proteins({name: "".join(PEPTIDES[:8]), "other": "".join(PEPTIDES[8:16])})
     report = work.folder / "report.html"
-    (row,) = firsts(links(work, "-out_report", report, *every_output(work)))
+    (row,) = firsts(links(work, "-out_report", report, *every_output(work), "-crosslink:fdr", 1))
     page = report.read_text()
     assert "<b>&quot;" not in page
     assert '<b>"x' not in page

@@ -1,7 +1,7 @@
 #include "io/crosslinks/crosslink_job.h"
 
 #include <algorithm>
-#include <array>
+#include <cstdint>
 #include <exception>
 #include <iterator>
 #include <map>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "crosslinks/link_findings.h"
 #include "identify/results/until_corrupt.h"
 #include "io/crosslinks/link_writers.h"
 #include "io/file_warnings.h"
@@ -62,13 +63,17 @@ void writeOtherOutputsEmpty(const Job& job, const SearchSpace& space, const Warn
 /// each with its counterpart.
 Reduction writeLinkedProteins(const FinishedCrosslinks& search) {
   const Job& job = search.job;
-  std::vector<HitList> lists;
-  for (const LinkedSpectrum& spectrum : search.results.spectra) {
+  std::set<std::uint32_t> rows;
+  search.results.spectra.forEach([&](const LinkedSpectrum& spectrum) {
     const LinkMatch& match = spectrum.matches.front();
-    if (match.kind == LinkKind::kLinear || match.score <= 0) continue;
-    lists.push_back({{match.a.row, 0}});
-    if (match.isPair()) lists.push_back({{match.b.row, 0}});
-  }
+    if (match.kind == LinkKind::kLinear || match.kind == LinkKind::kNonCovalent || match.score <= 0)
+      return;
+    rows.insert(match.a.row);
+    if (match.isCrossLink()) rows.insert(match.b.row);
+  });
+  std::vector<HitList> lists;
+  lists.reserve(rows.size());
+  for (const std::uint32_t row : rows) lists.push_back({{row, 0}});
   const SearchSpace& space = search.peptides.space();
   DatabaseReducer reducer(space, {.chance_fraction = 1, .keep_all = job.reduction.keep_all}, 1,
                           job.fasta_path);
@@ -76,27 +81,39 @@ Reduction writeLinkedProteins(const FinishedCrosslinks& search) {
   return writeReducedFasta(job.fasta_path, reducer, space, job.settings.decoys.tag);
 }
 
-LabelledTexts acceptedLines(const FinishedCrosslinks& search) {
-  std::array<std::size_t, 2> spectra{};
-  std::array<std::set<std::array<Position, 2>>, 2> links;
-  std::map<LinkKind, std::size_t> singles;
-  for (const LinkedSpectrum& spectrum : search.results.spectra) {
-    const LinkMatch& match = spectrum.matches.front();
-    const std::size_t group = match.is_within_protein ? 0 : 1;
-    if (search.isAccepted(spectrum)) ++spectra[group];
-    if (search.isAcceptedLink(spectrum)) links[group].insert(residuePairOf(match, search.peptides));
-    if (!match.isPair() && !spectrum.rates.is_decoy && search.isWithinFdr(spectrum.rates.q_value))
-      ++singles[match.kind];
-  }
-  const std::string level = concat(" at ", static_cast<float>(100 * search.options.fdr), "% FDR");
-  const auto pairLine = [&](std::size_t group) {
-    return concat(spectra[group], " spectra and ", links[group].size(), " residue pairs", level);
+std::string crossLinkLine(const FirstLinks& firsts, bool is_within_protein, double fdr) {
+  const auto countOf = [&](LinkLevel level, double at) {
+    return concat(countAccepted(firsts, {is_within_protein, level}, at),
+                  level == LinkLevel::kSpectra ? " spectra" : " residue pairs");
   };
-  return {{"Within", pairLine(0)},
-          {"Between", pairLine(1)},
-          {"Single", concat(singles[LinkKind::kLinear], " linear, ", singles[LinkKind::kMonoLink],
-                            " mono-linked and ", singles[LinkKind::kLoopLink],
-                            " loop-linked spectra", level)}};
+  std::string line = concat(countOf(LinkLevel::kSpectra, fdr), " and ",
+                            countOf(LinkLevel::kResiduePairs, fdr), " at ", asPercent(fdr), " FDR");
+  for (const LinkLevel level : {LinkLevel::kSpectra, LinkLevel::kResiduePairs}) {
+    if (const std::optional<double> nearest = nearestFdr(firsts, {is_within_protein, level}, fdr))
+      append(line, "; ", countOf(level, *nearest), " at ", asPercent(*nearest));
+  }
+  return line;
+}
+
+LabelledTexts acceptedLines(const FirstLinks& firsts, double fdr) {
+  std::map<LinkKind, std::size_t> counts;
+  for (const FirstLink& first : firsts) {
+    // Peptides that only stick together have no error rate.
+    const bool is_likely =
+        isSingle(first.kind) ? first.hit.q_value <= static_cast<float>(fdr) : first.hit.score > 0;
+    if (is_likely && first.decoys == 0) ++counts[first.kind];
+  }
+  LabelledTexts lines{
+      {"Within", crossLinkLine(firsts, /*is_within_protein=*/true, fdr)},
+      {"Between", crossLinkLine(firsts, /*is_within_protein=*/false, fdr)},
+      {"Single", concat(counts[LinkKind::kLinear], " linear, ", counts[LinkKind::kMonoLink],
+                        " mono-linked and ", counts[LinkKind::kLoopLink],
+                        " loop-linked spectra at ", asPercent(fdr), " FDR")}};
+  if (const std::size_t unlinked = counts[LinkKind::kNonCovalent]; unlinked > 0) {
+    lines.emplace_back(
+        "Unlinked", concat(unlinked, " spectra look like two peptides that only stick together"));
+  }
+  return lines;
 }
 
 LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
@@ -104,8 +121,7 @@ LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
   Summary summary;
   for (const SpectrumCounts& counts : search.results.counts) summary.spectra += counts;
   summary.spectra_with_hits = search.results.spectra.size();
-  for (const LinkedSpectrum& spectrum : search.results.spectra)
-    summary.hits += spectrum.matches.size();
+  summary.hits = search.results.spectra.matchCount();
   summary.decoy_proteins = search.database.decoyCount();
   summary.target_proteins = search.database.size() - summary.decoy_proteins;
   summary.contaminants = search.database.contaminantCount();
@@ -114,23 +130,18 @@ LabelledTexts linkSummaryLines(const FinishedCrosslinks& search,
   summary.selection = search.results.selection;
   LabelledTexts lines = summaryLines(summary, std::nullopt, reduction);
   if (summary.decoy_proteins > 0)
-    std::ranges::copy(acceptedLines(search), std::back_inserter(lines));
+    std::ranges::copy(acceptedLines(search.firsts, search.options.fdr), std::back_inserter(lines));
   return lines;
 }
 
-std::vector<std::string> warningsAboutLinks(const FinishedCrosslinks& search) {
-  std::vector<std::string> warnings;
-  if (search.database.decoyCount() == 0) {
-    warnings.emplace_back(
-        "without decoys no cross-link has an error rate, and every q-value is 1; leave out "
-        "-decoys:mode off");
-  } else if (std::ranges::none_of(search.results.spectra,
-                                  [&](const auto& s) { return search.isAccepted(s); })) {
-    warnings.emplace_back(
-        "no cross-link was accepted; check -crosslink:linker, the tolerances, and that no fixed "
-        "modification takes the linker's sites");
+/// The limit on hits guards the disk, so it holds only for outputs that list them.
+Settings settingsFor(const Job& job) {
+  Settings settings = job.settings;
+  if (!job.listsHits() && job.crosslinks_path.empty() && job.xifdr_path.empty() &&
+      job.xiview_path.empty()) {
+    settings.max_total_hits = 0;
   }
-  return warnings;
+  return settings;
 }
 
 }  // namespace
@@ -151,14 +162,14 @@ void writeCrosslinkOutputsEmpty(const Job& job, const Warn& warn) {
 LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, Console& console) {
   StageClock clock;
   refuseOtherFormats(job);
-  const SearchMethod method(job.settings);
+  const SearchMethod method(settingsFor(job));
   SpectrumFiles files(job.spectra_paths, method);
   UntilCorrupt spectra(files);
   const SearchSpace space = clock.time(Stage::kDatabase, [&] {
     return loadSearchSpace(job.database_paths, method, console.warner());
   });
-  const CrosslinkResults results =
-      searchCrosslinks(spectra, space, method, options, console, clock);
+  const CrosslinkResults results = searchCrosslinks(
+      spectra, space, method, options, job.outputFiles().front().second, console, clock);
 
   FileWarnings file_warnings(job, console.warner());
   for (std::size_t file = 0; file < spectra.finishedFiles(); ++file) {
@@ -166,8 +177,6 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
         {{.file = file, .is_first = true, .is_last = true, .counts = results.counts[file]}, 0, {}});
   }
   const FinishedCrosslinks search{job, options, results, method.threads()};
-  const std::vector<std::string> warnings = warningsAboutLinks(search);
-  std::ranges::for_each(warnings, console.warner());
 
   std::optional<Reduction> reduction;
   clock.time(Stage::kWriting, [&] {
@@ -186,9 +195,8 @@ LabelledTexts runCrosslinkJob(const Job& job, const CrosslinkOptions& options, C
   });
   LabelledTexts lines = linkSummaryLines(search, reduction);
   const LabelledSeconds seconds = secondsSoFar(clock);
-  writeIfAsked(job.report_path, [&](OutputFile& file) {
-    file.write(linkReportPage(search, warnings, lines, seconds));
-  });
+  writeIfAsked(job.report_path,
+               [&](OutputFile& file) { file.write(linkReportPage(search, lines, seconds)); });
   lines.emplace_back("Seconds", secondsLine(seconds));
   return lines;
 }

@@ -38,8 +38,8 @@ void drawLinkedSequences(std::string& svg, const AnnotatedPair& pair,
   constexpr double kWidestLetter = 22;
   constexpr std::array kBaselines{-16.0, 26.0};
   std::array<LinkedDescription, 2> sides;
-  sides[0].assign(pair.match.a, peptides);
-  sides[1].assign(pair.match.b, peptides);
+  sides[0].assign(pair.match, /*is_b=*/false, peptides);
+  sides[1].assign(pair.match, /*is_b=*/true, peptides);
   double before = 0;
   double after = 0;
   for (const LinkedDescription& side : sides) {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/list_item.h"
 #include "crosslinks/link_table.h"
 #include "identify/results/notation.h"
 #include "io/crosslinks/link_writers.h"
@@ -25,10 +25,12 @@ float boundedScore(float score) {
   return (1 + score / (std::abs(score) + kScoreAtThreeQuarters)) / 2;
 }
 
-bool isListed(const LinkMatch& match) { return match.kind != LinkKind::kLinear; }
+bool isListed(const LinkMatch& match) {
+  return match.kind != LinkKind::kLinear && match.kind != LinkKind::kNonCovalent;
+}
 
 std::string_view typeOf(const LinkMatch& match) {
-  if (match.isPair()) return "cross-link";
+  if (match.isCrossLink()) return "cross-link";
   return match.kind == LinkKind::kLoopLink ? "loop-link" : "mono-link";
 }
 
@@ -83,7 +85,7 @@ class HitFormat {
   void appendHit(std::string& text, const LinkedSpectrum& spectrum, std::size_t index) {
     const LinkMatch& match = spectrum.matches[index];
     const Linker& linker = search_.options.linker;
-    a_.assign(match.a, search_.peptides);
+    a_.assign(match, /*is_b=*/false, search_.peptides);
     append(text, "\t\t\t<PeptideHit score=\"", boundedScore(match.score), "\" sequence=\"",
            Markup{sequenceOf(a_, match.mono_link)}, "\" charge=\"", match.charge, '"');
     appendEvidence(text, a_.description.evidence, a_.peptide.length(), search_.database);
@@ -108,7 +110,7 @@ class HitFormat {
     appendParameter(text, "int", "matched_xlink_alpha", match.a.linked_ions);
     appendParameter(text, "int", "matched_linear_beta", match.b.plain_ions);
     appendParameter(text, "int", "matched_xlink_beta", match.b.linked_ions);
-    if (match.isPair()) {
+    if (match.isCrossLink()) {
       appendPartner(text, match);
     } else {
       appendNoPartner(text, match);
@@ -119,7 +121,7 @@ class HitFormat {
         text, "float", "delta_score",
         is_last ? 0 : boundedScore(spectrum.matches[index + 1].score) / boundedScore(match.score));
     appendParameter(text, "float", "PeptidePrefilter:score", match.score);
-    if (index == 0) appendParameter(text, "float", "q_value", spectrum.rates.q_value);
+    if (index == 0) appendParameter(text, "float", "q_value", spectrum.first.hit.q_value);
     text += "\t\t\t</PeptideHit>\n";
   }
 
@@ -129,7 +131,7 @@ class HitFormat {
   }
 
   void appendPartner(std::string& text, const LinkMatch& match) {
-    b_.assign(match.b, search_.peptides);
+    b_.assign(match, /*is_b=*/true, search_.peptides);
     const auto list = [&](std::string_view name, auto project) {
       appendParameter(text, "string", name, Markup{joined(b_.description.evidence, ",", project)});
     };
@@ -140,8 +142,8 @@ class HitFormat {
     appendParameter(text, "string", "xl_term_spec_beta", terminusOf(b_, site));
     appendParameter(text, "string", "xl_target_decoy_beta",
                     b_.spelling.is_decoy ? "decoy" : "target");
-    list("accessions_beta", [&](const Evidence& at) -> std::string_view {
-      return search_.database.protein(at.protein).accession;
+    list("accessions_beta", [&](const Evidence& at) {
+      return ListItem{search_.database.protein(at.protein).accession, ','};
     });
     list("BetaPepEv:pre", residueBefore);
     list("BetaPepEv:post", residueAfter);
@@ -173,8 +175,7 @@ class HitFormat {
   LinkedDescription b_;
 };
 
-std::vector<bool> proteinsNamedBy(std::span<const LinkedSpectrum> spectra,
-                                  const FinishedCrosslinks& search) {
+std::vector<bool> proteinsNamedBy(std::size_t input, const FinishedCrosslinks& search) {
   const ProteinDatabase& database = search.database;
   std::vector<bool> is_named(database.size());
   const auto name = [&](const LinkedPeptide& peptide) {
@@ -182,25 +183,22 @@ std::vector<bool> proteinsNamedBy(std::span<const LinkedSpectrum> spectra,
       is_named[database.firstWithAccessionOf(database.proteinAt(position))] = true;
     }
   };
-  for (const LinkedSpectrum& spectrum : spectra) {
+  const auto nameAll = [&](const LinkedSpectrum& spectrum) {
     for (const LinkMatch& match : spectrum.matches) {
       if (!isListed(match) || !isListed(spectrum.matches.front())) continue;
       name(match.a);
-      if (match.isPair()) name(match.b);
+      if (match.isCrossLink()) name(match.b);
     }
-  }
+  };
+  search.results.spectra.forEach(nameAll, input);
   return is_named;
 }
 
 }  // namespace
 
 void writeLinkIdXml(const FinishedCrosslinks& search, std::size_t input, OutputFile& file) {
-  const std::vector<LinkedSpectrum>& all = search.results.spectra;
-  const std::span<const LinkedSpectrum> spectra =
-      std::ranges::equal_range(all, input, {}, &LinkedSpectrum::file);
   std::set<int> distinct_charges;
-  for (const LinkedSpectrum& spectrum : all)
-    distinct_charges.insert(spectrum.matches.front().charge);
+  for (const FirstLink& first : search.firsts) distinct_charges.insert(first.charge);
   const std::vector charges(distinct_charges.begin(), distinct_charges.end());
 
   const SearchSpace& space = search.peptides.space();
@@ -217,8 +215,8 @@ void writeLinkIdXml(const FinishedCrosslinks& search, std::size_t input, OutputF
                       {"cross_link:mass", concat(linker.mass)},
                       {"cross_link:residue1", sitesOf(linker.end_a)},
                       {"cross_link:residue2", sitesOf(linker.end_b)}}};
-  writeIdXmlStart(run, input, proteinsNamedBy(spectra, search), file);
-  search.write(spectra, file, HitFormat(search));
+  writeIdXmlStart(run, input, proteinsNamedBy(input, search), file);
+  search.write(file, HitFormat(search), input);
   file.write(kIdXmlEnd);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <ranges>
 #include <set>
 #include <span>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "crosslinks/link_findings.h"
 #include "crosslinks/link_table.h"
 #include "io/chart.h"
 #include "io/crosslinks/link_figures.h"
@@ -31,19 +33,18 @@ struct Contact {
   std::size_t spectra = 0;
 };
 
-/// Of the accepted pairs of residues. Those with the most links come first.
-std::vector<Contact> contactsOf(const FinishedCrosslinks& search) {
+/// Of the pairs of residues that pass `fdr`. Those with the most links come first.
+std::vector<Contact> contactsOf(const FinishedCrosslinks& search, double fdr) {
   std::map<std::array<std::size_t, 2>, Contact> by_proteins;
-  for (const LinkedSpectrum& spectrum : search.results.spectra) {
-    const LinkMatch& match = spectrum.matches.front();
-    if (!search.isAcceptedLink(spectrum) || match.is_within_protein) continue;
-    const std::array<Position, 2> link = residuePairOf(match, search.peptides);
+  for (const FirstLink& first : search.firsts) {
+    if (!first.passes(LinkLevel::kResiduePairs, fdr) || first.is_within_protein) continue;
+    const std::array<Position, 2> link = first.residues;
     const std::array proteins{search.database.proteinAt(link[0]),
                               search.database.proteinAt(link[1])};
     Contact& contact = by_proteins[proteins];
     contact.proteins = proteins;
     contact.links.insert(link);
-    contact.spectra += search.isAccepted(spectrum) ? 1 : 0;
+    contact.spectra += first.passes(LinkLevel::kSpectra, fdr) ? 1 : 0;
   }
   std::vector<Contact> contacts;
   contacts.reserve(by_proteins.size());
@@ -98,11 +99,14 @@ std::string bestPairSection(const AnnotatedPair& pair, const FinishedCrosslinks&
   std::string caption;
   for (const bool is_b : {false, true}) {
     LinkedDescription side;
-    side.assign(is_b ? pair.match.b : pair.match.a, search.peptides);
-    const Evidence& at = side.description.evidence.front();
+    side.assign(pair.match, is_b, search.peptides);
+    const std::size_t protein = search.database.proteinAt(side.start);
     append(caption, is_b ? "β" : "α", " is ", Markup{side.description.sequence}, ", linked at ",
-           side.siteIn(at), " of ", Markup{search.database.protein(at.protein).accession}, ". ");
+           side.siteIn({protein, side.start - search.database.startOf(protein)}), " of ",
+           Markup{search.database.protein(protein).accession}, ". ");
   }
+  if (!search.firsts[pair.number].passes(LinkLevel::kSpectra, search.options.fdr))
+    append(caption, "It is not accepted at ", asPercent(search.options.fdr), " FDR. ");
   return section(
       "best-pair", "The best cross-link",
       concat("<figure>", pairPlot(pair, search.peptides), "<figcaption>", caption,
@@ -115,11 +119,10 @@ std::string linkScoreSection(const FinishedCrosslinks& search, bool within) {
   constexpr double kLowestShown = -5;
   std::array<std::vector<double>, 2> scores;
   double highest = 1;
-  for (const LinkedSpectrum& spectrum : search.results.spectra) {
-    const LinkMatch& match = spectrum.matches.front();
-    if (!match.isPair() || match.is_within_protein != within) continue;
-    scores[decoysIn(match, search.peptides) > 0 ? 1 : 0].push_back(match.score);
-    highest = std::max<double>(highest, match.score);
+  for (const FirstLink& first : search.firsts) {
+    if (first.kind != LinkKind::kCrossLink || first.is_within_protein != within) continue;
+    scores[first.decoys > 0 ? 1 : 0].push_back(first.hit.score);
+    highest = std::max<double>(highest, first.hit.score);
   }
   Chart chart("score", "spectra", kLowestShown, highest, kLinkHistogramSteps);
   chart.addHistogram("target", scores[0]);
@@ -130,19 +133,29 @@ std::string linkScoreSection(const FinishedCrosslinks& search, bool within) {
 
 }  // namespace
 
-std::string linkReportPage(const FinishedCrosslinks& search, std::span<const std::string> warnings,
-                           const LabelledTexts& counts, const LabelledSeconds& stage_seconds) {
-  std::string html =
-      concat(pageStart(search.job, warnings), section("summary", "Summary", table(counts)));
-  const std::vector<Contact> contacts = contactsOf(search);
-  if (!contacts.empty())
-    html +=
-        section("link-map", "The most linked proteins", contactCircle(contacts, search.database));
+std::string linkReportPage(const FinishedCrosslinks& search, const LabelledTexts& counts,
+                           const LabelledSeconds& stage_seconds) {
+  std::string html = concat(pageStart(search.job, search.results.warnings),
+                            section("summary", "Summary", table(counts)));
+  // A small complex has too few links to show the usual FDR, however good they are.
+  const std::optional<double> nearest =
+      nearestFdr(search.firsts, {.is_within_protein = false, .level = LinkLevel::kResiduePairs},
+                 search.options.fdr);
+  const double fdr = nearest.value_or(search.options.fdr);
+  const std::string level = concat(
+      "<p>",
+      nearest ? concat("None was accepted at ", asPercent(search.options.fdr), " FDR. ") : "",
+      "These pairs of residues pass an FDR of ", asPercent(fdr), ".</p>\n");
+  const std::vector<Contact> contacts = contactsOf(search, fdr);
+  if (!contacts.empty()) {
+    html += section("link-map", "The most linked proteins",
+                    level + contactCircle(contacts, search.database));
+  }
   if (search.results.best_pair) html += bestPairSection(*search.results.best_pair, search);
   append(html,
          section("links", "Links between proteins",
                  contacts.empty() ? "<p>None was accepted.</p>\n"
-                                  : contactTable(contacts, search.database)),
+                                  : level + contactTable(contacts, search.database)),
          linkScoreSection(search, /*within=*/true), linkScoreSection(search, /*within=*/false),
          timeSection(stage_seconds), settingsSection(search.job), kPageEnd);
   return html;

@@ -44,16 +44,14 @@ std::string linkTableHeader() {
 void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file) {
   LinkTable table(search.peptides, search.job.shownSpectraPaths());
   file.write(linkTableHeader());
-  search.write(search.results.spectra, file,
-               [table](const LinkedSpectrum& spectrum, std::string& text) mutable {
-                 for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
-                   if (!spectrum.matches[i].isPair()) continue;
-                   table.forEachCell(spectrum, i, [&](std::string_view, const auto& value) {
-                     appendCell(text, value);
-                   });
-                   endRow(text);
-                 }
-               });
+  search.write(file, [table](const LinkedSpectrum& spectrum, std::string& text) mutable {
+    for (std::size_t i = 0; i < spectrum.matches.size(); ++i) {
+      if (!spectrum.matches[i].isCrossLink()) continue;
+      table.forEachCell(spectrum, i,
+                        [&](std::string_view, const auto& value) { appendCell(text, value); });
+      endRow(text);
+    }
+  });
 }
 
 void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
@@ -61,24 +59,23 @@ void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
                        search.job.shownSpectraPaths());
   file.write(headerOf([&](auto visit) { table.forEachColumn(visit); }));
   const bool has_decoys = search.database.decoyCount() > 0;
-  search.write(
-      search.results.spectra, file, [&](const LinkedSpectrum& spectrum, std::string& text) {
-        const LinkMatch& first = spectrum.matches.front();
-        if (first.isPair()) return;
-        LinkedDescription side;
-        side.assign(first.a, search.peptides);
-        const Match match = asShiftedPeptide(first, side, spectrum.header, search.options.linker);
-        const PreparedSpectrum header{spectrum.header, {}};
-        table.forEachCell({spectrum.file,
-                           0,
-                           header,
-                           {&match, 1},
-                           {&side.description, 1},
-                           spectrum.rates,
-                           has_decoys},
-                          0, [&](std::string_view, const auto& value) { appendCell(text, value); });
-        endRow(text);
-      });
+  search.write(file, [&](const LinkedSpectrum& spectrum, std::string& text) {
+    const LinkMatch& first = spectrum.matches.front();
+    if (!first.isSingle()) return;
+    LinkedDescription side;
+    side.assign(first, /*is_b=*/false, search.peptides);
+    const Match match = asShiftedPeptide(first, side, spectrum.header, search.options.linker);
+    const PreparedSpectrum header{spectrum.header, {}};
+    table.forEachCell({spectrum.file,
+                       0,
+                       header,
+                       {&match, 1},
+                       {&side.description, 1},
+                       spectrum.first.hit,
+                       has_decoys},
+                      0, [&](std::string_view, const auto& value) { appendCell(text, value); });
+    endRow(text);
+  });
 }
 
 }  // namespace prefilter

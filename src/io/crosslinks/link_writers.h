@@ -1,14 +1,12 @@
 // The outputs of a cross-link search. All throw CannotWrite.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/parallel.h"
 #include "crosslinks/link_error_rates.h"
 #include "crosslinks/search.h"
 #include "io/job.h"
@@ -24,39 +22,17 @@ struct FinishedCrosslinks {
   unsigned threads = 1;
   const LinkablePeptides& peptides = *results.peptides;
   const ProteinDatabase& database = peptides.space().database;
+  const FirstLinks& firsts = results.spectra.firstLinks();
 
-  [[nodiscard]] bool isWithinFdr(float q_value) const {
-    return q_value <= static_cast<float>(options.fdr);
-  }
-  /// Whether the spectrum's first match is a cross-link of two targets within the FDR.
-  [[nodiscard]] bool isAccepted(const LinkedSpectrum& spectrum) const {
-    return isWithinFdr(spectrum.rates.q_value) && isAcceptable(spectrum.matches.front());
-  }
-  /// The same for its pair of residues.
-  [[nodiscard]] bool isAcceptedLink(const LinkedSpectrum& spectrum) const {
-    return isWithinFdr(spectrum.link_q_value) && isAcceptable(spectrum.matches.front());
-  }
-  [[nodiscard]] bool isAcceptable(const LinkMatch& match) const {
-    return match.isPair() && match.score > 0 && decoysIn(match, peptides) == 0;
-  }
-
-  /// Writes what `format(spectrum, text)` appends for each. Every thread has its own copy of it.
+  /// Writes what `format(spectrum, text)` appends for each spectrum of one input, or else of all.
+  /// Every thread has its own copy of it.
   template <typename Format>
-  void write(std::span<const LinkedSpectrum> spectra, OutputFile& file,
-             const Format& format) const {
-    constexpr std::size_t kSpectraPerBlock = 256;
+  void write(OutputFile& file, const Format& format,
+             std::optional<std::size_t> input = std::nullopt) const {
     std::vector<Format> formats(threads, format);
-    std::vector<std::string> texts(threads);
-    const auto formatBlock = [&](std::size_t block, unsigned worker) {
-      const auto rest = spectra.subspan(block * kSpectraPerBlock);
-      texts[worker].clear();
-      for (const LinkedSpectrum& spectrum : rest.first(std::min(rest.size(), kSpectraPerBlock))) {
-        formats[worker](spectrum, texts[worker]);
-      }
-    };
-    parallelThenInOrder((spectra.size() + kSpectraPerBlock - 1) / kSpectraPerBlock, threads,
-                        formatBlock,
-                        [&](std::size_t, unsigned worker) { file.write(texts[worker]); });
+    results.spectra.format([&](const LinkedSpectrum& spectrum, std::string& text,
+                               unsigned worker) { formats[worker](spectrum, text); },
+                           [&](std::string_view text) { file.write(text); }, input);
   }
 };
 
@@ -80,7 +56,7 @@ void writeXiViewTable(const FinishedCrosslinks& search, OutputFile& file);
 void writeLinkIdXml(const FinishedCrosslinks& search, std::size_t input, OutputFile& file);
 
 /// `counts` are the lines of the log's summary.
-std::string linkReportPage(const FinishedCrosslinks& search, std::span<const std::string> warnings,
-                           const LabelledTexts& counts, const LabelledSeconds& stage_seconds);
+std::string linkReportPage(const FinishedCrosslinks& search, const LabelledTexts& counts,
+                           const LabelledSeconds& stage_seconds);
 
 }  // namespace prefilter

@@ -1,6 +1,5 @@
 // The CSV files of xiFDR and xiVIEW. One set of column names suits both: see CSVinFDR.java in the
 // source of xiFDR, and NoPeakListsCsvParser.py in that of xi-mzidentml-converter.
-#include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <filesystem>
@@ -8,12 +7,13 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
 #include "crosslinks/link_table.h"
 #include "io/crosslinks/link_writers.h"
+#include "io/crosslinks/xi_names.h"
 #include "io/escaping.h"
-#include "peptides/decoy_pairs.h"
 
 namespace prefilter {
 namespace {
@@ -23,19 +23,6 @@ void appendCsvText(std::string& row, std::string_view text) {
   row += '"';
   for (const char c : concat(Cell{text})) row.append(c == '"' ? 2 : 1, c);
   row += '"';
-}
-
-/// xiFDR shortens "sp|P04050|RPB1_YEAST" to "P04050", but not behind a decoy's prefix, and would
-/// then not know the decoy's target. Semicolons part its lists.
-std::string xiAccession(std::string_view accession) {
-  if (const std::size_t end = accession.find('|', 3);
-      (accession.starts_with("sp|") || accession.starts_with("tr|")) &&
-      end != std::string_view::npos) {
-    accession = accession.substr(3, end - 3);
-  }
-  std::string name(accession);
-  std::ranges::replace(name, ';', '_');
-  return name;
 }
 
 /// xi takes each capital for a residue, and what follows it for its modification.
@@ -57,20 +44,18 @@ void appendXiSequence(std::string& row, const LinkedDescription& side, double mo
   appendName(symbols.back());
 }
 
-void appendXiPeptide(std::string& row, const LinkMatch& match, const LinkedPeptide& peptide,
-                     const LinkablePeptides& peptides) {
+void appendXiPeptide(std::string& row, const LinkMatch& match, bool is_b,
+                     const LinkablePeptides& peptides, std::span<const std::string> names) {
   const SearchSpace& space = peptides.space();
   LinkedDescription side;
-  side.assign(peptide, peptides);
+  side.assign(match, is_b, peptides);
   const bool is_decoy = side.spelling.is_decoy;
   row += ',';
   appendXiSequence(row, side, match.mono_link, space.alphabet);
-  append(row, ',', peptide.site.value_or(0) + 1, ',', is_decoy ? "true" : "false", ',');
+  append(row, ',', side.placed.site.value_or(0) + 1, ',', is_decoy ? "true" : "false", ',');
   std::string proteins;
   appendJoined(proteins, side.description.evidence, ";", [&](const Evidence& at) {
-    const std::size_t target = peptides.familyOf(at.protein);
-    return concat(is_decoy ? "REV_" : "",
-                  xiAccession(untaggedAccession(space.database.protein(target), space.decoys)));
+    return concat(is_decoy ? "REV_" : "", names[peptides.familyOf(at.protein)]);
   });
   appendCsvText(row, proteins);
   row += ',';
@@ -78,22 +63,22 @@ void appendXiPeptide(std::string& row, const LinkMatch& match, const LinkedPepti
                [](const Evidence& at) { return at.start + 1; });
 }
 
-void writeXiTable(const FinishedCrosslinks& search, bool only_accepted, OutputFile& file) {
-  const std::span<const LinkedSpectrum> spectra = search.results.spectra;
+void writeXiTable(const FinishedCrosslinks& search, XiReader reader, OutputFile& file) {
+  const std::vector<std::string> names = xiProteinNames(search.peptides, reader);
   file.write(kXiHeader);
-  search.write(spectra, file, [&](const LinkedSpectrum& spectrum, std::string& row) {
+  search.write(file, [&](const LinkedSpectrum& spectrum, std::string& row) {
     const LinkMatch& match = spectrum.matches.front();
-    if (only_accepted ? !search.isAccepted(spectrum) : !match.isPair()) return;
+    const bool is_accepted = spectrum.first.passes(LinkLevel::kSpectra, search.options.fdr);
+    if (reader == XiReader::kView ? !is_accepted : !match.isCrossLink()) return;
     const SpectrumHeader& header = spectrum.header;
-    append(row, &spectrum - spectra.data() + 1, ',');
+    append(row, spectrum.number + 1, ',');
     appendCsvText(row,
                   std::filesystem::path(search.job.spectra_paths[spectrum.file]).stem().string());
     row += ',';
     appendCsvText(row, header.scan.empty() ? header.native_id : header.scan);
     append(row, ",1,", withDecimals(match.score, 4), ',', match.charge, ',', header.precursor_mz,
            ',', search.options.linker.name, ',', withDecimals(search.options.linker.mass, 6));
-    appendXiPeptide(row, match, match.a, search.peptides);
-    appendXiPeptide(row, match, match.b, search.peptides);
+    for (const bool is_b : {false, true}) appendXiPeptide(row, match, is_b, search.peptides, names);
     row += ',';
     appendCsvText(row, header.title);
     append(row, ',', header.precursor_number + 1);
@@ -107,11 +92,11 @@ void writeXiTable(const FinishedCrosslinks& search, bool only_accepted, OutputFi
 }  // namespace
 
 void writeXiFdrTable(const FinishedCrosslinks& search, OutputFile& file) {
-  writeXiTable(search, /*only_accepted=*/false, file);
+  writeXiTable(search, XiReader::kFdr, file);
 }
 
 void writeXiViewTable(const FinishedCrosslinks& search, OutputFile& file) {
-  writeXiTable(search, /*only_accepted=*/true, file);
+  writeXiTable(search, XiReader::kView, file);
 }
 
 }  // namespace prefilter
