@@ -57,12 +57,14 @@ struct OccurrenceOrder {
 template <typename Visit>
 __device__ DigestionLosses forEachOwnOccurrence(const DeviceProteins& proteins, Partition partition,
                                                 Visit visit) {
-  if (threadInGrid() >= proteins.residues.size()) return {};
-  return forEachOccurrenceFrom(&proteins.residues[threadInGrid()], *proteins.rule, partition,
-                               [&](std::span<const Symbol> symbols, Mass mass) {
-                                 if (proteins.filter == nullptr || proteins.filter->holds(mass))
-                                   visit(symbols, mass);
-                               });
+  DigestionLosses losses;
+  if (threadInGrid() >= proteins.residues.size()) return losses;
+  forEachOccurrenceFrom(&proteins.residues[threadInGrid()], *proteins.rule, proteins.channels,
+                        partition, losses, [&](std::span<const Symbol> symbols, Mass mass) {
+                          if (proteins.filter == nullptr || proteins.filter->holds(mass))
+                            visit(symbols, mass);
+                        });
+  return losses;
 }
 
 __global__ void countOccurrencesKernel(DeviceProteins proteins, PeptideCount* by_bucket,

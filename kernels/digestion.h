@@ -14,6 +14,7 @@ namespace prefilter::gpu {
 
 struct DeviceProteins {
   const DigestRule* rule;
+  std::span<const Channel> channels;
   /// Null for all masses.
   const MassFilter* filter;
   /// As ProteinDatabase has them.

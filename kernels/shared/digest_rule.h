@@ -1,66 +1,40 @@
-// Digestion as a GPU needs it: a thread for each residue, and no state that threads share. It gives
-// exactly the occurrences of the host's PeptideWalker, and runs on the host too, for the tests.
+// The one definition of digestion, for the host and for the GPU. It takes one residue at a time as
+// the start of peptides, so that threads share no state.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "base/host_device.h"
 #include "base/mass.h"
 #include "kernels/shared/peptide_counts.h"
+#include "kernels/shared/protease.h"
 #include "kernels/shared/row_rule.h"
+#include "kernels/shared/site_choices.h"
 
 namespace prefilter {
 
-/// The symbols that may stand at a residue or a terminus.
-struct SiteChoices {
-  Symbol standard = 0;
-  std::uint8_t variable_count = 0;
-  std::array<Symbol, 255> variable{};
+struct ModificationLimits {
+  std::size_t max_variable_modifications = 2;
+  /// At least 1, for each channel. Those with fewer modifications come first, and so are kept.
+  std::size_t max_modified_peptides = 4096;
 };
 
-/// A search space but for its proteins. Plain data, so that it can be copied to a GPU.
+/// A search space but for its proteins and channels. Plain data, so that it can be copied to a GPU.
 struct DigestRule {
-  static constexpr std::uint32_t kLetterCount = 26;
-  static constexpr std::uint32_t kMostResidues = 255;
-  using ByLetter = std::array<SiteChoices, kLetterCount>;
-
+  Protease protease;
+  ModificationLimits limits;
   SymbolMasses masses{};
   Mass water = 0;
   /// A bit for each letter.
   std::uint32_t known_masses = 0;
-  ByLetter residues{};
-  /// The index is 1 for a protein's terminus.
-  std::array<ByLetter, 2> n_termini{};
-  std::array<ByLetter, 2> c_termini{};
-  /// By the two letters before a bond, a bit for each letter after it that makes it a cut.
-  std::array<std::array<std::uint32_t, kLetterCount>, kLetterCount + 1> cuts{};
-  bool is_semi_specific = false;
-  bool clips_methionine = false;
-  std::uint32_t missed_cleavages = 0;
-  std::uint32_t min_length = 0;
-  std::uint32_t max_length = 0;
-  std::uint32_t max_modifications = 0;
-  std::uint32_t max_modified_peptides = 1;
   /// As Alphabet::variableShift().
   MassRange variable_shift;
-
-  /// kLetterCount for the end of a chain.
-  PREFILTER_HOST_DEVICE static std::uint32_t letterOf(char residue) {
-    return std::min(static_cast<std::uint32_t>(residue - 'A'), +kLetterCount);
-  }
-  PREFILTER_HOST_DEVICE static bool endsChain(char residue) {
-    return letterOf(residue) == kLetterCount;
-  }
-  [[nodiscard]] PREFILTER_HOST_DEVICE bool startsProtein(const char* residue) const {
-    return endsChain(residue[-1]) ||
-           (clips_methionine && residue[-1] == 'M' && endsChain(residue[-2]));
-  }
-  [[nodiscard]] PREFILTER_HOST_DEVICE bool cutsBefore(const char* residue) const {
-    return (cuts[letterOf(residue[-2])][letterOf(residue[-1])] >> letterOf(*residue) & 1) != 0;
-  }
+  /// How many of a peptide's cuts its variable modifications could block.
+  std::size_t blockable_cuts = 0;
 };
 
 /// Which slivers of the mass axis are wanted. They are 8 mDa wide, and divide the buckets.
@@ -84,24 +58,22 @@ struct MassFilter {
 /// site and choice. The symbols are all the state that it needs.
 struct ModificationOdometer {
   const DigestRule& rule;
-  const char* residues;
+  const Channel& channel;
+  Stretch peptide;
   std::span<Symbol> symbols;
   /// Those of the symbols that have variable choices, ascending.
   std::span<const std::uint16_t> sites;
-  const SiteChoices& n_terminus;
-  const SiteChoices& c_terminus;
   Mass mass;
 
   /// After the last way it returns false, and leaves the peptide plain.
   PREFILTER_HOST_DEVICE bool advance() {
     std::size_t lifted = 0;
     for (std::size_t i = sites.size(); i-- > 0;) {
-      const SiteChoices& choices = choicesAt(sites[i]);
+      const SiteChoices& choices = channel.at(peptide, sites[i]);
       if (symbols[sites[i]] == choices.standard) continue;
-      std::uint32_t next = 1;
-      while (choices.variable[next - 1] != symbols[sites[i]]) ++next;
+      const std::uint32_t next = choices.indexOf(symbols[sites[i]]) + 1;
       const bool has_next = next < choices.variable_count;
-      set(sites[i], has_next ? choices.variable[next] : choices.standard);
+      set(sites[i], has_next ? choices.variable_symbols[next] : choices.standard);
       lifted += has_next ? 0 : 1;
       if (i + lifted < sites.size()) return giveFirstChoices(sites.subspan(i + 1, lifted));
     }
@@ -109,30 +81,43 @@ struct ModificationOdometer {
   }
 
   PREFILTER_HOST_DEVICE void makePlain() {
-    for (const std::size_t site : sites) set(site, choicesAt(site).standard);
+    for (const std::size_t site : sites) set(site, channel.at(peptide, site).standard);
   }
 
   [[nodiscard]] PREFILTER_HOST_DEVICE std::size_t mostModifications() const {
-    return std::min<std::size_t>(sites.size(), rule.max_modifications);
+    return std::min(sites.size(), rule.limits.max_variable_modifications);
   }
 
  private:
-  [[nodiscard]] PREFILTER_HOST_DEVICE const SiteChoices& choicesAt(std::size_t site) const {
-    if (site == 0) return n_terminus;
-    if (site + 1 == symbols.size()) return c_terminus;
-    return rule.residues[DigestRule::letterOf(residues[site - 1])];
-  }
-
   PREFILTER_HOST_DEVICE void set(std::size_t site, Symbol symbol) {
     mass += rule.masses[symbol] - rule.masses[symbols[site]];
     symbols[site] = symbol;
   }
 
   PREFILTER_HOST_DEVICE bool giveFirstChoices(std::span<const std::uint16_t> chosen) {
-    for (const std::size_t site : chosen) set(site, choicesAt(site).variable[0]);
+    for (const std::size_t site : chosen) set(site, channel.at(peptide, site).variable_symbols[0]);
     return true;
   }
 };
+
+/// Whether a modified peptide is none of the search: its modifications block a cut that it needs or
+/// too few of those within it, or one of the `earlier` channels has it too.
+PREFILTER_HOST_DEVICE inline bool isLeftOut(const DigestRule& rule,
+                                            std::span<const Channel> earlier, Stretch peptide,
+                                            std::span<const Symbol> symbols) {
+  const Protease& protease = rule.protease;
+  if (rule.blockable_cuts > 0 &&
+      (!protease.allowsEnds(peptide.first, symbols) ||
+       protease.missedCleavages(peptide.first, symbols) > protease.options.missed_cleavages)) {
+    return true;
+  }
+  // NOLINTNEXTLINE(readability-use-anyofallof): a GPU cannot call the ranges library
+  for (const Channel& channel : earlier) {
+    if (channel.modificationsOf(peptide, symbols) <= rule.limits.max_variable_modifications)
+      return true;
+  }
+  return false;
+}
 
 /// Calls `visit(symbols, mass)` for the modified peptides within `partition`, of a plain one.
 /// Returns false if the limit left some out.
@@ -145,11 +130,9 @@ PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partit
       bucketOf(odometer.mass + most * rule.variable_shift.low) >= partition.end) {
     return true;
   }
-  for (std::uint32_t left = rule.max_modified_peptides; left > 0; --left) {
-    const std::size_t bucket = bucketOf(odometer.mass);
-    if (bucket >= partition.begin && bucket < partition.end) {
+  for (std::size_t left = rule.limits.max_modified_peptides; left > 0; --left) {
+    if (partition.holds(odometer.mass))
       visit(std::span<const Symbol>(odometer.symbols), odometer.mass);
-    }
     if (most == 0 || !odometer.advance()) return true;
   }
   odometer.makePlain();
@@ -158,7 +141,7 @@ PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partit
 
 /// Where a growing peptide can be modified.
 struct VariableSites {
-  std::array<std::uint16_t, DigestRule::kMostResidues + 2> places;
+  std::array<std::uint16_t, kLongestPeptide + 2> places;
 
   /// Notes a place after the first `kept`, if it has variable choices. Returns how many there are.
   PREFILTER_HOST_DEVICE std::uint32_t add(std::uint32_t kept, std::uint32_t place,
@@ -168,57 +151,80 @@ struct VariableSites {
   }
 };
 
-/// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at `first`,
-/// which is any character of a database's residues.
+/// forEachOccurrenceFrom() for the last of `channels`. `is_specific` tells of the N-terminal end.
 template <typename Visit>
-PREFILTER_HOST_DEVICE DigestionLosses forEachOccurrenceFrom(const char* first,
-                                                            const DigestRule& rule,
-                                                            Partition partition, Visit visit) {
-  DigestionLosses losses;
-  if (DigestRule::endsChain(*first)) return losses;
-  const bool starts_protein = rule.startsProtein(first);
-  const bool is_specific = starts_protein || rule.cutsBefore(first);
-  if (!is_specific && !rule.is_semi_specific) return losses;
+PREFILTER_HOST_DEVICE void growPeptide(const char* first, bool is_specific, const DigestRule& rule,
+                                       std::span<const Channel> channels, Partition partition,
+                                       DigestionLosses& losses, Visit visit) {
+  const DigestionOptions& options = rule.protease.options;
+  const Channel& channel = channels.back();
+  const std::span<const Channel> earlier = channels.first(channels.size() - 1);
+  const bool may_leave_out = rule.blockable_cuts > 0 || !earlier.empty();
+  const bool has_enzyme = options.specificity != Specificity::kNone;
+  const bool ends_anywhere = is_specific && options.specificity != Specificity::kFull;
+  const auto min_length = static_cast<std::uint32_t>(options.min_length);
+  const auto max_length = static_cast<std::uint32_t>(options.max_length);
+  const auto most_cuts = static_cast<std::uint32_t>(options.missed_cleavages + rule.blockable_cuts);
 
-  const SiteChoices& n_terminus =
-      rule.n_termini[starts_protein ? 1 : 0][DigestRule::letterOf(*first)];
-  std::array<Symbol, DigestRule::kMostResidues + 2> symbols;
+  const bool starts_protein = options.startsProtein(first);
+  const SiteChoices& n_terminus = channel.at({first, 1, starts_protein}, 0);
+  std::array<Symbol, kLongestPeptide + 2> symbols;
   symbols[0] = n_terminus.standard;
   Mass mass = rule.water + rule.masses[n_terminus.standard];
   VariableSites sites;
   std::uint32_t site_count = sites.add(0, 0, n_terminus);
   std::uint32_t letters = 0;
-  for (std::uint32_t length = 1, cuts = 0;
-       length <= rule.max_length && cuts <= rule.missed_cleavages; ++length) {
-    const std::uint32_t letter = DigestRule::letterOf(first[length - 1]);
+  for (std::uint32_t length = 1, cuts = 0; length <= max_length && cuts <= most_cuts; ++length) {
+    const std::size_t letter = letterIndex(first[length - 1]);
+    const SiteChoices& residue = channel.residues[letter];
     letters |= 1U << letter;
-    symbols[length] = rule.residues[letter].standard;
-    mass += rule.masses[symbols[length]];
-    site_count = sites.add(site_count, length, rule.residues[letter]);
+    mass += rule.masses[residue.standard];
+    symbols[length] = residue.standard;
+    site_count = sites.add(site_count, length, residue);
 
-    const bool ends_protein = DigestRule::endsChain(first[length]);
-    const bool is_cut = ends_protein || rule.cutsBefore(first + length);
-    cuts += is_cut ? 1 : 0;
-    if (length >= rule.min_length && (is_cut || (is_specific && rule.is_semi_specific))) {
-      const SiteChoices& c_terminus = rule.c_termini[ends_protein ? 1 : 0][letter];
+    const bool ends_protein = first[length] == kChainEnd;
+    const bool is_cut = has_enzyme && rule.protease.cleavage.cutsBefore(first + length);
+    if (length >= min_length && (ends_anywhere || is_cut || ends_protein)) {
+      const Stretch peptide{first, length, starts_protein, ends_protein};
+      const SiteChoices& c_terminus = channel.c_termini[ends_protein ? 1 : 0][letter];
       symbols[length + 1] = c_terminus.standard;
       const ModificationOdometer odometer{
           rule,
-          first,
+          channel,
+          peptide,
           {symbols.data(), length + 2},
           {sites.places.data(), sites.add(site_count, length + 1, c_terminus)},
-          n_terminus,
-          c_terminus,
           mass + rule.masses[c_terminus.standard]};
+      const auto offer = [&](std::span<const Symbol> modified, Mass its_mass) {
+        if (!may_leave_out || !isLeftOut(rule, earlier, peptide, modified))
+          visit(modified, its_mass);
+      };
       if ((letters & ~rule.known_masses) != 0) {
-        ++losses.unknown_mass;
-      } else if (!forEachModified(odometer, partition, visit)) {
+        losses.unknown_mass += earlier.empty() && cuts <= options.missed_cleavages ? 1 : 0;
+      } else if (!forEachModified(odometer, partition, offer)) {
         ++losses.capped;
       }
     }
     if (ends_protein) break;
+    cuts += is_cut ? 1 : 0;
   }
-  return losses;
+}
+
+/// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at `first`,
+/// which is any character of a database's residues. Adds what it leaves out to `losses`.
+template <typename Visit>
+PREFILTER_HOST_DEVICE void forEachOccurrenceFrom(const char* first, const DigestRule& rule,
+                                                 std::span<const Channel> channels,
+                                                 Partition partition, DigestionLosses& losses,
+                                                 Visit visit) {
+  if (*first == kChainEnd) return;
+  const DigestionOptions& options = rule.protease.options;
+  const bool is_specific = options.specificity == Specificity::kNone ||
+                           options.startsProtein(first) || rule.protease.cleavage.cutsBefore(first);
+  if (!is_specific && options.specificity == Specificity::kFull) return;
+  for (std::size_t count = 1; count <= channels.size(); ++count) {
+    growPeptide(first, is_specific, rule, channels.first(count), partition, losses, visit);
+  }
 }
 
 }  // namespace prefilter

@@ -42,7 +42,7 @@ struct BondNote {
   /// What moving a shift past the bond gains.
   float gain;
   std::uint16_t basic_before;
-  std::uint16_t labile_before;
+  std::uint16_t phosphates_before;
   /// A bit for each series that has an ion here.
   std::uint16_t series;
   /// Not of this bond: entry i of the list of bonds whose ion may have a peak.
@@ -64,10 +64,10 @@ struct IonScratch {
   BondNote* bonds;
   IonWithPeak* ions;
 
-  /// Each ion may have one peak with the shift and one without. Two of the symbols are termini,
-  /// and there is one bond fewer than residues.
-  static constexpr std::size_t ionsFor(std::size_t symbols, std::size_t series) {
-    return 2 * series * (symbols - 3);
+  /// Each ion may have one peak with the shift and one without, and as many without its labile
+  /// modifications. Two of the symbols are termini, and there is one bond fewer than residues.
+  static constexpr std::size_t ionsFor(std::size_t symbols, std::size_t series, bool are_labile) {
+    return (are_labile ? 4 : 2) * series * (symbols - 3);
   }
 };
 
@@ -109,7 +109,7 @@ class IonScorer {
     float gain = 0;
     for (std::size_t site = 0; site < length_; ++site) {
       gain += bonds_[site].gain;
-      bonds_[site].site_score = (allows(hypothesis.sites, site) ? 0 : kBelowAllScores) + gain;
+      bonds_[site].site_score = sitePrior(hypothesis, site) + gain;
       if (site == 0 || siteScore(site) > siteScore(best.site)) best = {site, gain};
     }
     if (hypothesis.sites == kAnySite && best.gain < 0) best.site = ShiftPlace::kNoSite;
@@ -148,6 +148,9 @@ class IonScorer {
   /// In squared tolerances: the variance of errors that says nothing, which two ions are taken to
   /// have.
   static constexpr float kPlainVariance = 0.15F;
+  /// Glycine has 57.
+  static constexpr double kLightestResidueDaltons = 50;
+  static constexpr float kLostTerminalResiduePrior = -1;
 
   struct WeightedSum {
     const CueValues& weights;
@@ -174,17 +177,18 @@ class IonScorer {
   PREFILTER_HOST_DEVICE void noteBonds() {
     double daltons = 0;
     int basic = 0;
-    int labile = 0;
+    int phosphates = 0;
     int variable = 0;
     for (std::size_t i = 0; i < length_ + 2; ++i) {
       const SymbolTraits& traits = traitsAt(i);
       daltons += traits.daltons;
       basic += traits.is_basic ? 1 : 0;
-      labile += traits.loses_phosphoric_acid ? 1 : 0;
+      has_labile_ |= traits.labile_daltons != 0;
+      phosphates += traits.loses_phosphoric_acid ? 1 : 0;
       variable += traits.is_variable ? 1 : 0;
       bonds_[i].daltons_before = daltons;
       bonds_[i].basic_before = static_cast<std::uint16_t>(basic);
-      bonds_[i].labile_before = static_cast<std::uint16_t>(labile);
+      bonds_[i].phosphates_before = static_cast<std::uint16_t>(phosphates);
     }
     variable_modifications_ = variable;
   }
@@ -200,14 +204,41 @@ class IonScorer {
   PREFILTER_HOST_DEVICE void matchIons(double shift) {
     ion_count_ = unshifted_ions_;
     for (std::size_t series = 0; series < series_.count; ++series) matchSeries(series, shift);
+    // An ion without its labile modifications is the same wherever they lay. Whole ions count
+    // beside those, and take peaks after them, so that only they tell the sites.
+    for (std::size_t series = 0; has_labile_ && series < series_.count; ++series) {
+      for (std::size_t bond = 1; bond < length_; ++bond) {
+        if (lossOf(series, bond) != 0)
+          addIfMatched(series, bond, wholeMz(series, bond, shift), shift != 0);
+      }
+    }
   }
 
+  [[nodiscard]] PREFILTER_HOST_DEVICE double wholeMz(std::size_t series, std::size_t bond,
+                                                     double shift) const {
+    const double start = series_.series[series].offset + shift;
+    return series_.series[series].terminus == kNTerminus
+               ? start + bonds_[bond].daltons_before
+               : start + bonds_[length_ + 1].daltons_before - bonds_[bond].daltons_before;
+  }
+
+  /// The daltons of the labile modifications that an ion may lack. Electrons leave them on.
+  [[nodiscard]] PREFILTER_HOST_DEVICE double lossOf(std::size_t series, std::size_t bond) const {
+    if (!has_labile_ || !series_.series[series].has_preferences) return 0;
+    const bool from_n = series_.series[series].terminus == kNTerminus;
+    double daltons = 0;
+    for (std::size_t i = from_n ? 0 : bond + 1; i <= (from_n ? bond : length_ + 1); ++i) {
+      daltons += traitsAt(i).labile_daltons;
+    }
+    return daltons;
+  }
+
+  /// Without their labile modifications.
   PREFILTER_HOST_DEVICE void matchSeries(std::size_t series, double shift) {
     const Terminus terminus = series_.series[series].terminus;
-    const double sign = terminus == kNTerminus ? 1 : -1;
-    const double start = series_.series[series].offset + shift +
-                         (terminus == kNTerminus ? 0 : bonds_[length_ + 1].daltons_before);
-    const auto mzAt = [&](std::size_t bond) { return start + sign * bonds_[bond].daltons_before; };
+    const auto mzAt = [&](std::size_t bond) {
+      return wholeMz(series, bond, shift) - lossOf(series, bond);
+    };
     // Without a branch, since no processor can predict which ions have a peak.
     std::size_t count = 0;
     for (std::size_t bond = 1; bond < length_; ++bond) {
@@ -218,12 +249,12 @@ class IonScorer {
       const std::size_t bond = bonds_[i].listed;
       addIfMatched(series, bond, mzAt(bond), shift != 0);
     }
-    if (bonds_[length_].labile_before == 0 || !series_.series[series].has_preferences) return;
+    if (bonds_[length_].phosphates_before == 0 || !series_.series[series].has_preferences) return;
     // An ion that has lost phosphoric acid stands in for the whole one, where that has no peak.
     for (std::size_t bond = 1; bond < length_; ++bond) {
       const double mz = mzAt(bond);
       if (peaks_.mayHave(mz - kPhosphoricAcidDaltons) &&
-          holds(&BondNote::labile_before, terminus, bond) &&
+          holds(&BondNote::phosphates_before, terminus, bond) &&
           peaks_.find(mz, terminus).reading == nullptr) {
         addIfMatched(series, bond, mz - kPhosphoricAcidDaltons, shift != 0);
       }
@@ -250,8 +281,21 @@ class IonScorer {
   }
 
   [[nodiscard]] PREFILTER_HOST_DEVICE bool allows(SiteSet sites, std::size_t site) const {
-    return sites == kAnySite ||
-           (sites & (traitsAt(site + 1).site | (site == 0 ? kFirstResidue : 0))) != 0;
+    if (sites == kAnySite) return true;
+    if (site + 1 == length_ && (sites & kNotLastResidue) != 0) return false;
+    return (sites & (traitsAt(site + 1).site | (site == 0 ? kFirstResidue : 0))) != 0;
+  }
+
+  /// A shift may take a residue away only at an end, where it means a shorter peptide.
+  [[nodiscard]] PREFILTER_HOST_DEVICE float sitePrior(const Hypothesis& hypothesis,
+                                                      std::size_t site) const {
+    if (!allows(hypothesis.sites, site)) return kBelowAllScores;
+    if (hypothesis.shift > 0) return 0;
+    const bool is_last = site + 1 == length_;
+    const double daltons = bonds_[site + (is_last ? 2 : 1)].daltons_before -
+                           (site == 0 ? 0 : bonds_[site].daltons_before);
+    if (daltons + hypothesis.shift >= kLightestResidueDaltons) return 0;
+    return site == 0 || is_last ? kLostTerminalResiduePrior : kBelowAllScores;
   }
 
   /// Moving the site past a bond takes the shift from its N-terminal ion to its C-terminal one. The
@@ -308,9 +352,12 @@ class IonScorer {
         addOwnCues(ion, sum);
       }
       const auto bit = static_cast<std::uint16_t>(1U << ion.series);
+      // A bond's second ion of one series lengthens no run.
+      const unsigned fresh = bit & ~unsigned{bonds_[ion.bond].series};
       bonds_[ion.bond].series |= bit;
-      const int neighbours =
-          ((bonds_[ion.bond - 1].series & bit) + (bonds_[ion.bond + 1].series & bit)) >> ion.series;
+      const unsigned neighbours =
+          ((bonds_[ion.bond - 1].series & fresh) + (bonds_[ion.bond + 1].series & fresh)) >>
+          ion.series;
       sum.add(Cue::kExtendsRun, terminusOf(ion), static_cast<float>(neighbours));
       ++count;
       errors += ion.found.error;
@@ -349,6 +396,7 @@ class IonScorer {
   std::size_t unshifted_ions_ = 0;
   std::size_t ion_count_ = 0;
   int variable_modifications_ = 0;
+  bool has_labile_ = false;
 };
 
 }  // namespace prefilter

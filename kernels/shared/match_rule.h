@@ -17,11 +17,15 @@ namespace prefilter {
 /// residue, whatever it is.
 using SiteSet = std::uint32_t;
 inline constexpr SiteSet kFirstResidue = SiteSet{1} << 31;
+/// Takes the last residue out of the set.
+inline constexpr SiteSet kNotLastResidue = SiteSet{1} << 30;
 /// On any residue, or on none, if the ions fit better without it.
 inline constexpr SiteSet kAnySite = std::numeric_limits<SiteSet>::max();
 
 struct SymbolTraits {
   double daltons = 0;
+  /// The part of them that a collision may knock off.
+  double labile_daltons = 0;
   /// Empty for a modified residue.
   SiteSet site = 0;
   /// Of a cleavage after it. kMatch stands for none.
@@ -37,6 +41,7 @@ struct MatchRule {
   CueValues weights;
   Tolerance tolerance;
   std::array<SymbolTraits, std::tuple_size_v<SymbolMasses>> traits{};
+  bool has_labile_symbols = false;
 };
 
 /// The ion series to look for in a spectrum. A peak that two could explain goes to the first.

@@ -25,6 +25,9 @@ struct Partition {
   std::size_t end = kBuckets;
 
   [[nodiscard]] constexpr bool empty() const { return begin == end; }
+  [[nodiscard]] constexpr bool holds(Mass mass) const {
+    return bucketOf(mass) >= begin && bucketOf(mass) < end;
+  }
   friend bool operator==(const Partition&, const Partition&) = default;
 };
 

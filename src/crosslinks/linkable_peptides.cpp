@@ -74,10 +74,13 @@ LinkablePeptides::BySymbol LinkablePeptides::residuePriors(const ReactiveSites& 
   };
   const auto allowResidue = [&](char letter, float prior, bool if_modified) {
     if (!alphabet.hasMass(letter)) return;
-    std::vector<Symbol> symbols = alphabet.residue(letter).variable;
-    symbols.push_back(alphabet.residue(letter).standard);
-    for (const Symbol symbol : symbols) {
+    const auto allowIfFree = [&](Symbol symbol) {
       if (if_modified || alphabet.isReactive(symbol)) allow(symbol, prior);
+    };
+    for (const Channel& channel : alphabet.channels()) {
+      const SiteChoices& choices = channel.residues[letterIndex(letter)];
+      allowIfFree(choices.standard);
+      std::ranges::for_each(choices.variable(), allowIfFree);
     }
   };
   if (sites.residues.find('K') != std::string::npos) {
@@ -105,9 +108,7 @@ bool LinkablePeptides::isInDecoy(Position position) const {
 }
 
 bool LinkablePeptides::startsProtein(Position position) const {
-  const char* const first = &space_.database.residues()[position];
-  return first[-1] == kChainEnd ||
-         (space_.digestion.clip_methionine && first[-1] == 'M' && first[-2] == kChainEnd);
+  return space_.digestion.startsProtein(&space_.database.residues()[position]);
 }
 
 bool LinkablePeptides::endsProtein(Position position, std::size_t length) const {
@@ -136,7 +137,7 @@ std::uint8_t LinkablePeptides::oddCleavages(const Peptide& peptide) const {
 }
 
 LinkablePeptides::Traits LinkablePeptides::traitsOf(const Peptide& peptide) const {
-  const auto isVariable = [&](Symbol symbol) { return space_.alphabet.isVariable(symbol); };
+  const auto isVariable = [&](Symbol symbol) { return space_.alphabet.isOccasional(symbol); };
   const ProteinDatabase& database = space_.database;
   const bool is_shared = peptide.positions.size() > 1;
   const Position spelled =

@@ -7,10 +7,9 @@
 #include <string_view>
 
 #include "base/errors.h"
+#include "kernels/shared/digest_rule.h"
 #include "peptides/chemistry.h"
 #include "peptides/decoys.h"
-#include "peptides/digester.h"
-#include "peptides/peptide_modifier.h"
 #include "prefilter/search.h"
 #include "spectra/fragment_options.h"
 #include "spectra/precursor_windows.h"

@@ -8,6 +8,7 @@
 #include <OpenMS/CHEMISTRY/Residue.h>
 #include <OpenMS/CHEMISTRY/ResidueDB.h>
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
@@ -38,9 +39,13 @@ void addUniMod(ChemistryCatalogue& catalogue) {
   for (OpenMS::Size i = 0; i < database.getNumberOfModifications(); ++i) {
     const OpenMS::ResidueModification& entry = *database.getModification(i);
     if (entry.getUniModRecordId() <= 0) continue;
+    double neutral_loss = 0;
+    for (const OpenMS::EmpiricalFormula& loss : entry.getNeutralLossDiffFormulas())
+      neutral_loss = std::max(neutral_loss, loss.getMonoWeight());
     catalogue.unimod.push_back({entry.getFullId(), entry.getId(), entry.getFullName(),
                                 entry.getUniModRecordId(), entry.getDiffMonoMass(),
-                                static_cast<int>(entry.getDiffFormula().getNumberOf(nitrogen))});
+                                static_cast<int>(entry.getDiffFormula().getNumberOf(nitrogen)),
+                                neutral_loss});
   }
 }
 

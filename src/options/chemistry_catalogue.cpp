@@ -79,6 +79,7 @@ Chemistry makeChemistry(const ChemistryOptions& options, const ChemistryCatalogu
                            chemistry.water,
                            weigh({{"N", -1}, {"O", 1}})};
   chemistry.modifications = modificationsOf(options, catalogue);
+  chemistry.declared_channels = options.channels.size();
   if (options.metabolic_label == MetabolicLabel::kNitrogen15)
     labelWithNitrogen15(chemistry, catalogue);
 

@@ -26,6 +26,8 @@ struct UniModEntry {
   double daltons = 0;
   /// The atoms of nitrogen-14 that it adds.
   int nitrogens = 0;
+  /// The heaviest that UniMod lists, in daltons, or 0.
+  double neutral_loss = 0;
 };
 
 /// The places in `text` at which the regular expression of an enzyme cuts. Throws InvalidOption.

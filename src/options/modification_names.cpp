@@ -5,10 +5,12 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "options/modification_behaviour.h"
 #include "options/nearest_names.h"
 
 namespace prefilter {
@@ -19,6 +21,8 @@ using Names = std::vector<std::string>;
 // Heavy isotopes add less to a residue, and hardly any chemistry does.
 constexpr double kHeaviestLabelDaltons = 12;
 constexpr double kHeaviestModificationDaltons = 10'000;
+// Half of what lies between sulfate and phosphate.
+constexpr double kSameMassDaltons = 0.0045;
 constexpr std::string_view kResiduesWithOneMass = "ACDEFGHIKLMNOPQRSTUVWY";
 constexpr std::array<std::string_view, 4> kTermini{"N-term", "C-term", "Protein N-term",
                                                    "Protein C-term"};
@@ -131,7 +135,16 @@ std::vector<Modification> readName(std::string_view typed, std::string_view opti
   return found;
 }
 
-std::vector<Modification> readMass(std::string_view typed, std::string_view option) {
+void adoptBehaviour(const UniModEntry& entry, Modification& modification) {
+  modification.blocks_cut |= blocksCut(entry);
+  if (!isLabile(entry)) return;
+  modification.is_labile = true;
+  modification.diagnostic_mzs = diagnosticIonsOf(entry);
+}
+
+/// It behaves as UniMod's modifications of that mass and site do.
+std::vector<Modification> readMass(std::string_view typed, std::string_view option,
+                                   const ChemistryCatalogue& catalogue) {
   const double daltons = toNumber(headOf(typed)).value_or(0);
   const Names sites = singleSites(siteOf(typed));
   const bool is_in_range =
@@ -143,10 +156,56 @@ std::vector<Modification> readMass(std::string_view typed, std::string_view opti
                " Da, not 0, and a site, in quotes, as in '114.04293 (K)' or '28.0313 (N-term)'"));
   }
   std::vector<Modification> found;
-  // As its name will spell it.
-  for (const std::string& site : sites)
+  for (const std::string& site : sites) {
+    // As its name will spell it.
     found.push_back(modificationOf(std::llround(daltons * 1e6) * 1000, site));
+    for (const UniModEntry& entry : catalogue.unimod) {
+      if (std::abs(entry.daltons - daltons) <= kSameMassDaltons && siteOf(entry.name) == site)
+        adoptBehaviour(entry, found.back());
+    }
+  }
   return found;
+}
+
+std::vector<Modification> readNameOrMass(std::string_view typed, std::string_view option,
+                                         const ChemistryCatalogue& catalogue) {
+  return toNumber(headOf(typed)) ? readMass(typed, option, catalogue)
+                                 : readName(typed, option, catalogue);
+}
+
+void addChannels(const Names& channels, const ChemistryCatalogue& catalogue,
+                 std::vector<Modification>& all) {
+  std::map<std::string, Modification> labels;
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    if (trimmed(channels[channel]) == "none") continue;
+    for (const auto part : std::views::split(channels[channel], ';')) {
+      const std::string_view typed = trimmed({part.begin(), part.end()});
+      for (const Modification& one : readNameOrMass(typed, "modifications:channels", catalogue))
+        labels.try_emplace(one.name, one).first->second.channels.push_back(channel);
+    }
+  }
+  for (const auto& [name, label] : labels) all.push_back(label);
+}
+
+/// Leaves `flag` on the modifications that `words` name, and with "auto" on those that have it.
+void setFlag(bool Modification::*flag, const Names& words, std::string_view option,
+             const ChemistryCatalogue& catalogue, std::vector<Modification>& all) {
+  constexpr std::string_view kKnown = "auto";
+  for (Modification& one : all) one.*flag = one.*flag && std::ranges::count(words, kKnown) > 0;
+  for (const std::string& word : words) {
+    if (word == kKnown) continue;
+    for (const Modification& named : readNameOrMass(trimmed(word), option, catalogue)) {
+      const auto declared = std::ranges::find(all, named.name, &Modification::name);
+      const bool must_vary = flag == &Modification::blocks_cut;
+      if (declared == all.end() ||
+          (must_vary && (declared->fixed || !declared->channels.empty()))) {
+        throw InvalidOption(concat('-', option, " names ", inQuotes(named.name),
+                                   ", which is not a ", must_vary ? "variable " : "",
+                                   "modification of this search"));
+      }
+      (*declared).*flag = true;
+    }
+  }
 }
 
 struct ModificationList {
@@ -160,7 +219,7 @@ struct ModificationList {
     std::map<std::string, Modification> found;
     for (const std::string& word : options.*names) {
       const std::string_view typed = trimmed(word);
-      for (Modification& one : option.ends_with("_masses") ? readMass(typed, option)
+      for (Modification& one : option.ends_with("_masses") ? readMass(typed, option, catalogue)
                                                            : readName(typed, option, catalogue)) {
         one.fixed = fixed;
         found.emplace(one.name, one);
@@ -205,6 +264,7 @@ Modification modificationOf(const UniModEntry& entry) {
   }
   if (is_terminal && modification.residue != Modification::kAnyResidue)
     modification.fate_of_residue = fateOfResidue(entry.title);
+  adoptBehaviour(entry, modification);
   return modification;
 }
 
@@ -225,6 +285,8 @@ ChemistryOptions withExactNames(ChemistryOptions options, const ChemistryCatalog
     for (const auto& [name, modification] : list.read(options, catalogue)) exact.push_back(name);
     options.*list.names = std::move(exact);
   }
+  // A mistake in the other lists is to show before the search starts, too.
+  modificationsOf(options, catalogue);
   return options;
 }
 
@@ -234,6 +296,13 @@ std::vector<Modification> modificationsOf(const ChemistryOptions& options,
   for (const ModificationList& list : kModificationLists) {
     for (const auto& [name, modification] : list.read(options, catalogue))
       all.push_back(modification);
+  }
+  addChannels(options.channels, catalogue, all);
+  setFlag(&Modification::is_labile, options.labile, "modifications:labile", catalogue, all);
+  setFlag(&Modification::blocks_cut, options.blocking, "modifications:blocking", catalogue, all);
+  for (Modification& one : all) {
+    if (one.is_labile)
+      std::ranges::copy(options.diagnostic_mzs, std::back_inserter(one.diagnostic_mzs));
   }
   return all;
 }

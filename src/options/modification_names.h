@@ -20,7 +20,7 @@ Modification modificationOf(Mass delta, std::string_view site);
 /// Throws InvalidOption, with the nearest right names.
 ChemistryOptions withExactNames(ChemistryOptions options, const ChemistryCatalogue& catalogue);
 
-/// Those of all four lists. Throws as withExactNames().
+/// Those of all four lists and of the channels. Throws as withExactNames().
 std::vector<Modification> modificationsOf(const ChemistryOptions& options,
                                           const ChemistryCatalogue& catalogue);
 

@@ -148,12 +148,29 @@ void addModifications(OptionList& list, const ChemistryCatalogue& catalogue) {
   list.add("modifications:variable_masses", Words{},
            "Variable modifications by their mass in Da, such as '114.04293 (K)'. Each adds to the "
            "fixed modification of its site.");
+  list.add("modifications:channels", Words{},
+           "Label channels, of which each peptide has exactly one. Each is 'none', or names and "
+           "masses joined by ';', such as 'Label:13C(6) (K); Label:13C(6) (R)'.");
+  list.add("modifications:labile", Words{"auto"},
+           "The modifications that a collision may knock off the fragments, by name or mass. "
+           "'auto' stands for sugars, sulfate, ADP-ribose and others that UniMod lists as lost.")
+      .advanced();
+  list.add(
+          "modifications:diagnostic_ions", std::vector<double>{},
+          "The m/z of ions that show a labile modification, beside those of sugars and ADP-ribose.")
+      .between(1.0, kLargestMassShift)
+      .advanced();
+  list.add("modifications:blocking", Words{"auto"},
+           "The variable modifications at which the enzyme does not cut, by name or mass. 'auto' "
+           "stands for GG, acyl groups and trimethyl on K, and citrulline.")
+      .advanced();
   list.add("modifications:metabolic_label", "none",
            "The isotope that the sample was grown on. With '15N', every residue is heavier by its "
            "nitrogens.")
       .oneOf(kMetabolicLabels.names);
   list.add("modifications:variable_max_per_peptide", 2,
-           "Highest number of variable modifications on one peptide.")
+           "Highest number of variable modifications on one peptide. A label that is on all its "
+           "sites does not count.")
       .between(0, kLongestPeptide);
   list.add("modifications:max_forms_per_peptide", 4096,
            "Highest number of modified forms of one peptide. Those with the fewest modifications "

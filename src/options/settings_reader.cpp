@@ -29,7 +29,11 @@ ChemistryOptions readChemistry(const OptionValues& read) {
           .fixed_masses = read.texts("modifications:fixed_masses"),
           .variable_masses = read.texts("modifications:variable_masses"),
           .metabolic_label = kMetabolicLabels.valueOf(read.text("modifications:metabolic_label")),
-          .enzyme_rule = read.text("enzyme_rule")};
+          .enzyme_rule = read.text("enzyme_rule"),
+          .channels = read.texts("modifications:channels"),
+          .labile = read.texts("modifications:labile"),
+          .blocking = read.texts("modifications:blocking"),
+          .diagnostic_mzs = read.numbers("modifications:diagnostic_ions")};
 }
 
 bool cutsEverywhere(const OptionValues& read) {

@@ -1,11 +1,14 @@
 #include "peptides/alphabet.h"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
+
+#include "peptides/label_channels.h"
 
 namespace prefilter {
 namespace {
@@ -31,10 +34,11 @@ int narrowness(const Modification& modification) {
 
 bool treatLeucinesAlike(const std::vector<Modification>& modifications) {
   const auto rulesFor = [&](char residue) {
-    std::multiset<std::tuple<std::string, Site, bool, bool>> rules;
+    std::multiset<std::tuple<std::string, Site, bool, bool, std::vector<std::size_t>>> rules;
     for (const Modification& rule : modifications) {
       if (rule.residue == residue)
-        rules.emplace(rule.label, rule.site, rule.needs_protein_terminus, rule.fixed);
+        rules.emplace(rule.label, rule.site, rule.needs_protein_terminus, rule.fixed,
+                      rule.channels);
     }
     return rules;
   };
@@ -72,6 +76,20 @@ struct FixedStack {
   }
   [[nodiscard]] Stack whole() const { return with(other); }
 
+  /// Adds a channel's label, which replaces a fixed form of its own reagent. False if there is no
+  /// room for it.
+  bool add(const Modification& label) {
+    if (label.isLabel() || (label.stacking == Stacking::kMass && other != nullptr)) {
+      if (std::ranges::count(labels, label.name, &Modification::name) == 0)
+        labels.push_back(&label);
+      return true;
+    }
+    const bool has_room = other == nullptr || narrowness(label) > narrowness(*other) ||
+                          reagentOf(label) == reagentOf(*other);
+    if (has_room) other = &label;
+    return has_room;
+  }
+
   /// Empty if there is no room for it.
   [[nodiscard]] Stack withVariable(const Modification& variable) const {
     if (variable.isLabel() || variable.stacking == Stacking::kMass) {
@@ -98,14 +116,58 @@ class Alphabet::Builder {
     std::ranges::sort(modifications_, {}, &Modification::name);
     if (merge_leucines_)
       std::erase_if(modifications_, [](const Modification& rule) { return rule.residue == 'I'; });
+    channels_ = labelChannelsOf(modifications_, chemistry.declared_channels);
   }
 
-  Choices choicesAt(Site site, char letter, bool of_protein) {
+  void addChannels() {
+    for (const LabelChannel& labelled : channels_) {
+      Channel& channel = alphabet_.channels_.emplace_back();
+      for (char letter = 'A'; letter <= 'Z'; ++letter) {
+        if (!alphabet_.hasMass(letter)) continue;
+        const std::size_t index = letterIndex(letter);
+        channel.residues[index] = choicesAt(labelled, Site::kResidue, letter, false);
+        for (const int of_protein : {0, 1}) {
+          channel.n_termini[of_protein][index] =
+              choicesAt(labelled, Site::kNTerminus, letter, of_protein == 1);
+          channel.c_termini[of_protein][index] =
+              choicesAt(labelled, Site::kCTerminus, letter, of_protein == 1);
+        }
+      }
+    }
+  }
+
+  void giveWarnings(const Warn& warn) const {
+    for (const std::string& warning : warnings_) warn(warning);
+    for (const Modification& modification : modifications_) {
+      if (modification.fixed || placed_.contains(&modification)) continue;
+      warn(modification.channels.empty()
+               ? "the variable modification '" + modification.name +
+                     "' is never tried, because a fixed one takes its site; make both variable to "
+                     "try both"
+               : "the label '" + modification.name +
+                     "' is never tried, because a fixed modification takes its site");
+    }
+  }
+
+ private:
+  SiteChoices choicesAt(const LabelChannel& channel, Site site, char letter, bool of_protein) {
     if (merge_leucines_ && kLeucines.find(letter) != std::string_view::npos) letter = 'L';
-    const FixedStack fixed = fixedAt(site, letter, of_protein);
-    Choices choices{.standard = symbolOf(site, letter, fixed.whole()), .variable = {}};
-    for (const Modification& variable : modifications_) {
-      if (variable.fixed || !fits(variable, site, letter, of_protein)) continue;
+    FixedStack fixed = fixedAt(site, letter, of_protein);
+    bool is_labelled = false;
+    for (const Modification* const label : channel.labels) {
+      if (!fits(*label, site, letter, of_protein) || !fixed.add(*label)) continue;
+      placed_.insert(label);
+      is_labelled = true;
+    }
+    SiteChoices choices{.standard = symbolOf(site, letter, fixed.whole())};
+    if (is_labelled) {
+      alphabet_.is_of_channel_[choices.standard] = true;
+      // Peptides are labelled after they were cut.
+      alphabet_.blocks_cut_[choices.standard] = false;
+    }
+    for (const Modification* const candidate : channel.variable) {
+      const Modification& variable = *candidate;
+      if (!fits(variable, site, letter, of_protein)) continue;
       const Stack stack = fixed.withVariable(variable);
       if (stack.empty()) continue;
       placed_.insert(&variable);
@@ -119,19 +181,9 @@ class Alphabet::Builder {
     return choices;
   }
 
-  void giveWarnings(const Warn& warn) const {
-    for (const std::string& warning : warnings_) warn(warning);
-    for (const Modification& modification : modifications_) {
-      if (modification.fixed || placed_.contains(&modification)) continue;
-      warn("the variable modification '" + modification.name +
-           "' is never tried, because a fixed one takes its site; make both variable to try both");
-    }
-  }
-
- private:
-  void addVariable(Symbol symbol, Choices& choices) {
-    if (symbol == choices.standard || std::ranges::count(choices.variable, symbol) > 0) return;
-    choices.variable.push_back(symbol);
+  void addVariable(Symbol symbol, SiteChoices& choices) {
+    if (symbol == choices.standard || choices.indexOf(symbol) < choices.variable_count) return;
+    choices.variable_symbols[choices.variable_count++] = symbol;
     alphabet_.is_variable_[symbol] = true;
     const Mass shift = alphabet_.mass(symbol) - alphabet_.mass(choices.standard);
     MassRange& shifts = alphabet_.variable_shift_;
@@ -185,7 +237,14 @@ class Alphabet::Builder {
     alphabet_.labels_.push_back(labelOf(stack));
     alphabet_.fates_.push_back(lost.empty() ? Fate::kKept : fate);
     std::vector<Modification>& kept = alphabet_.stacks_.emplace_back();
-    for (const Modification* const one : stack) kept.push_back(*one);
+    std::vector<double>& diagnostic_mzs = alphabet_.diagnostic_mzs_.emplace_back();
+    for (const Modification* const one : stack) {
+      kept.push_back(*one);
+      alphabet_.blocks_cut_[entry->second] |= is_residue && one->blocks_cut && !one->fixed;
+      if (!one->is_labile) continue;
+      alphabet_.labile_masses_[entry->second] += one->delta;
+      std::ranges::copy(one->diagnostic_mzs, std::back_inserter(diagnostic_mzs));
+    }
     return entry->second;
   }
 
@@ -193,23 +252,17 @@ class Alphabet::Builder {
   Alphabet& alphabet_;
   std::vector<Modification> modifications_;
   bool merge_leucines_;
+  std::vector<LabelChannel> channels_;
   std::map<std::tuple<char, std::string, Mass>, Symbol> symbols_;
   std::set<const Modification*> placed_;
   std::set<std::string> warnings_;
 };
 
 Alphabet::Alphabet(const Chemistry& chemistry, const Warn& warn) : water_(chemistry.water) {
+  std::ranges::transform(chemistry.residue_masses, has_mass_.begin(),
+                         [](Mass mass) { return mass > 0; });
   Builder builder(chemistry, *this);
-  for (char letter = 'A'; letter <= 'Z'; ++letter) {
-    const std::size_t index = letterIndex(letter);
-    has_mass_[index] = chemistry.residue_masses[index] > 0;
-    if (!has_mass_[index]) continue;
-    residues_[index] = builder.choicesAt(Site::kResidue, letter, false);
-    for (const int of_protein : {0, 1}) {
-      n_termini_[of_protein][index] = builder.choicesAt(Site::kNTerminus, letter, of_protein == 1);
-      c_termini_[of_protein][index] = builder.choicesAt(Site::kCTerminus, letter, of_protein == 1);
-    }
-  }
+  builder.addChannels();
   builder.giveWarnings(warn);
 }
 

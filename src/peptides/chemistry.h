@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -11,15 +10,9 @@
 
 #include "base/mass.h"
 #include "base/text.h"
+#include "kernels/shared/protease.h"
 
 namespace prefilter {
-
-/// Residues are the letters A to Z.
-inline constexpr std::size_t kLetters = 26;
-/// Ends a chain: a stop codon in the database, or the gap between two proteins.
-inline constexpr char kChainEnd = '*';
-
-constexpr std::size_t letterIndex(char residue) { return static_cast<std::size_t>(residue - 'A'); }
 
 /// z is the radical z+1 ion that ETD gives.
 enum class IonType { kA, kB, kC, kX, kY, kZ };
@@ -63,6 +56,13 @@ struct Modification {
   int accession = 0;
   Stacking stacking = Stacking::kExclusive;
   Fate fate_of_residue = Fate::kKept;
+  /// If it is variable, the enzyme does not cut at its residue.
+  bool blocks_cut = false;
+  /// The fragments of a collision may have lost it, and it may show as one of these ions.
+  bool is_labile = false;
+  std::vector<double> diagnostic_mzs{};
+  /// The declared label channels that have it, from 0. It is then in no other, and not `fixed`.
+  std::vector<std::size_t> channels{};
 
   [[nodiscard]] bool isLabel() const { return stacking == Stacking::kLabel; }
 };
@@ -75,35 +75,6 @@ inline std::string signedMass(Mass delta) {
 inline std::string massLabel(Modification::Site site, Mass delta) {
   return concat(site == Modification::Site::kResidue ? "[" : ".[", signedMass(delta), ']');
 }
-
-/// An enzyme, as the bonds that it cuts. Two residues before a bond and one after it decide.
-class CleavageRule {
- public:
-  void allow(char second_before, char before, char after) {
-    cuts_.set(index(second_before, before, after));
-  }
-
-  /// Whether there is a cut before `*position`, which is neither the first of its chain nor past
-  /// it.
-  [[nodiscard]] bool cutsBefore(const char* position) const {
-    return cuts_[index(position[-2], position[-1], position[0])];
-  }
-
-  /// The cuts between a peptide's residues. A residue or kChainEnd must lie before them in memory.
-  [[nodiscard]] int missedCleavagesIn(std::string_view residues) const {
-    int count = 0;
-    for (const char& residue : residues.substr(1)) count += cutsBefore(&residue) ? 1 : 0;
-    return count;
-  }
-
- private:
-  static std::size_t index(char second_before, char before, char after) {
-    const std::size_t first = second_before == kChainEnd ? kLetters : letterIndex(second_before);
-    return (first * kLetters + letterIndex(before)) * kLetters + letterIndex(after);
-  }
-
-  std::bitset<(kLetters + 1) * kLetters * kLetters> cuts_;
-};
 
 enum class MetabolicLabel { kNone, kNitrogen15 };
 
@@ -119,6 +90,13 @@ struct ChemistryOptions {
   MetabolicLabel metabolic_label = MetabolicLabel::kNone;
   /// A regular expression. Unless it is empty, it stands in place of `enzyme`.
   std::string enzyme_rule{};
+  /// Each is "none", or names and masses that are joined by ';'.
+  std::vector<std::string> channels{};
+  /// Names and masses of declared modifications, and "auto" for those that are known to be so.
+  std::vector<std::string> labile{"auto"};
+  std::vector<std::string> blocking{"auto"};
+  /// Of every labile modification, beside its known ones.
+  std::vector<double> diagnostic_mzs{};
 };
 
 struct Chemistry {
@@ -129,6 +107,7 @@ struct Chemistry {
   std::array<Mass, kIonTypeCount> ion_offsets{};
   std::vector<Modification> modifications;
   CleavageRule cleavage;
+  std::size_t declared_channels = 0;
 };
 
 }  // namespace prefilter

@@ -8,7 +8,6 @@
 
 #include "base/errors.h"
 #include "peptides/chemistry.h"
-#include "peptides/digester.h"
 #include "peptides/protein_database.h"
 
 namespace prefilter {

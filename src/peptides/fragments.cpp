@@ -6,8 +6,18 @@
 #include "base/errors.h"
 
 namespace prefilter {
+
+SymbolMasses FragmentIons::usualMasses(std::span<const IonType> ion_types) const {
+  SymbolMasses masses = alphabet_.masses();
+  if (std::ranges::any_of(ion_types, comesFromElectrons)) return masses;
+  for (std::size_t symbol = 0; symbol < masses.size(); ++symbol) {
+    masses[symbol] -= alphabet_.labileMass(static_cast<Symbol>(symbol));
+  }
+  return masses;
+}
+
 RowRule rowRule(const FragmentIons& ions, Tolerance tolerance, std::span<const IonType> ion_types) {
-  RowRule rule{.binning = Binning(tolerance), .masses = ions.masses()};
+  RowRule rule{.binning = Binning(tolerance), .masses = ions.usualMasses(ion_types)};
   for (const IonType type : ion_types) rule.series.at(rule.series_count++) = ions.series(type);
   return rule;
 }

@@ -17,7 +17,9 @@ class FragmentIons {
   FragmentIons(const Chemistry& chemistry, const Alphabet& alphabet)
       : chemistry_(chemistry), alphabet_(alphabet) {}
 
-  [[nodiscard]] const SymbolMasses& masses() const { return alphabet_.masses(); }
+  /// The symbols as most ions of these types have them. Collisions knock labile modifications off,
+  /// and electrons leave them on.
+  [[nodiscard]] SymbolMasses usualMasses(std::span<const IonType> ion_types) const;
 
   [[nodiscard]] IonSeries series(IonType type) const {
     return {chemistry_.ion_offsets[static_cast<std::size_t>(type)], holdsNTerminus(type)};
@@ -26,10 +28,23 @@ class FragmentIons {
   /// Calls `visit(mz)` for the singly charged ions of one type, lightest first: one per bond.
   template <typename Visit>
   void forEach(std::span<const Symbol> symbols, IonType type, Visit visit) const {
-    const SymbolMasses& table = masses();
+    const SymbolMasses& table = alphabet_.masses();
     for (IonLadder ladder(symbols, series(type), table); !ladder.atEnd();) {
       visit(ladder.nextMz(table));
     }
+  }
+
+  /// The same as `visit(mz, labile_daltons)`, with the mass that the ion may have lost.
+  template <typename Visit>
+  void forEachWithLoss(std::span<const Symbol> symbols, IonType type, Visit visit) const {
+    const std::ptrdiff_t step = holdsNTerminus(type) ? 1 : -1;
+    const Symbol* symbol = holdsNTerminus(type) ? &symbols.front() : &symbols.back();
+    Mass labile = alphabet_.labileMass(*symbol);
+    forEach(symbols, type, [&](double mz) {
+      symbol += step;
+      labile += alphabet_.labileMass(*symbol);
+      visit(mz, comesFromElectrons(type) || labile == 0 ? 0 : toDaltons(labile));
+    });
   }
 
  private:

@@ -15,6 +15,7 @@
 #include "engine/gpu/uploader.h"
 #include "kernels/digestion.h"
 #include "kernels/fragment_rows.h"
+#include "peptides/digestion.h"
 #include "peptides/fragments.h"
 #include "peptides/row_subset.h"
 
@@ -144,11 +145,17 @@ class CudaDigester final : public GpuDigester {
   CudaDigester(const SearchSpace& space, const EngineSettings& settings)
       : settings_(settings), most_symbols_(space.digestion.max_length + 2) {
     const std::string_view residues = space.database.residues();
-    rule_.assign({digestRuleOf(space).get(), 1}, stream_);
+    const DigestRule rule = digestRuleOf(space);
+    const std::span<const Channel> channels = space.alphabet.channels();
+    rule_.assign({&rule, 1}, stream_);
+    channels_.assign(channels, stream_);
     Uploader uploader(settings.threads);
     uploader.assign(residues_, std::span(residues), stream_);
     stream_.finish();
-    proteins_ = {rule_.data(), nullptr, {residues_.data(), residues.size()}};
+    proteins_ = {rule_.data(),
+                 {channels_.data(), channels.size()},
+                 nullptr,
+                 {residues_.data(), residues.size()}};
   }
 
   void restrictTo(std::vector<MassRange> ranges) override {
@@ -220,6 +227,7 @@ class CudaDigester final : public GpuDigester {
   std::size_t most_symbols_;
   Stream stream_;
   DeviceBuffer<DigestRule> rule_;
+  DeviceBuffer<Channel> channels_;
   DeviceBuffer<MassFilter> filter_;
   DeviceBuffer<char> residues_;
   DeviceProteins proteins_{};

@@ -25,7 +25,8 @@ class GpuDigester {
 
   /// The GPU memory that the digester itself takes.
   static std::uint64_t bytesOf(const SearchSpace& space) {
-    return space.database.residues().size() + sizeof(DigestRule) + sizeof(MassFilter) +
+    return space.database.residues().size() + sizeof(DigestRule) +
+           space.alphabet.channels().size_bytes() + sizeof(MassFilter) +
            kBuckets * sizeof(PeptideCount);
   }
 
@@ -47,7 +48,5 @@ class GpuDigester {
   [[nodiscard]] virtual std::unique_ptr<PeptideStore> build(Partition partition,
                                                             PeptideCount count) = 0;
 };
-
-std::unique_ptr<DigestRule> digestRuleOf(const SearchSpace& space);
 
 }  // namespace prefilter

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "peptides/peptide_walker.h"
+#include "peptides/digestion.h"
 #include "peptides/search_space.h"
 
 namespace prefilter {
@@ -25,28 +25,13 @@ std::vector<MassHistogram::ProteinBlock> divide(const ProteinDatabase& database,
   return blocks;
 }
 
-void count(const SearchSpace& space, MassHistogram::ProteinBlock& block) {
+void count(const Digester& digester, MassHistogram::ProteinBlock& block) {
   block.by_bucket.resize(kBuckets);
-  PeptideWalker walker(space);
-  DigestionLosses losses;
-  const auto countOne = [by_bucket = block.by_bucket.data()](Mass mass, std::size_t symbols) {
-    by_bucket[bucketOf(mass)] += {1, symbols};
-  };
-  // Most peptides have no variable site, and need no visit.
-  const auto countOrWant = [countOne](const DigestProduct& peptide) {
-    if (peptide.variable_sites > 0) return true;
-    countOne(peptide.mass, peptide.residues.size() + 2);
-    return false;
-  };
-  const auto countModified = [&](const DigestProduct& peptide) {
-    const bool is_whole = walker.forEachModified(
-        peptide,
-        [&](std::span<const Symbol> symbols, Mass mass) { countOne(mass, symbols.size()); });
-    losses.capped += is_whole ? 0 : 1;
-  };
-  losses.unknown_mass =
-      walker.walk(block.first_protein, block.end_protein, countOrWant, countModified);
-  block.losses = losses;
+  block.losses = digester.digest(
+      block.first_protein, block.end_protein, {},
+      [by_bucket = block.by_bucket.data()](std::span<const Symbol> symbols, Mass mass, auto) {
+        by_bucket[bucketOf(mass)] += {1, symbols.size()};
+      });
 }
 
 }  // namespace
@@ -65,8 +50,9 @@ MassHistogram countPeptides(const SearchSpace& space, unsigned threads) {
                           std::vector<PeptideCount>(kBuckets),
                           {}};
   const std::size_t counted = histogram.blocks.size();
+  const Digester digester(space);
   parallelFor(counted, threads,
-              [&](std::size_t i, unsigned) { count(space, histogram.blocks[i]); });
+              [&](std::size_t i, unsigned) { count(digester, histogram.blocks[i]); });
   for (std::size_t i = 0; i < counted * (images - 1); ++i) {
     MassHistogram::ProteinBlock decoys = histogram.blocks[i];
     decoys.first_protein += walked;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "peptides/peptide_walker.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
 namespace {
@@ -19,33 +19,20 @@ constexpr std::size_t kOccurrencesAhead = 3;
 
 /// `next` says, for each of the partition's buckets, where the block's next occurrence and symbols
 /// go.
-void listBlock(const SearchSpace& space, const MassHistogram::ProteinBlock& block,
+void listBlock(const Digester& digester, const MassHistogram::ProteinBlock& block,
                Partition partition, std::vector<PeptideCount>& next, OccurrenceList& list) {
-  const MassRange shift = space.alphabet.variableShift();
-  const auto most_modified =
-      static_cast<Mass>(space.modification_limits.max_variable_modifications);
-  PeptideWalker walker(space);
-  const auto mayLieInPartition = [&](const DigestProduct& peptide) {
-    const auto most = std::min<Mass>(peptide.variable_sites, most_modified);
-    return bucketOf(peptide.mass + most * shift.high) >= partition.begin &&
-           bucketOf(peptide.mass + most * shift.low) < partition.end;
+  const auto store = [&](std::span<const Symbol> symbols, Mass mass, MirroredPositions positions) {
+    PeptideCount& cursor = next[bucketOf(mass) - partition.begin];
+    Symbol* const stored = &list.symbols[cursor.symbols];
+    // There are more buckets than streams of writes that the processor can follow.
+    __builtin_prefetch(stored + kSymbolsAhead, 1);
+    __builtin_prefetch(&list.occurrences[cursor.peptides] + kOccurrencesAhead, 1);
+    std::ranges::copy(symbols, stored);
+    list.occurrences[cursor.peptides] =
+        makeOccurrence(mass, {stored, symbols.size()}, positions.own);
+    cursor += {1, symbols.size()};
   };
-  walker.walk(block.first_protein, block.end_protein, mayLieInPartition,
-              [&](const DigestProduct& peptide) {
-                walker.forEachModified(peptide, [&](std::span<const Symbol> symbols, Mass mass) {
-                  const std::size_t bucket = bucketOf(mass);
-                  if (bucket < partition.begin || bucket >= partition.end) return;
-                  PeptideCount& cursor = next[bucket - partition.begin];
-                  Symbol* const stored = &list.symbols[cursor.symbols];
-                  // There are more buckets than streams of writes that the processor can follow.
-                  __builtin_prefetch(stored + kSymbolsAhead, 1);
-                  __builtin_prefetch(&list.occurrences[cursor.peptides] + kOccurrencesAhead, 1);
-                  std::ranges::copy(symbols, stored);
-                  list.occurrences[cursor.peptides] =
-                      makeOccurrence(mass, {stored, symbols.size()}, peptide.position);
-                  cursor += {1, symbols.size()};
-                });
-              });
+  digester.digest(block.first_protein, block.end_protein, partition, store);
 }
 
 }  // namespace
@@ -66,8 +53,9 @@ OccurrenceList listOccurrences(const SearchSpace& space, const MassHistogram& hi
 
   list.occurrences.resize(total.peptides);
   list.symbols.resize(total.symbols);
+  const Digester digester(space);
   parallelFor(next.size(), threads, [&](std::size_t block, unsigned) {
-    listBlock(space, histogram.blocks[block], partition, next[block], list);
+    listBlock(digester, histogram.blocks[block], partition, next[block], list);
   });
   return list;
 }

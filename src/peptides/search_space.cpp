@@ -5,12 +5,12 @@
 namespace prefilter {
 namespace {
 
-bool allPeptidesHaveTheSameTermini(const Alphabet& alphabet) {
+bool allPeptidesHaveTheSameTermini(const Channel& channel, const Alphabet& alphabet) {
   for (char letter = 'A'; letter <= 'Z'; ++letter) {
     if (!alphabet.hasMass(letter)) continue;
-    for (const bool of_protein : {false, true}) {
-      if (alphabet.nTerminus(letter, of_protein) != alphabet.nTerminus('A', false) ||
-          alphabet.cTerminus(letter, of_protein) != alphabet.cTerminus('A', false)) {
+    for (const int of_protein : {0, 1}) {
+      if (channel.n_termini[of_protein][letterIndex(letter)] != channel.n_termini[0][0] ||
+          channel.c_termini[of_protein][letterIndex(letter)] != channel.c_termini[0][0]) {
         return false;
       }
     }
@@ -19,13 +19,10 @@ bool allPeptidesHaveTheSameTermini(const Alphabet& alphabet) {
 }
 
 /// At least the ways to modify any peptide.
-double mostModifiedPeptides(const SearchSpace& space) {
-  const Alphabet& alphabet = space.alphabet;
-  std::size_t choices = std::max(alphabet.nTerminus('A', false).variable.size(),
-                                 alphabet.cTerminus('A', false).variable.size());
-  for (char letter = 'A'; letter <= 'Z'; ++letter) {
-    choices = std::max(choices, alphabet.residue(letter).variable.size());
-  }
+double mostModifiedPeptides(const Channel& channel, const SearchSpace& space) {
+  const std::size_t choices = std::max(
+      {channel.n_termini[0][0].variable_count, channel.c_termini[0][0].variable_count,
+       std::ranges::max(channel.residues, {}, &SiteChoices::variable_count).variable_count});
   const std::size_t sites = space.digestion.max_length + 2;
   const std::size_t most = std::min(sites, space.modification_limits.max_variable_modifications);
   double ways = 1;
@@ -40,10 +37,13 @@ double mostModifiedPeptides(const SearchSpace& space) {
 }  // namespace
 
 bool decoysMirrorTargets(const SearchSpace& space) {
+  const auto isSymmetric = [&](const Channel& channel) {
+    return allPeptidesHaveTheSameTermini(channel, space.alphabet) &&
+           mostModifiedPeptides(channel, space) <=
+               static_cast<double>(space.modification_limits.max_modified_peptides);
+  };
   return space.decoys.generated && space.digestion.specificity == Specificity::kNone &&
-         allPeptidesHaveTheSameTermini(space.alphabet) &&
-         mostModifiedPeptides(space) <=
-             static_cast<double>(space.modification_limits.max_modified_peptides);
+         std::ranges::all_of(space.alphabet.channels(), isSymmetric);
 }
 
 std::size_t proteinsToWalk(const SearchSpace& space) {

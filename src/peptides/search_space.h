@@ -2,11 +2,10 @@
 
 #include <cstddef>
 
+#include "kernels/shared/digest_rule.h"
 #include "peptides/alphabet.h"
 #include "peptides/chemistry.h"
 #include "peptides/decoys.h"
-#include "peptides/digester.h"
-#include "peptides/peptide_modifier.h"
 #include "peptides/protein_database.h"
 
 namespace prefilter {

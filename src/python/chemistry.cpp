@@ -15,7 +15,8 @@ namespace prefilter {
 namespace {
 
 using Elements = std::map<std::string, std::vector<std::pair<double, double>>>;
-using Entries = std::vector<std::tuple<std::string, std::string, std::string, int, double, int>>;
+using Entries =
+    std::vector<std::tuple<std::string, std::string, std::string, int, double, int, double>>;
 
 std::optional<ChemistryCatalogue>& keptCatalogue() {
   static std::optional<ChemistryCatalogue> catalogue;
@@ -38,8 +39,8 @@ void setCatalogue(const Elements& elements,
     for (const auto& [daltons, abundance] : isotopes)
       catalogue.elements[symbol].push_back({daltons, abundance});
   }
-  for (const auto& [name, title, description, accession, daltons, nitrogens] : unimod) {
-    catalogue.unimod.push_back({name, title, description, accession, daltons, nitrogens});
+  for (const auto& [name, title, description, accession, daltons, nitrogens, loss] : unimod) {
+    catalogue.unimod.push_back({name, title, description, accession, daltons, nitrogens, loss});
   }
   keptCatalogue() = std::move(catalogue);
 }

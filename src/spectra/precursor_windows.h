@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -49,6 +50,12 @@ struct PrecursorFit {
   /// What isotope error and offset leave of the mass difference. 0 outside the closed windows.
   double error_ppm = 0;
 };
+
+/// Whether so small a difference from the observed mass is more likely the instrument's error than
+/// chemistry. Times of flight are often tens of ppm off.
+inline bool isCalibrationError(double difference, double observed_daltons) {
+  return std::abs(difference) <= 100e-6 * observed_daltons;
+}
 
 /// Decides which peptide masses compete for a spectrum.
 class PrecursorWindows {

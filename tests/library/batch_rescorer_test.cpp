@@ -31,8 +31,9 @@ class LoopScorer final : public TrialScorer {
     EXPECT_LE(inputs.symbols.size(), TrialInputs::kMostSymbols);
     std::ranges::transform(trials, scores.begin(), [&](const Trial& trial) {
       std::vector<BondNote> bonds(trial.symbol_count);
-      std::vector<IonWithPeak> ions(
-          IonScratch::ionsFor(trial.symbol_count, inputs.spectra[trial.spectrum].series.count));
+      std::vector<IonWithPeak> ions(IonScratch::ionsFor(trial.symbol_count,
+                                                        inputs.spectra[trial.spectrum].series.count,
+                                                        rule_.has_labile_symbols));
       return scoreTrial(rule_, inputs, trial, {bonds.data(), ions.data()});
     });
   }
@@ -67,6 +68,7 @@ Settings variedSettings(unsigned seed) {
   settings.searcher.threads = 1 + seed % 3;
   settings.digestion = {seed % 5 == 0 ? Specificity::kSemi : Specificity::kFull, 2, 1, 255};
   settings.chemistry.variable_modifications = {"Oxidation (M)", "Phospho (S)", "Acetyl (N-term)"};
+  if (seed % 3 != 0) settings.chemistry.variable_modifications.emplace_back("HexNAc (T)");
   settings.precursor.mode = static_cast<PrecursorMode>(seed % 4);
   if (random() % 2 == 0) settings.precursor.mass_offsets = {15.9949, 203.079};
   // Wide enough for many hypotheses, and so for several launches.

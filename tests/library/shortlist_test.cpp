@@ -71,6 +71,7 @@ TEST_P(Shortlist, GivesTheHitsOfAllPeptides) {
   settings.chemistry.variable_modifications = {"Oxidation (M)", "Acetyl (Protein N-term)"};
   const bool is_mirrored = seed >= 12 && seed % 2 == 0;
   if (is_mirrored) settings.chemistry.variable_modifications.back() = "Acetyl (N-term)";
+  if (seed % 5 < 2) settings.chemistry.variable_modifications.emplace_back("HexNAc (T)");
   if (is_mirrored && seed % 4 == 2)
     settings.chemistry = {"Trypsin", {"TMT6plex (N-term)"}, {"Oxidation (M)"}};
   settings.precursor.tolerance = {std::array{0.02, 0.7, 40.0}[random() % 3], false};
@@ -156,7 +157,7 @@ TEST(SumBound, HoldsForWeightsBeyondAByte) {
   const FragmentIons ions(search.space.chemistry, search.space.alphabet);
   const RowRule rule = rowRule(ions, fragment.tolerance, fragment.ion_types);
   const std::span<const Symbol> symbols = search.peptides[0].symbols;
-  SumBound bound(ions.masses(), fragment.tolerance);
+  SumBound bound(fragment.tolerance);
   std::vector<SumBound::Slots> slots;
   for (const std::uint16_t weight : std::vector<std::uint16_t>{1, 255, 256, 1000, 65'535}) {
     std::vector<Term> terms;

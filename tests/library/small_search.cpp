@@ -56,6 +56,7 @@ Chemistry smallChemistry(const ChemistryOptions& options) {
       entry("Acetyl (N-term)", ".(Acetyl)", kNTerminus, 'X', 42.010565),
       entry("Acetyl (Protein N-term)", ".(Acetyl)", kNTerminus, 'X', 42.010565),
       entry("Gln->pyro-Glu (N-term Q)", ".(Gln->pyro-Glu)", kNTerminus, 'Q', -17.026549),
+      entry("HexNAc (T)", "(HexNAc)", kResidue, 'T', 203.079373),
       entry("Oxidation (M)", "(Oxidation)", kResidue, 'M', 15.994915),
       entry("Phospho (S)", "(Phospho)", kResidue, 'S', 79.966331),
       entry("TMT6plex (N-term)", ".(TMT6plex)", kNTerminus, 'X', 229.162932)};
@@ -63,7 +64,7 @@ Chemistry smallChemistry(const ChemistryOptions& options) {
     chemistry.modifications.emplace_back(known.at(name)).fixed = true;
   }
   for (const std::string& name : options.variable_modifications) {
-    chemistry.modifications.push_back(known.at(name));
+    chemistry.modifications.emplace_back(known.at(name)).is_labile = name.starts_with("HexNAc");
   }
   return chemistry;
 }

@@ -160,7 +160,7 @@ TEST(Modifications, ShareOrReplaceASiteAndKeepTheMassThatOpenMsReads) {
        {"AAAAAAK(Label:13C(6)15N(2))", "AAAAAAK[+36.009114]", "AAAAAAK(Label:13C(6)15N(2)+GG)"}},
       {"AAAAAAK",
        {trypsin, {}, {"Formyl (K)"}, {}, {"5.5 (K)"}},
-       {"AAAAAAK", "AAAAAAK(Formyl)", "AAAAAAK[+5.500000]"}},
+       {"AAAAAAK", "AAAAAAK(Formyl)", "AAAAAAK[+5.500000]", "AAAAAAK[+33.494915]"}},
       {"AAAAAAK",
        {trypsin, {}, {}, {"100 (K)", "1 (K)"}, {"20.5 (Protein N-term A)"}},
        {"AAAAAAK[+101.000000]", ".[+20.500000]AAAAAAK[+101.000000]"}},

@@ -17,7 +17,10 @@ UNIT = re.compile(
 FREE_TEXT = {
     "decoys:string",
     "enzyme_rule",
+    "modifications:blocking",
+    "modifications:channels",
     "modifications:fixed_masses",
+    "modifications:labile",
     "modifications:variable_masses",
 }
 FOR_EXPERTS = ("score:", "gpu:peptide_sort", "modifications:max_forms", "selection:keep_all")
@@ -93,6 +96,14 @@ CASES = {
     "phospho": (
         modified_scan("MAEGSDFTLYNHK", {4: PHOSPHO, 7: PHOSPHO, 9: PHOSPHO}),
         "MAEGS(Phospho)DFT(Phospho)LY(Phospho)NHK",
+    ),
+    "silac": (
+        modified_scan("MAEGSDFTLYNHK", {12: 8.014199}),
+        "MAEGSDFTLYNHK(Label:13C(6)15N(2))",
+    ),
+    "dimethyl": (
+        modified_scan("MAEGSDFTLYNHK", {0: 32.056407, 12: 32.056407}),
+        ".(Dimethyl:2H(4))MAEGSDFTLYNHK(Dimethyl:2H(4))",
     ),
     "ion_trap": (modified_scan(PEPTIDES[3], {}, error=0.2), PEPTIDES[3]),
 }

@@ -28,7 +28,8 @@ static_assert(sizeof(TrialMemory) <= TrialScorer::kGpuBytes);
 
 class GpuTrialScorer final : public TrialScorer {
  public:
-  GpuTrialScorer(const MatchRule& rule, int device) : device_(device) {
+  GpuTrialScorer(const MatchRule& rule, int device)
+      : device_(device), are_labile_(rule.has_labile_symbols) {
     memory_.reserve(1);
     send({&rule, 1}, memory().rule);
   }
@@ -67,8 +68,8 @@ class GpuTrialScorer final : public TrialScorer {
     std::size_t ions = 1;
     for (const Trial& trial : trials) {
       bonds = std::max<std::size_t>(bonds, trial.symbol_count);
-      ions = std::max(
-          ions, IonScratch::ionsFor(trial.symbol_count, spectra[trial.spectrum].series.count));
+      ions = std::max(ions, IonScratch::ionsFor(trial.symbol_count,
+                                                spectra[trial.spectrum].series.count, are_labile_));
     }
     return {{memory().bonds.data(), memory().ions.data()},
             std::min({trials.size(), memory().bonds.size() / bonds, memory().ions.size() / ions}),
@@ -77,6 +78,7 @@ class GpuTrialScorer final : public TrialScorer {
   }
 
   int device_;
+  bool are_labile_;
   Stream stream_;
   DeviceBuffer<TrialMemory> memory_;
 };

@@ -13,6 +13,8 @@ struct CommonShift {
   std::string_view residues;
   /// It may also lie at the N-terminus, before these residues. X is any.
   std::string_view first_residues{};
+  /// Whether no enzyme cuts after a residue that has it.
+  bool blocks_cut = false;
 };
 
 /// Only the order of magnitude of a frequency matters. None was fitted.
@@ -24,18 +26,18 @@ inline constexpr std::array kCommonShifts{
     CommonShift{14.015650, 0.003F, "EKR"},  // methylation
     CommonShift{15.994915, 0.04F, "M"},     // oxidation
     CommonShift{15.994915, 0.004F, "PW"},
-    CommonShift{21.981943, 0.005F, "DE"},        // sodium
-    CommonShift{27.994915, 0.005F, "KST", "X"},  // formylation
-    CommonShift{31.989829, 0.003F, "CMW"},       // dioxidation
-    CommonShift{37.955882, 0.002F, "DE"},        // potassium
-    CommonShift{39.994915, 0.002F, "", "C"},     // cyclised carbamidomethyl
-    CommonShift{42.010565, 0.005F, "K", "X"},    // acetylation
-    CommonShift{43.005814, 0.01F, "K", "X"},     // carbamylation
-    CommonShift{52.911464, 0.003F, "DE"},        // iron
-    CommonShift{57.021464, 0.04F, "C"},          // carbamidomethylation
+    CommonShift{21.981943, 0.005F, "DE"},            // sodium
+    CommonShift{27.994915, 0.005F, "KST", "X"},      // formylation
+    CommonShift{31.989829, 0.003F, "CMW"},           // dioxidation
+    CommonShift{37.955882, 0.002F, "DE"},            // potassium
+    CommonShift{39.994915, 0.002F, "", "C"},         // cyclised carbamidomethyl
+    CommonShift{42.010565, 0.005F, "K", "X", true},  // acetylation
+    CommonShift{43.005814, 0.01F, "K", "X"},         // carbamylation
+    CommonShift{52.911464, 0.003F, "DE"},            // iron
+    CommonShift{57.021464, 0.04F, "C"},              // carbamidomethylation
     CommonShift{57.021464, 0.004F, "HKM", "X"},
-    CommonShift{79.966331, 0.01F, "STY"},   // phosphorylation
-    CommonShift{114.042927, 0.003F, "CK"},  // two carbamidomethyls, ubiquitin's remnant
+    CommonShift{79.966331, 0.01F, "STY"},             // phosphorylation
+    CommonShift{114.042927, 0.003F, "CK", "", true},  // two carbamidomethyls, ubiquitin's remnant
 };
 
 }  // namespace prefilter

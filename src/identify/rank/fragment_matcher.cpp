@@ -52,10 +52,16 @@ FragmentMatches FragmentMatcher::match(std::span<const Symbol> symbols, double s
 
 void FragmentMatcher::matchSeries(std::span<const Symbol> symbols, IonType type, double shift) {
   std::size_t cursor = 0;
+  std::size_t bare_cursor = 0;
   std::size_t shifted_cursor = 0;
-  ions_.forEach(symbols, type, [&](double mz) {
+  ions_.forEachWithLoss(symbols, type, [&](double mz, double labile_daltons) {
     const WeightedPeak* const peak = strongestNear(mz, cursor);
-    if (peak != nullptr || shift == 0 || mz + shift <= 0) {
+    const WeightedPeak* const bare = peak == nullptr && labile_daltons != 0
+                                         ? strongestNear(mz - labile_daltons, bare_cursor)
+                                         : nullptr;
+    if (bare != nullptr) {
+      series_.push_back({bare, mz - labile_daltons, false});
+    } else if (peak != nullptr || shift == 0 || mz + shift <= 0) {
       series_.push_back({peak, mz, false});
     } else {
       series_.push_back({strongestNear(mz + shift, shifted_cursor), mz + shift, true});

@@ -1,11 +1,13 @@
 #include "identify/rank/hypotheses.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string_view>
 
 #include "identify/rank/common_shifts.h"
 #include "identify/rank/phosphate.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
 namespace {
@@ -24,6 +26,9 @@ constexpr float kSemiSpecificPrior = -2.5F;
 // Most phosphates lie on serine. This decides only where the ions do not, since a sample may be
 // enriched for others.
 constexpr float kRarerPhosphositePrior = -0.25F;
+// For a diagnostic ion, and against a labile modification whose ions are all missing. It is no
+// gate: a neighbour in the isolation window may give the ion, and a weak spectrum may lack it.
+constexpr float kDiagnosticIonPrior = 2;
 
 /// Most errors lie within a third of a tolerance, but a badly calibrated run must not be lost.
 float precursorErrorPrior(double tolerances) {
@@ -47,9 +52,10 @@ bool tellsLeucinesApart(const CleavageRule& rule) {
 }
 
 /// Those that the peptide has free for the shift.
-SiteSet freeSites(const CommonShift& shift, const Peptide& peptide, const Alphabet& alphabet) {
+SiteSet freeSites(const CommonShift& shift, const Peptide& peptide, bool spares_last,
+                  const Alphabet& alphabet) {
   SiteSet sites = 0;
-  for (const Symbol symbol : peptide.symbols.subspan(1, peptide.length())) {
+  for (const Symbol symbol : peptide.symbols.subspan(1, peptide.length() - (spares_last ? 1 : 0))) {
     const char letter = alphabet.letter(symbol);
     if (shift.residues.find(letter) != std::string_view::npos && !alphabet.isModified(symbol))
       sites |= sitesOf(letter);
@@ -83,7 +89,9 @@ FitHypothesis withUncommonShift(const PrecursorFit& fit, double tolerance, std::
 HypothesisLister::HypothesisLister(const SearchSpace& space, const SearchMethod& method)
     : space_(space),
       method_(method),
-      enzyme_tells_leucines_(tellsLeucinesApart(space.chemistry.cleavage)) {
+      protease_(proteaseOf(space)),
+      enzyme_tells_leucines_(tellsLeucinesApart(space.chemistry.cleavage)),
+      has_labile_symbols_(space.alphabet.hasLabileSymbols()) {
   for (std::size_t i = 0; i < is_rarer_phosphosite_.size(); ++i) {
     const auto symbol = static_cast<Symbol>(i);
     is_rarer_phosphosite_[i] =
@@ -91,12 +99,12 @@ HypothesisLister::HypothesisLister(const SearchSpace& space, const SearchMethod&
   }
 }
 
-std::span<const FitHypothesis> HypothesisLister::list(const SpectrumHeader& spectrum,
+std::span<const FitHypothesis> HypothesisLister::list(const PreparedSpectrum& spectrum,
                                                       const Peptide& peptide) {
   hypotheses_.clear();
   method_.windows.forEachFit(spectrum, peptide.mass,
                              [&](const PrecursorFit& fit) { addForFit(spectrum, peptide, fit); });
-  const float prior = priorOf(peptide);
+  const float prior = priorOf(peptide) + diagnosticPrior(spectrum, peptide);
   const int missed_cleavages = missedCleavages(peptide);
   for (FitHypothesis& hypothesis : hypotheses_) {
     hypothesis.prior += prior;
@@ -109,7 +117,7 @@ std::span<const FitHypothesis> HypothesisLister::list(const SpectrumHeader& spec
 int HypothesisLister::missedCleavages(const Peptide& peptide) const {
   if (space_.digestion.specificity == Specificity::kNone) return 0;
   const auto cutsIn = [&](const char* residues) {
-    return space_.chemistry.cleavage.missedCleavagesIn({residues, peptide.length()});
+    return static_cast<int>(protease_.missedCleavages(residues, peptide.symbols));
   };
   // The symbols spare a look at the proteins, but have L for I.
   if (!enzyme_tells_leucines_) {
@@ -126,15 +134,37 @@ int HypothesisLister::missedCleavages(const Peptide& peptide) const {
 }
 
 bool HypothesisLister::isFullySpecific(const Peptide& peptide) const {
-  const auto isCut = [&](Position position) {
-    const char* const residue = &space_.database.residues()[position];
-    return residue[-1] == kChainEnd || residue[0] == kChainEnd ||
-           (space_.digestion.clip_methionine && residue[-1] == 'M' && residue[-2] == kChainEnd) ||
-           space_.chemistry.cleavage.cutsBefore(residue);
-  };
   return std::ranges::any_of(peptide.positions, [&](Position start) {
-    return isCut(start) && isCut(start + peptide.length());
+    return protease_.specificEnds(&space_.database.residues()[start], peptide.symbols) == 2;
   });
+}
+
+/// Whether the peptide needs an enzyme to have recognised its last residue.
+bool HypothesisLister::endsAtCut(const Peptide& peptide) const {
+  const auto isCut = [&](Position start) {
+    const char* const after = &space_.database.residues()[start + peptide.length()];
+    return protease_.cleavage.cutsBefore(after) && !protease_.cleavage.cuts(after[-2], 'G', *after);
+  };
+  return space_.digestion.specificity != Specificity::kNone &&
+         std::ranges::all_of(peptide.positions, isCut);
+}
+
+float HypothesisLister::diagnosticPrior(const PreparedSpectrum& spectrum,
+                                        const Peptide& peptide) const {
+  if (!has_labile_symbols_ || spectrum.activation == Activation::kElectron) return 0;
+  const Tolerance tolerance = method_.settings.fragment.tolerance;
+  bool is_missing = false;
+  for (const Symbol symbol : peptide.symbols) {
+    for (const double mz : space_.alphabet.diagnosticMzs(symbol)) {
+      const double half_width = tolerance.daltonsAt(mz);
+      const auto peak =
+          std::ranges::lower_bound(spectrum.peaks, mz - half_width, {}, &WeightedPeak::mz);
+      if (peak != spectrum.peaks.end() && peak->mz <= mz + half_width) return kDiagnosticIonPrior;
+      // Below the first peak, the instrument may not have looked.
+      is_missing = is_missing || peak != spectrum.peaks.begin();
+    }
+  }
+  return is_missing ? -kDiagnosticIonPrior : 0;
 }
 
 float HypothesisLister::priorOf(const Peptide& peptide) const {
@@ -155,10 +185,24 @@ void HypothesisLister::addForFit(const SpectrumHeader& spectrum, const Peptide& 
   const PrecursorOptions& options = method_.settings.precursor;
   const double observed = (spectrum.precursor_mz - kProtonDaltons) * fit.charge;
   const double tolerance = std::max(1e-6, options.tolerance.daltonsAt(observed));
-  hypotheses_.push_back(
-      fit.within_tolerance || fit.is_coisolated
-          ? withinWindow(fit, fit.error_ppm * 1e-6 * observed / tolerance, peptide.length())
-          : withUncommonShift(fit, tolerance, peptide.length()));
+  if (fit.within_tolerance || fit.is_coisolated) {
+    hypotheses_.push_back(
+        withinWindow(fit, fit.error_ppm * 1e-6 * observed / tolerance, peptide.length()));
+  } else {
+    const auto addIfMiscalibrated = [&](int isotope_error) {
+      const double error = fit.mass_difference - isotope_error * kIsotopeDaltons;
+      if (!isCalibrationError(error, observed)) return false;
+      const float prior = isotopePrior(isotope_error) + precursorErrorPrior(error / tolerance);
+      hypotheses_.push_back({{0, 0, prior}, fit, isotope_error});
+      return true;
+    };
+    // So small a shift would make miscalibrated ions fit, and get a site. One of a dalton is real.
+    if (!addIfMiscalibrated(0))
+      hypotheses_.push_back(withUncommonShift(fit, tolerance, peptide.length()));
+    for (const int isotope_error : options.isotope_errors) {
+      if (isotope_error != 0) addIfMiscalibrated(isotope_error);
+    }
+  }
   if (options.allowsAnyShift()) addCommonShifts(peptide, fit, tolerance);
 }
 
@@ -172,12 +216,15 @@ void HypothesisLister::addCommonShifts(const Peptide& peptide, const PrecursorFi
          common != kCommonShifts.end() && common->daltons <= shift + tolerance; ++common) {
       // The ions could not tell it from none.
       if (std::abs(common->daltons) < 2 * settings.fragment.tolerance.daltonsAt(500)) continue;
-      const SiteSet sites = freeSites(*common, peptide, space_.alphabet);
+      const bool spares_last = common->blocks_cut && endsAtCut(peptide);
+      const SiteSet sites = freeSites(*common, peptide, spares_last, space_.alphabet);
       if (sites == 0) continue;
       const float prior = std::log(common->frequency / kUnshiftedFrequency / kUsualSites) +
                           isotopePrior(isotope_error) +
                           precursorErrorPrior((shift - common->daltons) / tolerance);
-      hypotheses_.push_back({{common->daltons, sites, prior}, fit, isotope_error});
+      hypotheses_.push_back({{common->daltons, sites | (spares_last ? kNotLastResidue : 0), prior},
+                             fit,
+                             isotope_error});
     }
   }
 }

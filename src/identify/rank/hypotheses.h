@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "identify/method.h"
@@ -30,21 +28,25 @@ class HypothesisLister {
   HypothesisLister(const SearchSpace& space, const SearchMethod& method);
 
   /// Never empty. They are valid until the next call.
-  std::span<const FitHypothesis> list(const SpectrumHeader& spectrum, const Peptide& peptide);
+  std::span<const FitHypothesis> list(const PreparedSpectrum& spectrum, const Peptide& peptide);
 
  private:
   [[nodiscard]] int missedCleavages(const Peptide& peptide) const;
   [[nodiscard]] bool isFullySpecific(const Peptide& peptide) const;
+  [[nodiscard]] bool endsAtCut(const Peptide& peptide) const;
   [[nodiscard]] float priorOf(const Peptide& peptide) const;
+  [[nodiscard]] float diagnosticPrior(const PreparedSpectrum& spectrum,
+                                      const Peptide& peptide) const;
 
   void addForFit(const SpectrumHeader& spectrum, const Peptide& peptide, const PrecursorFit& fit);
   void addCommonShifts(const Peptide& peptide, const PrecursorFit& fit, double tolerance);
 
   const SearchSpace& space_;
   const SearchMethod& method_;
+  Protease protease_;
   bool enzyme_tells_leucines_;
-  /// By symbol.
-  std::array<bool, std::tuple_size_v<SymbolMasses>> is_rarer_phosphosite_{};
+  bool has_labile_symbols_;
+  SymbolFlags is_rarer_phosphosite_{};
   std::vector<FitHypothesis> hypotheses_;
 };
 

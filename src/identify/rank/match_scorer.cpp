@@ -28,11 +28,12 @@ SymbolTraits traitsOf(Symbol symbol, const Alphabet& alphabet) {
   const char letter = alphabet.letter(symbol);
   const bool is_free_residue = letterIndex(letter) < kLetters && !alphabet.isModified(symbol);
   return {.daltons = toDaltons(alphabet.mass(symbol)),
+          .labile_daltons = toDaltons(alphabet.labileMass(symbol)),
           .site = is_free_residue ? sitesOf(letter) : 0,
           .cue_after = cueAfter(letter),
           .is_proline = letter == 'P',
           .is_basic = isAmong(letter, "HKR"),
-          .is_variable = alphabet.isVariable(symbol),
+          .is_variable = alphabet.isOccasional(symbol),
           .loses_phosphoric_acid = losesPhosphoricAcid(symbol, alphabet)};
 }
 
@@ -58,6 +59,7 @@ Explanation explanationOf(const FitHypothesis& hypothesis, ShiftPlace place, flo
   explanation.precursor = {.charge = fit.charge,
                            .mass_difference = fit.mass_difference,
                            .isotope_error = hypothesis.isotope_error};
+  if (hypothesis.sites == 0) return explanation;
   explanation.shift =
       toDaltons(toMass(fit.mass_difference - hypothesis.isotope_error * kIsotopeDaltons));
   return explanation;
@@ -74,6 +76,7 @@ MatchRule matchRuleOf(const Alphabet& alphabet, const Settings& settings) {
   for (std::size_t symbol = 0; symbol < rule.traits.size(); ++symbol) {
     rule.traits[symbol] = traitsOf(static_cast<Symbol>(symbol), alphabet);
   }
+  rule.has_labile_symbols = alphabet.hasLabileSymbols();
   return rule;
 }
 
@@ -96,7 +99,7 @@ MatchScorer::MatchScorer(const SearchSpace& space, const SearchMethod& method)
       lister_(space, method),
       peaks_(rule_.tolerance, rule_.weights),
       bonds_(kLongestPeptide + 2),
-      ions_(IonScratch::ionsFor(bonds_.size(), RowRule::kMostSeries)) {}
+      ions_(IonScratch::ionsFor(bonds_.size(), RowRule::kMostSeries, rule_.has_labile_symbols)) {}
 
 void MatchScorer::setSpectrum(const PreparedSpectrum& spectrum) {
   spectrum_ = &spectrum;
@@ -136,6 +139,8 @@ Explanation MatchScorer::explain(const Peptide& peptide) {
       odds.back() += std::exp(score - best.score);
       continue;
     }
+    // A shift that has fallen off every ion explains the unshifted ones as well as any site does.
+    if (hypothesis.sites == kAnySite) odds.back() += std::exp(score - best.score - place.gain);
     for (std::size_t site = 0; site < peptide.length(); ++site) {
       odds[site] +=
           std::exp(score - best.score + ions.siteScore(site) - ions.siteScore(place.site));

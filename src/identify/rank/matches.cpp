@@ -8,14 +8,16 @@
 #include "base/parallel.h"
 #include "identify/rank/match_scorer.h"
 #include "identify/rank/rescoring.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
 namespace {
 
-double shiftOf(const PrecursorFit& fit) {
+double shiftOf(const PrecursorFit& fit, Mass peptide) {
+  if (fit.within_tolerance || fit.is_coisolated) return fit.mass_offset;
+  if (isCalibrationError(fit.mass_difference, toDaltons(peptide))) return 0;
   // A file may state any precursor, but arithmetic on the shift must stay finite.
-  return fit.within_tolerance || fit.is_coisolated ? fit.mass_offset
-                                                   : toDaltons(toMass(fit.mass_difference));
+  return toDaltons(toMass(fit.mass_difference));
 }
 
 /// No peptide is left to score after a list that ends early. After the deepest, it is unknown.
@@ -30,6 +32,7 @@ class MatchMaker {
   MatchMaker(const SearchSpace& space, const SearchMethod& method, bool are_rescored)
       : space_(space),
         method_(method),
+        protease_(proteaseOf(space)),
         rescores_(method.settings.score.isCalibrated() && !are_rescored),
         explains_by_score_(method.settings.score.isCalibrated() &&
                            method.settings.precursor.allowsShifts()),
@@ -49,7 +52,8 @@ class MatchMaker {
       Match& match = matches[i];
       match.peptide = peptides[hits[i].row];
       match.spelling = spellingOf(match.peptide, space_.database);
-      match.missed_cleavages = space_.chemistry.cleavage.missedCleavagesIn(match.spelling.residues);
+      match.missed_cleavages = static_cast<int>(
+          protease_.missedCleavages(match.spelling.residues.data(), match.peptide.symbols));
       match.score = method_.scoring.reported(hits[i].score);
       match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
       if (explains_by_score_) {
@@ -76,7 +80,7 @@ class MatchMaker {
 
   void explainByPrecursor(const PreparedSpectrum& spectrum, Match& match) {
     match.precursor = method_.windows.fit(spectrum, match.peptide.mass);
-    match.shift = shiftOf(match.precursor);
+    match.shift = shiftOf(match.precursor, match.peptide.mass);
     match.fragments = matcher_.match(match.peptide.symbols, match.shift);
     if (method_.settings.precursor.allowsAnyShift() && match.precursor.isotope_error != 0) {
       preferShiftIfBetter(match);
@@ -98,6 +102,7 @@ class MatchMaker {
 
   const SearchSpace& space_;
   const SearchMethod& method_;
+  Protease protease_;
   bool rescores_;
   bool explains_by_score_;
   FragmentMatcher matcher_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace prefilter {
 namespace {
@@ -11,21 +12,15 @@ namespace {
 // ions, which come and go together, so it overstates the odds between them.
 constexpr double kScorePerLogOdds = 2;
 
-const Alphabet::Choices& choicesAt(std::size_t site, const Peptide& peptide,
-                                   const SearchSpace& space) {
-  const Alphabet& alphabet = space.alphabet;
-  const std::size_t length = peptide.length();
-  const char letter = alphabet.letter(peptide.symbols[std::clamp<std::size_t>(site, 1, length)]);
-  if (site > 0 && site <= length) return alphabet.residue(letter);
-
-  const bool of_protein = std::ranges::any_of(peptide.positions, [&](Position position) {
-    const char* const first = &space.database.residues()[position];
-    if (site > 0) return first[length] == kChainEnd;
-    return first[-1] == kChainEnd ||
-           (space.digestion.clip_methionine && first[-1] == 'M' && first[-2] == kChainEnd);
-  });
-  return site == 0 ? alphabet.nTerminus(letter, of_protein)
-                   : alphabet.cTerminus(letter, of_protein);
+/// A terminus counts as a protein's if it is so at any of the peptide's positions.
+Stretch stretchOf(const Peptide& peptide, const SearchSpace& space) {
+  const char* const residues = space.database.residues().data();
+  Stretch stretch{residues + peptide.positions.front(), peptide.length()};
+  for (const Position position : peptide.positions) {
+    stretch.starts_protein |= space.digestion.startsProtein(residues + position);
+    stretch.ends_protein |= residues[position + stretch.length] == kChainEnd;
+  }
+  return stretch;
 }
 
 }  // namespace
@@ -34,20 +29,35 @@ void SiteLocalizer::listOptions(const Peptide& peptide) {
   bare_.assign(peptide.symbols.begin(), peptide.symbols.end());
   deltas_.clear();
   options_.clear();
+  const Stretch stretch = stretchOf(peptide, space_);
+  const Channel& channel = *std::ranges::min_element(
+      space_.alphabet.channels(), {},
+      [&](const Channel& one) { return one.modificationsOf(stretch, peptide.symbols); });
   for (std::size_t site = 0; site < bare_.size(); ++site) {
-    const Alphabet::Choices& choices = choicesAt(site, peptide, space_);
+    const SiteChoices& choices = channel.at(stretch, site);
     const Symbol stated = peptide.symbols[site];
-    if (stated != choices.standard && std::ranges::count(choices.variable, stated) == 0) continue;
+    if (stated != choices.standard && choices.indexOf(stated) == choices.variable_count) continue;
     bare_[site] = choices.standard;
-    for (const Symbol symbol : choices.variable) {
+    for (const Symbol symbol : choices.variable()) {
       const Mass delta = space_.alphabet.mass(symbol) - space_.alphabet.mass(choices.standard);
       options_.push_back({static_cast<std::uint16_t>(site), symbol, delta});
       if (symbol == stated) deltas_.push_back(delta);
     }
   }
   std::ranges::sort(deltas_);
-  std::erase_if(options_,
-                [&](Option option) { return !std::ranges::binary_search(deltas_, option.delta); });
+  std::erase_if(options_, [&](Option option) {
+    return !std::ranges::binary_search(deltas_, option.delta) || blocksAnEnd(option, peptide);
+  });
+}
+
+bool SiteLocalizer::blocksAnEnd(Option option, const Peptide& peptide) {
+  if (!protease_.blocks_cut[option.symbol]) return false;
+  const Symbol plain = std::exchange(bare_[option.site], option.symbol);
+  const bool blocks = std::ranges::none_of(peptide.positions, [&](Position position) {
+    return protease_.allowsEnds(&space_.database.residues()[position], bare_);
+  });
+  bare_[option.site] = plain;
+  return blocks;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the peptide has modifications

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "identify/rank/match_scorer.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
 
@@ -27,7 +28,7 @@ class SiteLocalizer {
   static constexpr std::size_t kMostArrangements = 10'000;
 
   SiteLocalizer(const SearchSpace& space, const SearchMethod& method)
-      : space_(space), method_(method) {}
+      : space_(space), method_(method), protease_(proteaseOf(space)) {}
 
   /// Each site that could have one of the peptide's variable modifications, in their order.
   /// Modifications of one mass count as one, such as phosphate on S, T and Y.
@@ -42,11 +43,14 @@ class SiteLocalizer {
   };
 
   void listOptions(const Peptide& peptide);
+  /// Whether the option would keep the enzyme from a cut that the peptide needs.
+  bool blocksAnEnd(Option option, const Peptide& peptide);
   /// Adds each way to place the modifications from `next` on. False if there are too many.
   bool arrange(std::size_t next);
 
   const SearchSpace& space_;
   const SearchMethod& method_;
+  Protease protease_;
   std::optional<MatchScorer> scorer_;
   /// The peptide without its variable modifications, and their masses, ascending.
   std::vector<Symbol> bare_;

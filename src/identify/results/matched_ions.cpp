@@ -39,7 +39,8 @@ void addIfMatched(MatchedIon ion, double mz, const PreparedSpectrum& spectrum, T
 }  // namespace
 
 std::string MatchedIon::name() const {
-  return concat(kIonTypes.nameOf(type), residues, has_lost_phosphoric_acid ? "-H3PO4" : "");
+  return concat(kIonTypes.nameOf(type), residues, has_lost_phosphoric_acid ? "-H3PO4" : "",
+                lost_daltons == 0 ? "" : withDecimals(-lost_daltons, 3));
 }
 
 double measuredMz(const WeightedPeak& peak) { return mzAtCharge(peak.mz, peak.charge); }
@@ -54,7 +55,7 @@ std::vector<MatchedIon> matchedIons(const PreparedSpectrum& spectrum, const Matc
     std::size_t residues = 0;
     double shift = 0;
     bool may_lose = false;
-    ladders.forEach(match.peptide.symbols, type, [&](double mz) {
+    ladders.forEachWithLoss(match.peptide.symbols, type, [&](double mz, double labile_daltons) {
       const std::size_t added = holdsNTerminus(type) ? residues : length - 1 - residues;
       ++residues;
       if (match.shift_site == added) shift = match.shift;
@@ -62,6 +63,10 @@ std::vector<MatchedIon> matchedIons(const PreparedSpectrum& spectrum, const Matc
       for (int charge = 1; charge <= most_charges; ++charge) {
         addIfMatched({type, residues, false, charge}, mz + shift, spectrum, options.tolerance,
                      ions);
+        if (labile_daltons != 0) {
+          addIfMatched({type, residues, false, charge, labile_daltons}, mz + shift - labile_daltons,
+                       spectrum, options.tolerance, ions);
+        }
         if (!may_lose || comesFromElectrons(type)) continue;
         addIfMatched({type, residues, true, charge}, mz + shift - kPhosphoricAcidDaltons, spectrum,
                      options.tolerance, ions);

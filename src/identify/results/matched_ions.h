@@ -14,13 +14,15 @@ struct MatchedIon {
   std::size_t residues = 0;
   bool has_lost_phosphoric_acid = false;
   int charge = 1;
+  /// Of the labile modifications that it has lost.
+  double lost_daltons = 0;
   /// Of the peak, as the file has it.
   double mz = 0;
   /// With the peak's isotopes.
   float intensity = 0;
   double calculated_mz = 0;
 
-  /// As "y7" or "y7-H3PO4".
+  /// As "y7", "y7-H3PO4" or "y7-203.079".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] double errorPpm() const { return 1e6 * (mz / calculated_mz - 1); }
 };

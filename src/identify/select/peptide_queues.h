@@ -10,15 +10,9 @@
 
 #include "base/big_vector.h"
 #include "kernels/shared/row_rule.h"
-#include "peptides/protein_database.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
-
-/// Where an occurrence lies, and where its mirror image does.
-struct MirroredPositions {
-  Position own = 0;
-  Position mirrored = 0;
-};
 
 /// Queues of occurrences that lie back to back, each as a header and its symbols.
 class PeptideQueues {

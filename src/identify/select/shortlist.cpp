@@ -141,7 +141,7 @@ std::optional<OccurrenceList> shortlist(const SearchSpace& space,
     }
     queries[i].rule = &rules.at(activation);
   }
-  const SumBound bound(ions.masses(), settings.fragment.tolerance);
+  const SumBound bound(settings.fragment.tolerance);
   parallelFor(spectra.size(), settings.threads(), [&](std::size_t i, unsigned) {
     auto& [rule, query, slots, has_term, best] = queries[i];
     method.scoring.setWeights(spectra[i], query);

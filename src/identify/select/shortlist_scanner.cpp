@@ -13,11 +13,11 @@ namespace {
 bool resolvesResidues(const SearchSpace& space, Tolerance tolerance) {
   const Alphabet& alphabet = space.alphabet;
   Mass lightest = kAllMasses.high;
-  for (char letter = 'A'; letter <= 'Z'; ++letter) {
-    if (!alphabet.hasMass(letter)) continue;
-    const Alphabet::Choices& site = alphabet.residue(letter);
-    lightest = std::min(lightest, alphabet.mass(site.standard));
-    for (const Symbol symbol : site.variable) lightest = std::min(lightest, alphabet.mass(symbol));
+  for (std::size_t i = 0; i < alphabet.masses().size(); ++i) {
+    const auto symbol = static_cast<Symbol>(i);
+    if (letterIndex(alphabet.letter(symbol)) >= kLetters) continue;
+    lightest = std::min(
+        {lightest, alphabet.mass(symbol), alphabet.mass(symbol) - alphabet.labileMass(symbol)});
   }
   const double heaviest_peptide = toDaltons(std::ranges::max(alphabet.masses())) *
                                   static_cast<double>(space.digestion.max_length + 2);
@@ -38,26 +38,21 @@ ShortlistScanner::ShortlistScanner(const SearchSpace& space, const Settings& set
       has_mirror_images_(decoysMirrorTargets(space)),
       mirror_distance_(space.database.startOf(proteinsToWalk(space)) - space.database.startOf(0)),
       resolves_residues_(resolvesResidues(space, settings.fragment.tolerance)),
-      walker_(space),
-      bound_(space.alphabet.masses(), settings.fragment.tolerance),
+      digester_(space),
+      bound_(settings.fragment.tolerance),
       queues_(spectra.size(), settings.digestion.max_length) {}
 
 ShortlistScanner::Effort ShortlistScanner::walk(std::size_t first_protein,
                                                 std::size_t end_protein) {
-  const auto mayCompete = [&directory = directory_](const DigestProduct& peptide) {
-    // Looked up first, so that no branch is needed.
-    const bool may_be_held = directory.mayHold(peptide.mass);
-    return peptide.variable_sites > 0 || may_be_held;
-  };
-  walker_.walk(first_protein, end_protein, mayCompete, [&](const DigestProduct& peptide) {
-    walker_.forEachModified(peptide, [&](std::span<const Symbol> symbols, Mass mass) {
-      directory_.forEachSpectrum(mass, [&](std::size_t spectrum) {
-        ++effort_.pairs;
-        if (!queues_.hasRoom(spectrum, symbols)) scoreQueue(spectrum);
-        queues_.push(spectrum, {peptide.position, peptide.mirrored_position}, symbols);
-      });
+  const auto queue = [&](std::span<const Symbol> symbols, Mass mass, MirroredPositions positions) {
+    if (!directory_.mayHold(mass)) return;
+    directory_.forEachSpectrum(mass, [&](std::size_t spectrum) {
+      ++effort_.pairs;
+      if (!queues_.hasRoom(spectrum, symbols)) scoreQueue(spectrum);
+      queues_.push(spectrum, positions, symbols);
     });
-  });
+  };
+  digester_.digest(first_protein, end_protein, {}, queue);
   return std::exchange(effort_, {});
 }
 

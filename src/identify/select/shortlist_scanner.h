@@ -11,7 +11,7 @@
 #include "identify/select/top_occurrences.h"
 #include "identify/select/window_directory.h"
 #include "identify/settings.h"
-#include "peptides/peptide_walker.h"
+#include "peptides/digestion.h"
 
 namespace prefilter {
 
@@ -60,7 +60,7 @@ class ShortlistScanner {
   Position mirror_distance_;
   /// Whether the ions of one series never share a bin.
   bool resolves_residues_;
-  PeptideWalker walker_;
+  Digester digester_;
   SumBound bound_;
   PeptideQueues queues_;
   Effort effort_;

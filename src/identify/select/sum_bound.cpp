@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/arithmetic.h"
 
@@ -21,10 +22,8 @@ int shiftFor(Tolerance tolerance) {
 
 }  // namespace
 
-SumBound::SumBound(const SymbolMasses& masses, Tolerance tolerance)
-    : pedestal_(tolerance.in_ppm ? 0 : kLinearPedestal), shift_(shiftFor(tolerance)) {
-  std::ranges::transform(masses, daltons_.begin(), toDaltons);
-}
+SumBound::SumBound(Tolerance tolerance)
+    : pedestal_(tolerance.in_ppm ? 0 : kLinearPedestal), shift_(shiftFor(tolerance)) {}
 
 SumBound::Slots SumBound::slotsOf(std::span<const Term> terms, const Binning& binning) const {
   std::uint32_t unit = 1;
@@ -52,6 +51,8 @@ void SumBound::setQuery(const Slots& slots, const RowRule& rule) {
   slots_ = slots.weights;
   unit_ = slots.unit;
 
+  if (std::exchange(rule_, &rule) == &rule) return;
+  std::ranges::transform(rule.masses, daltons_.begin(), toDaltons);
   ladder_pairs_.clear();
   std::array<std::size_t, 2> filled{};
   for (const IonSeries series : std::span(rule.series).first(rule.series_count)) {

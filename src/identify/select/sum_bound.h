@@ -20,7 +20,7 @@ namespace prefilter {
 /// table that stays in the cache, and a slot has the largest weight of any bin that touches it.
 class SumBound {
  public:
-  SumBound(const SymbolMasses& masses, Tolerance tolerance);
+  explicit SumBound(Tolerance tolerance);
 
   /// A query's terms as weights of slots. They fit a byte, in steps of `unit`.
   struct Slots {
@@ -30,7 +30,7 @@ class SumBound {
 
   [[nodiscard]] Slots slotsOf(std::span<const Term> terms, const Binning& binning) const;
 
-  /// `slots` must last until the next call.
+  /// Both must last until the next call.
   void setQuery(const Slots& slots, const RowRule& rule);
 
   /// For the occurrence, and if `kImages` is 2, for the one with its residues reversed.
@@ -57,6 +57,7 @@ class SumBound {
   /// What every m/z is raised by: nothing for ppm, and for daltons so much that cells are equal.
   double pedestal_;
   int shift_;
+  const RowRule* rule_ = nullptr;
   std::array<double, std::tuple_size_v<SymbolMasses>> daltons_{};
   std::vector<LadderPair> ladder_pairs_;
   std::span<const Term> slots_;

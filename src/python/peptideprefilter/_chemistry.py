@@ -11,8 +11,8 @@ from . import _core
 
 
 @functools.cache
-def unimod() -> list[tuple[str, str, str, int, float, int]]:
-    """Name, title, description, accession, mass and nitrogens of each site of each entry."""
+def unimod() -> list[tuple[str, str, str, int, float, int, float]]:
+    """Name, title, description, accession, mass, nitrogens and neutral loss of each entry's sites."""
     database = pyopenms.ModificationsDB()
     entries = map(database.getModification, range(database.getNumberOfModifications()))
     return [
@@ -23,6 +23,7 @@ def unimod() -> list[tuple[str, str, str, int, float, int]]:
             entry.getUniModRecordId(),
             entry.getDiffMonoMass(),
             entry.getDiffFormula().getElementalComposition().get("N", 0),
+            max(entry.getNeutralLossMonoMasses(), default=0.0),
         )
         for entry in entries
         if entry.getUniModRecordId() > 0

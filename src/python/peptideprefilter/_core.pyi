@@ -20,7 +20,7 @@ class EngineError(RuntimeError): ...
 def set_catalogue(
     elements: Mapping[str, Sequence[tuple[float, float]]],
     amino_acids: Mapping[str, Mapping[str, int]],
-    unimod: Sequence[tuple[str, str, str, int, float, int]],
+    unimod: Sequence[tuple[str, str, str, int, float, int, float]],
     enzymes: Mapping[str, str],
     /,
 ) -> None: ...

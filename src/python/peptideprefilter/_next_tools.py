@@ -17,7 +17,7 @@ _MODIFICATION = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 
 def _with_masses(proforma: str) -> str:
     """To look a name up, spectrum_utils would download UniMod."""
-    masses = {title: f"{daltons:+.6f}" for _, title, _, _, daltons, _ in _chemistry.unimod()}
+    masses = {title: f"{daltons:+.6f}" for _, title, _, _, daltons, *_ in _chemistry.unimod()}
     return _MODIFICATION.sub(lambda name: f"[{masses.get(name[1], name[1])}]", proforma)
 
 

@@ -1,4 +1,5 @@
-// The GPU's digestion against the host's. Its rule is also checked without a GPU.
+// Digestion against a plain listing of every form of every stretch, and the GPU's against the
+// host's.
 
 #include <gtest/gtest.h>
 
@@ -7,6 +8,7 @@
 #include <future>
 #include <memory>
 #include <random>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +18,7 @@
 #include "identify/batch.h"
 #include "identify/select/selector.h"
 #include "library/small_search.h"
+#include "peptides/digestion.h"
 #include "peptides/gpu_digester.h"
 #include "support/skip.h"
 
@@ -44,6 +47,24 @@ SmallSearch randomSearch(unsigned seed) {
                                      .site = Modification::Site::kCTerminus,
                                      .needs_protein_terminus = random() % 2 == 0,
                                      .delta = toMass(-0.984)});
+  if (seed % 4 >= 2) {
+    chemistry.modifications.push_back({.name = "GG (K)",
+                                       .label = "(GG)",
+                                       .residue = 'K',
+                                       .delta = toMass(114.043),
+                                       .blocks_cut = true});
+  }
+  if (seed % 5 < 2) {
+    chemistry.modifications.push_back({.name = "Heavy (K)",
+                                       .label = "(Heavy)",
+                                       .residue = 'K',
+                                       .delta = toMass(8.014),
+                                       .stacking = Modification::Stacking::kLabel});
+    if (seed % 5 == 0) {
+      chemistry.modifications.back().channels = {1};
+      chemistry.declared_channels = 2;
+    }
+  }
   // Few letters give many isomers, and copies give peptides many positions.
   std::vector<std::string> proteins = randomProteins(6, seed, "AAAGGGKKLIMPQS");
   proteins.push_back("M" + proteins[0] + "*" + proteins[1] + "X" + proteins[2] + "**MK");
@@ -56,6 +77,73 @@ std::vector<Partition> someCuts(const PeptideTable& table) {
   return {{}, {0, middle}, {middle, middle + 1}, {middle + 1, kBuckets}};
 }
 
+using Occurrences = std::set<std::tuple<Position, std::vector<Symbol>>>;
+
+/// Knows only trypsin, and takes from the search only the choices of each site.
+class PlainDigestion {
+ public:
+  explicit PlainDigestion(const SearchSpace& space) : space_(space) {
+    const std::string_view residues = space.database.residues();
+    const DigestionOptions& options = space.digestion;
+    for (Position begin = 1; begin < residues.size(); ++begin) {
+      const bool is_clipped = begin > 1 && residues.substr(begin - 2, 2) == "*M";
+      const bool starts = residues[begin - 1] == '*' || (options.clip_methionine && is_clipped);
+      const std::size_t room = residues.find_first_of("*X", begin) - begin;
+      for (std::size_t size = options.min_length; size <= std::min(room, options.max_length);
+           ++size) {
+        position_ = begin;
+        peptide_ = {&residues[begin], size, starts, residues[begin + size] == '*'};
+        // Modifications only take cuts away.
+        symbols_.assign(size + 2, space.alphabet.residue('A').standard);
+        if (!isProduct(space.modification_limits.max_variable_modifications)) continue;
+        for (const Channel& channel : space.alphabet.channels()) {
+          modify(channel, 0, space.modification_limits.max_variable_modifications);
+        }
+      }
+    }
+  }
+
+  Occurrences occurrences;
+
+ private:
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the peptide is long
+  void modify(const Channel& channel, std::size_t site, std::size_t left) {
+    if (site == symbols_.size()) {
+      if (isProduct(0)) occurrences.emplace(position_, symbols_);
+      return;
+    }
+    const SiteChoices& choices = channel.at(peptide_, site);
+    symbols_[site] = choices.standard;
+    modify(channel, site + 1, left);
+    for (const Symbol symbol : choices.variable().first(left > 0 ? choices.variable_count : 0)) {
+      symbols_[site] = symbol;
+      modify(channel, site + 1, left - 1);
+    }
+  }
+
+  [[nodiscard]] bool isProduct(std::size_t spare_cuts) const {
+    const auto isCut = [&](std::size_t bond) {
+      const char* const after = peptide_.first + bond;
+      const bool has_gg = space_.alphabet.letter(symbols_[bond]) == 'K' &&
+                          toDaltons(space_.alphabet.mass(symbols_[bond])) > 200;
+      return (after[-1] == 'K' || after[-1] == 'R') && *after != 'P' && !has_gg;
+    };
+    std::size_t missed = 0;
+    for (std::size_t bond = 1; bond < peptide_.length; ++bond) missed += isCut(bond) ? 1 : 0;
+    const bool has_first = peptide_.starts_protein || isCut(0);
+    const bool has_last = peptide_.ends_protein || isCut(peptide_.length);
+    const Specificity specificity = space_.digestion.specificity;
+    return specificity == Specificity::kNone ||
+           (missed <= space_.digestion.missed_cleavages + spare_cuts &&
+            (specificity == Specificity::kSemi ? has_first || has_last : has_first && has_last));
+  }
+
+  const SearchSpace& space_;
+  Position position_ = 0;
+  Stretch peptide_;
+  std::vector<Symbol> symbols_;
+};
+
 class Digestion : public testing::TestWithParam<unsigned> {
  protected:
   [[nodiscard]] PeptideTable tableOf(Partition partition) const {
@@ -66,34 +154,26 @@ class Digestion : public testing::TestWithParam<unsigned> {
   MassHistogram histogram_ = countPeptides(search_.space, 1);
 };
 
-TEST_P(Digestion, ByResidueGivesTheWalkersOccurrences) {
-  using Occurrences = std::vector<std::tuple<Mass, std::vector<Symbol>, Position>>;
-  const std::unique_ptr<DigestRule> rule = digestRuleOf(search_.space);
-  const std::string_view residues = search_.space.database.residues();
+TEST_P(Digestion, GivesEveryFormOnceInAnyPartition) {
+  const Alphabet& alphabet = search_.space.alphabet;
+  const Occurrences all = PlainDigestion(search_.space).occurrences;
+  Occurrences found;
   for (const Partition partition : someCuts(search_.peptides)) {
-    Occurrences found;
-    DigestionLosses losses;
-    for (Position position = 0; position < residues.size(); ++position) {
-      const auto add = [&](std::span<const Symbol> symbols, Mass mass) {
-        found.emplace_back(mass, std::vector(symbols.begin(), symbols.end()), position);
-      };
-      const auto [unknown, capped] =
-          forEachOccurrenceFrom(&residues[position], *rule, partition, add);
-      losses = {losses.unknown_mass + unknown, losses.capped + capped};
-    }
-    std::ranges::sort(found);
-
-    Occurrences expected;
+    if (partition == Partition{}) continue;
     const PeptideTable table = tableOf(partition);
     for (std::size_t row = 0; row < table.size(); ++row) {
       const auto [mass, symbols, positions] = table[row];
+      Mass sum = alphabet.water();
+      for (const Symbol symbol : symbols) sum += alphabet.mass(symbol);
+      ASSERT_TRUE(mass == sum && partition.holds(mass));
       for (const Position position : positions) {
-        expected.emplace_back(mass, std::vector(symbols.begin(), symbols.end()), position);
+        ASSERT_TRUE(found.emplace(position, std::vector(symbols.begin(), symbols.end())).second);
       }
     }
-    EXPECT_TRUE(found == expected) << found.size() << " for " << expected.size();
-    EXPECT_TRUE(partition != Partition{} || losses == histogram_.losses);
   }
+  EXPECT_EQ(found.size(), histogram_.count({}).peptides);
+  EXPECT_TRUE(std::ranges::includes(all, found));
+  EXPECT_TRUE(histogram_.losses.capped > 0 || found.size() == all.size());
 }
 
 TEST_P(Digestion, OnTheGpuGivesTheHostsTables) {
