@@ -26,3 +26,14 @@ loaded = {line.split()[-1] for line in Path("/proc/self/maps").read_text().split
 assert not [path for path in loaded if path.startswith("/usr") and ("OpenMS" in path or "Qt" in path)]
 print(f"peptideprefilter {pp.__version__} found all peptides, without the system's OpenMS or Qt")
 END
+
+wheels=(./peptideprefilter-*.whl)
+fresh/bin/pip install --quiet --no-compile "${wheels[0]}[rescoring]"
+awk 'BEGIN {
+  print "SpecId\tLabel\tScanNr\tscore\tlength\tPeptide\tProteins"
+  for (i = 1; i <= 3000; ++i)
+    printf "%d\t%d\t%d\t%f\t%d\tK.P%dK.A\tP\n", i, i % 3 ? 1 : -1, i, rand() + (i % 3 == 1), 7 + i % 10, i
+}' >hits.pin
+fresh/bin/mokapot --verbosity 0 hits.pin
+test -s mokapot.psms.txt
+echo "mokapot runs with the extra 'rescoring'"

@@ -1,13 +1,19 @@
 """The code of the manual and of the notebook runs, on made-up files with the names that it uses."""
 
 import json
+import os
+import random
 import re
+import sys
+import tomllib
+from pathlib import Path
 
 import mokapot
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from harness import REPOSITORY
+import peptideprefilter as pp
+from harness import REPOSITORY, read_table, run
 from samples import fasta, mzml, noise_scans, scan_of, tryptic_peptides
 
 
@@ -39,6 +45,30 @@ def test_the_manual(files):
         .predict(dataset)
     )
     assert dataset.targets[scores.argsort()[-600:]].all()
+
+
+def test_the_mokapot_command_runs_beside_the_package(tmp_path):
+    # As pip would register the package, which here is only on the path.
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
+    ((name, target),) = project["entry-points"]["mokapot.plugins"].items()
+    (record := tmp_path / "peptideprefilter-1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: peptideprefilter\nVersion: 1\n")
+    (record / "entry_points.txt").write_text(f"[mokapot.plugins]\n{name} = {target}\n")
+    # It is `length`, a column of whole numbers, that needs the plugin. 500 hits are right.
+    generator = random.Random(0)
+    (tmp_path / "hits.pin").write_text(
+        "SpecId\tLabel\tScanNr\tscore\tlength\tPeptide\tProteins\n"
+        + "".join(
+            f"{i}\t{1 if i % 3 else -1}\t{i}\t{generator.random() + 0.9 * (i % 3 == 1)}"
+            f"\t{7 + i % 10}\tK.P{i}K.A\tP\n"
+            for i in range(1500)
+        )
+    )
+    path = os.pathsep.join([str(tmp_path), str(Path(pp.__file__).parents[1])])
+    command = [Path(sys.executable).with_name("mokapot"), "--max_iter", 1, "hits.pin"]
+    run(*command, env={"PYTHONPATH": path}, cwd=tmp_path)
+    rows = read_table(tmp_path / "mokapot.psms.txt")
+    assert 400 <= sum(float(row["mokapot q-value"]) <= 0.01 for row in rows) <= 520
 
 
 def test_the_notebook(files):
