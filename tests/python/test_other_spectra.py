@@ -126,6 +126,19 @@ def test_ion_mobility_in_mzml_is_read_on_every_way(
         assert database.search(source)[column].to_pylist() == [0.9], source
 
 
+@pytest.mark.parametrize(
+    ("terms", "activation"),
+    [
+        (["higher energy beam-type collision-induced dissociation"], "HCD"),
+        (["electron transfer dissociation", "collision energy", "collision gas"], "ETD"),
+    ],
+)
+def test_pyteomics_activation(terms, activation):
+    precursors = {"precursor": [{"activation": dict.fromkeys(terms, "")}]}
+    (spectrum,) = pp.Spectra([{"ms level": 2, "precursorList": precursors}])
+    assert spectrum.activation == activation
+
+
 def test_text_that_is_not_utf_8_gives_a_valid_table(work):
     work.database = work.database.rename(work.folder / os.fsdecode(b"prot\xe9ins.fasta"))
     peak_list = work.folder / os.fsdecode(b"r\xe9sultat.mgf")

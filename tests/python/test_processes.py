@@ -1,5 +1,6 @@
 """Pickles and forks, as multiprocessing makes them."""
 
+import ctypes
 import multiprocessing
 import pickle
 import threading
@@ -51,8 +52,11 @@ def test_a_database_survives_pickling(work, monkeypatch):
         assert copy.search(work.spectra).equals(database.search(work.spectra), check_metadata=True)
 
 
-def test_a_child_searches_a_database_that_another_thread_was_searching(work):
-    database = pp.Database(PROTEINS, top_hits=1)
+def test_a_fork_while_another_thread_searches_harms_neither_process(work):
+    # Lists this deep make batches short, so that some hits are in the spool when the fork comes.
+    database = pp.Database(PROTEINS, top_hits=10_000)
+    first = pp.Spectra(list(pp.Spectra.read(work.spectra)) * 200)
+    expected = database.search([first, work.spectra])
     started, may_end = threading.Event(), threading.Event()
 
     class Held(pp.Spectra):
@@ -64,15 +68,23 @@ def test_a_child_searches_a_database_that_another_thread_was_searching(work):
                 may_end.wait()
             return super().__getattribute__(name)
 
-    thread = threading.Thread(target=database.search, args=[Held()])
+    def search_and_flush():
+        # As exit() would, which multiprocessing skips.
+        ctypes.CDLL(None).fflush(None)
+        return database.search(work.spectra)
+
+    held, hits = pp.Spectra.read(work.spectra), []
+    held.__class__ = Held
+    thread = threading.Thread(target=lambda: hits.append(database.search([first, held])))
     thread.start()
     try:
         assert started.wait(60)
-        found = in_forked_child(lambda: database.search(work.spectra)["peptide"].to_pylist())
+        of_child = in_forked_child(search_and_flush)
     finally:
         may_end.set()
         thread.join()
-    assert found == PEPTIDES[:5]
+    assert hits[0].equals(expected)
+    assert of_child.equals(database.search(work.spectra))
 
 
 def test_a_child_reads_mzml_after_its_parent_has(work):

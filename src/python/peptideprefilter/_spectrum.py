@@ -31,6 +31,7 @@ _COLLISION = re.compile(
     re.IGNORECASE,
 )
 _ELECTRONS = re.compile(r"(?<!negative )electron|\bE[TC]D|EThcD|ETciD", re.IGNORECASE)
+_SETTING = re.compile("energy$|energy ramp|collision gas", re.IGNORECASE)
 
 
 @dataclasses.dataclass
@@ -109,7 +110,7 @@ def _activation_with(bits: int) -> Activation | None:
 
 
 def activation_among(methods: Iterable[str]) -> Activation | None:
-    names = ";".join(name for name in methods if "energy" not in name.replace("-energy", ""))
+    names = ";".join(name for name in methods if not _SETTING.search(name))
     return _activation_with(
         _BY_COLLISION * bool(_COLLISION.search(names))
         | _BY_ELECTRONS * bool(_ELECTRONS.search(names))
