@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <vector>
 
 #include "base/text.h"
@@ -24,21 +25,19 @@ std::vector<bool> FinishedSearch::namedProteins(std::size_t input) const {
 }
 
 int scanNumberOf(const SpectrumHeader& spectrum) {
-  // The next tool may hold it in 32 bits, with room for other runs.
-  constexpr int kHighestScan = 999'999'999;
   const std::string_view scans = spectrum.scan;
   const auto scan = toNumber<int>(scans.substr(0, scans.find_first_of(",- ")));
-  if (scan && *scan <= kHighestScan) return *scan;
+  if (scan) return *scan;
   constexpr std::string_view kIndex = "index=";
   if (const std::string_view id = spectrum.native_id; id.starts_with(kIndex)) {
     const auto index = toNumber<int>(id.substr(kIndex.size()));
-    if (index && *index >= 0 && *index < kHighestScan) return *index + 1;
+    if (index && *index >= 0 && *index < std::numeric_limits<int>::max()) return *index + 1;
   }
   return static_cast<int>(spectrum.position + 1);
 }
 
-double calculatedMz(const Match& match) {
-  return (toDaltons(match.peptide.mass) + match.shift) / std::max(match.precursor.charge, 1) +
+double calculatedMz(const Match& match, double shift) {
+  return (toDaltons(match.peptide.mass) + shift) / std::max(match.precursor.charge, 1) +
          kProtonDaltons;
 }
 

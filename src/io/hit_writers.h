@@ -40,8 +40,8 @@ struct FinishedSearch {
 /// the file, from 1, or in the file that a native ID such as index=7 counts in.
 int scanNumberOf(const SpectrumHeader& spectrum);
 
-/// The m/z of the peptide with its shift, at the match's charge or else at one.
-double calculatedMz(const Match& match);
+/// The m/z of the peptide with a shift, at the match's charge or else at one.
+double calculatedMz(const Match& match, double shift);
 
 enum class HitFileFormat { kIdXml, kMzIdentMl, kMzTab, kPepXml };
 

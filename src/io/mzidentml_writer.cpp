@@ -10,7 +10,8 @@
 
 #include "base/text.h"
 #include "base/version.h"
-#include "identify/results/hit_table.h"
+#include "identify/results/notation.h"
+#include "io/chemistry_loader.h"
 #include "io/escaping.h"
 #include "io/hit_writers.h"
 #include "io/psi_terms.h"
@@ -24,12 +25,11 @@ constexpr std::string_view kVocabularies = R"(<cvList>
 <cv id="UO" fullName="UNIT-ONTOLOGY" uri="http://purl.obolibrary.org/obo/uo.obo"/>
 </cvList>
 )";
-constexpr std::string_view kInSeconds =
-    R"( unitCvRef="UO" unitAccession="UO:0000010" unitName="second")";
-constexpr std::string_view kInDaltons =
-    R"( unitCvRef="UO" unitAccession="UO:0000221" unitName="dalton")";
-constexpr std::string_view kInPpm =
-    R"( unitCvRef="UO" unitAccession="UO:0000169" unitName="parts per million")";
+// The PSI's rules want a kind of analysis software, and allow no term for a program of any name.
+constexpr PsiTerm kSoftwareTerm{"MS:1000752", "TOPP software"};
+constexpr PsiTerm kSeconds{"UO:0000010", "second"};
+constexpr PsiTerm kDaltons{"UO:0000221", "dalton"};
+constexpr PsiTerm kPpm{"UO:0000169", "parts per million"};
 
 std::string cvParam(PsiTerm term) {
   return concat(R"(<cvParam cvRef="PSI-MS" accession=")", term.accession, "\" name=\"", term.name,
@@ -37,9 +37,14 @@ std::string cvParam(PsiTerm term) {
 }
 
 template <typename Value>
-std::string cvParam(PsiTerm term, const Value& value, std::string_view unit = "") {
-  return concat(R"(<cvParam cvRef="PSI-MS" accession=")", term.accession, "\" name=\"", term.name,
-                "\" value=\"", value, '"', unit, "/>");
+std::string cvParam(PsiTerm term, const Value& value, std::optional<PsiTerm> unit = {}) {
+  std::string xml = concat(R"(<cvParam cvRef="PSI-MS" accession=")", term.accession, "\" name=\"",
+                           term.name, "\" value=\"", value, '"');
+  if (unit) {
+    append(xml, " unitCvRef=\"", unit->accession.starts_with("UO") ? "UO" : "PSI-MS",
+           "\" unitAccession=\"", unit->accession, "\" unitName=\"", unit->name, '"');
+  }
+  return xml + "/>";
 }
 
 template <typename Value>
@@ -53,8 +58,13 @@ std::string modificationTerm(int accession, std::string_view title) {
                 Markup{title}, "\"/>");
 }
 
+/// Readers fail on a modification without a location, and any location would be made up. So a shift
+/// that no ion has belongs to the hit, not to its peptide.
+double unplacedShift(const Match& match) { return match.shift_site ? 0 : match.shift; }
+
 /// Equal peptides get one ID on whichever thread, without a table.
 std::uint64_t peptideId(const Match& match, const PeptideDescription& peptide) {
+  if (!match.shift_site) return std::hash<std::string>{}(peptide.sequence);
   return std::hash<std::string>{}(concat(proForma(match, peptide), ' ', match.shift));
 }
 
@@ -94,9 +104,9 @@ std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet&
   std::string xml =
       concat("<Peptide id=\"PEP_", id, "\"><PeptideSequence>", residues, "</PeptideSequence>");
   for (const auto& [site, daltons, accession, title] : modificationsOf(match, alphabet)) {
-    append(xml, "<Modification monoisotopicMassDelta=\"", daltons, '"');
-    if (site) append(xml, " location=\"", *site, '"');
-    if (site && *site >= 1 && *site <= residues.size())
+    if (!site) continue;
+    append(xml, "<Modification monoisotopicMassDelta=\"", daltons, "\" location=\"", *site, '"');
+    if (*site >= 1 && *site <= residues.size())
       append(xml, " residues=\"", residues[*site - 1], '"');
     append(xml, '>', modificationTerm(accession, title), "</Modification>");
   }
@@ -106,7 +116,7 @@ std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet&
 std::string evidenceElements(std::uint64_t id, const Match& match,
                              const PeptideDescription& peptide, const ProteinDatabase& database) {
   std::string xml;
-  for (std::size_t i = 0; const Evidence& at : peptide.evidence) {
+  for (std::size_t i = 0; const Evidence& at : targetsFirst(peptide, database)) {
     append(xml, "<PeptideEvidence id=\"PE_", id, '_', i++, "\" peptide_ref=\"PEP_", id,
            "\" dBSequence_ref=\"DBSeq_", database.firstWithAccessionOf(at.protein), "\" start=\"",
            at.start + 1, "\" end=\"", at.start + match.peptide.length(), "\" pre=\"",
@@ -157,20 +167,21 @@ std::string enzymeElement(const Settings& settings) {
   std::string xml = concat(R"(<Enzymes><Enzyme id="enzyme" missedCleavages=")",
                            digestion.missed_cleavages, "\" semiSpecific=\"",
                            digestion.specificity == Specificity::kSemi ? "true" : "false", "\">");
-  if (digestion.specificity == Specificity::kNone) {
-    append(xml, "<EnzymeName>", cvParam({"MS:1001956", "unspecific cleavage"}), "</EnzymeName>");
-  } else if (chemistry.enzyme_rule.empty()) {
-    append(xml, "<EnzymeName>",
-           cvParam({"MS:1001045", "cleavage agent name"}, Markup{chemistry.enzyme}),
-           "</EnzymeName>");
-  } else {
+  const bool is_unspecific = digestion.specificity == Specificity::kNone;
+  const std::string name = is_unspecific ? std::string(kUnspecificEnzyme) : chemistry.enzyme;
+  if (!is_unspecific && !chemistry.enzyme_rule.empty()) {
     append(xml, "<SiteRegexp>", Markup{chemistry.enzyme_rule}, "</SiteRegexp>");
+  } else if (const std::optional<PsiTerm> term = enzymeTermOf(name)) {
+    append(xml, "<EnzymeName>", cvParam(*term), "</EnzymeName>");
+  } else {
+    append(xml, "<SiteRegexp>", Markup{openMsCatalogue().enzymes.at(name)},
+           "</SiteRegexp><EnzymeName><userParam name=\"", Markup{name}, "\"/></EnzymeName>");
   }
   return xml + "</Enzyme></Enzymes>\n";
 }
 
 std::string toleranceElement(std::string_view name, double below, double above, bool in_ppm) {
-  const std::string_view unit = in_ppm ? kInPpm : kInDaltons;
+  const PsiTerm unit = in_ppm ? kPpm : kDaltons;
   return concat('<', name, '>', cvParam({"MS:1001412", "search tolerance plus value"}, above, unit),
                 cvParam({"MS:1001413", "search tolerance minus value"}, below, unit), "</", name,
                 ">\n");
@@ -208,7 +219,9 @@ std::string protocolElements(const FinishedSearch& search) {
     const Tolerance closed = precursor.tolerance;
     xml += toleranceElement("ParentTolerance", closed.value, closed.value, closed.in_ppm);
   }
-  return concat(xml, "<Threshold>", cvParam({"MS:1001494", "no threshold"}),
+  return concat(xml, "<Threshold>",
+                search.summary.identified ? cvParam({"MS:1002260", "PSM:FDR threshold"}, kUsualFdr)
+                                          : cvParam({"MS:1001494", "no threshold"}),
                 "</Threshold>\n</SpectrumIdentificationProtocol>\n</AnalysisProtocolCollection>\n");
 }
 
@@ -216,16 +229,16 @@ std::string inputsElement(const FinishedSearch& search, std::size_t input) {
   const Job& job = search.job;
   const FormatTerms format = formatTermsOf(job.spectra_paths[input]);
   std::string xml = concat("<Inputs>\n<SearchDatabase id=\"database\" location=\"",
-                           uriOf(job.shownPath(job.database_paths.front())),
-                           "\" numDatabaseSequences=\"", search.space.database.size(),
-                           "\"><FileFormat>", cvParam({"MS:1001348", "FASTA format"}),
+                           urlOf(job.database_paths.front(), job), "\" numDatabaseSequences=\"",
+                           search.space.database.size(), "\"><FileFormat>",
+                           cvParam({"MS:1001348", "FASTA format"}),
                            "</FileFormat><DatabaseName><userParam name=\"",
                            Markup{job.shownDatabases()}, "\"/></DatabaseName>");
   if (search.summary.decoy_proteins > 0)
     xml += cvParam({"MS:1001197", "DB composition target+decoy"});
   return concat(xml, "</SearchDatabase>\n<SpectraData id=\"spectra\" location=\"",
-                uriOf(job.shownPath(job.spectra_paths[input])), "\"><FileFormat>",
-                cvParam(format.file), "</FileFormat><SpectrumIDFormat>", cvParam(format.native_ids),
+                urlOf(job.spectra_paths[input], job), "\"><FileFormat>", cvParam(format.file),
+                "</FileFormat><SpectrumIDFormat>", cvParam(format.native_ids),
                 "</SpectrumIDFormat></SpectraData>\n</Inputs>\n");
 }
 
@@ -235,20 +248,26 @@ void appendItem(std::string& xml, const SpectrumMatches& result, std::size_t ind
   const PeptideDescription& peptide = result.peptides[index];
   const std::uint64_t id = peptideId(match, peptide);
   // Without a threshold, the standard wants every hit to pass.
+  const bool passes = !result.has_error_rates || (index == 0 && result.first_hit.isIdentified());
   append(xml, "<SpectrumIdentificationItem id=\"SII_", result.number, '_', index + 1, "\" rank=\"",
          index + 1, "\" chargeState=\"", match.precursor.charge, "\" experimentalMassToCharge=\"",
-         result.spectrum.precursor_mz, "\" calculatedMassToCharge=\"", calculatedMz(match),
-         "\" peptide_ref=\"PEP_", id, R"(" passThreshold="true">)");
+         result.spectrum.precursor_mz, "\" calculatedMassToCharge=\"",
+         calculatedMz(match, match.shift - unplacedShift(match)), "\" peptide_ref=\"PEP_", id,
+         "\" passThreshold=\"", passes ? "true" : "false", "\">");
   for (std::size_t i = 0; i < peptide.evidence.size(); ++i) {
     append(xml, "<PeptideEvidenceRef peptideEvidence_ref=\"PE_", id, '_', i, "\"/>");
   }
-  xml += cvParam(kEngineScoreTerm, static_cast<float>(match.score));
+  // The PSI's rules allow a hit neither this term nor that of the peptide's q-value. Readers know
+  // both by their names.
+  xml += userParam(kEngineScoreTerm.name, static_cast<float>(match.score));
   if (const FirstHit* const rates = result.errorRatesOf(index)) {
     append(xml, cvParam({"MS:1002354", "PSM-level q-value"}, rates->q_value),
            cvParam({"MS:1002351", "PSM-level local FDR"}, rates->pep),
-           cvParam({"MS:1001868", "distinct peptide-level q-value"}, rates->peptide_q_value));
+           userParam("distinct peptide-level q-value", rates->peptide_q_value));
   }
   xml += userParam("isotope_error", match.precursor.isotope_error);
+  if (const double shift = unplacedShift(match); shift != 0)
+    xml += userParam("unplaced_shift", shift);
   if (!match.sites.empty())
     xml += userParam("site_probabilities", Markup{siteProbabilities(match, alphabet)});
   xml += "</SpectrumIdentificationItem>\n";
@@ -260,16 +279,16 @@ void appendResult(std::string& xml, const SpectrumMatches& result, const Alphabe
          Markup{spectrum.native_id}, "\" spectraData_ref=\"spectra\">\n");
   for (std::size_t i = 0; i < result.matches.size(); ++i) appendItem(xml, result, i, alphabet);
   if (spectrum.retention_time >= 0)
-    xml += cvParam({"MS:1000016", "scan start time"}, spectrum.retention_time, kInSeconds);
+    xml += cvParam({"MS:1000016", "scan start time"}, spectrum.retention_time, kSeconds);
   if (!spectrum.scan.empty())
     xml += cvParam({"MS:1000797", "peak list scans"}, Markup{spectrum.scan});
   if (!spectrum.title.empty())
     xml += cvParam({"MS:1000796", "spectrum title"}, Markup{spectrum.title});
   if (spectrum.precursor_number > 0)
     xml += userParam("precursor_number", spectrum.precursor_number + 1);
-  forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
-    if (value) xml += userParam(name, *value);
-  });
+  for (const auto& [member, term, unit] : kMobilityTerms) {
+    if (const std::optional<double> value = spectrum.*member) xml += cvParam(term, *value, unit);
+  }
   xml += "</SpectrumIdentificationResult>\n";
 }
 
@@ -280,8 +299,7 @@ void writeMzIdentMl(const FinishedSearch& search, std::size_t input, OutputFile&
 <MzIdentML xmlns="http://psidev.info/psi/pi/mzIdentML/1.1" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://psidev.info/psi/pi/mzIdentML/1.1 http://www.psidev.info/files/mzIdentML1.1.0.xsd" version="1.1.0" id=")",
                     kToolName, "\" creationDate=\"", search.job.shownDate(), "\">\n", kVocabularies,
                     R"(<AnalysisSoftwareList><AnalysisSoftware id="software" name=")", kToolName,
-                    "\" version=\"", kVersion, "\"><SoftwareName>",
-                    cvParam(kSoftwareTerm, kToolName),
+                    "\" version=\"", kVersion, "\"><SoftwareName>", cvParam(kSoftwareTerm),
                     "</SoftwareName></AnalysisSoftware></AnalysisSoftwareList>\n"));
   writeSequenceCollection(search, input, file);
   file.write(concat(protocolElements(search), "<DataCollection>\n", inputsElement(search, input),

@@ -1,5 +1,6 @@
 // mzTab 1.0, as a summary of identifications: a row for each hit and protein.
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,13 +15,22 @@
 namespace prefilter {
 namespace {
 
-constexpr std::string_view kPsmHeader =
+constexpr PsiTerm kSoftwareTerm{"MS:1000799", "custom unreleased software tool"};
+constexpr std::string_view kPsmColumns =
     "\nPSH\tsequence\tPSM_ID\taccession\tunique\tdatabase\tdatabase_version\tsearch_engine\t"
     "search_engine_score[1]\tmodifications\tretention_time\tcharge\texp_mass_to_charge\t"
     "calc_mass_to_charge\tspectra_ref\tpre\tpost\tstart\tend\t"
     "opt_global_cv_MS:1002217_decoy_peptide\topt_global_rank\topt_global_q-value\topt_global_pep\t"
     "opt_global_peptide_q-value\topt_global_proforma\topt_global_site_probabilities\t"
-    "opt_global_scan\topt_global_title\n";
+    "opt_global_scan\topt_global_title";
+
+std::string psmHeader() {
+  std::string header(kPsmColumns);
+  for (const MobilityTerm& mobility : kMobilityTerms)
+    append(header, "\topt_global_cv_", mobility.term.accession, '_', mobility.term.name);
+  std::ranges::replace(header, ' ', '_');
+  return header + '\n';
+}
 
 std::string tabParameter(PsiTerm term, std::string_view value = "") {
   return concat("[MS, ", term.accession, ", ", term.name, ", ", value, ']');
@@ -35,16 +45,18 @@ void appendModificationLines(std::string& text, const Chemistry& chemistry, bool
   int number = 0;
   for (const Modification& modification : chemistry.modifications) {
     if (modification.fixed != fixed) continue;
-    const std::string_view quote =
-        modification.title.find_first_of(",[]") == std::string::npos ? "" : "\"";
+    // jmzTab refuses a parameter without a name.
+    const std::string title =
+        modification.title.empty() ? "unknown modification" : modification.title;
+    const std::string_view quote = title.find_first_of(",[]") == std::string::npos ? "" : "\"";
     const std::string id = modificationId(modification.accession, toDaltons(modification.delta));
     const std::string terminus =
         modification.site == Modification::Site::kNTerminus ? "N-term" : "C-term";
     const bool is_anywhere = modification.site == Modification::Site::kResidue;
     const bool names_residue = modification.residue != Modification::kAnyResidue;
     ++number;
-    append(text, key, number, "]\t[", id.substr(0, id.find(':')), ", ", id, ", ", quote,
-           modification.title, quote, ", ]\n", key, number, "]-site\t",
+    append(text, key, number, "]\t[", id.substr(0, id.find(':')), ", ", id, ", ", quote, title,
+           quote, ", ]\n", key, number, "]-site\t",
            names_residue ? concat(modification.residue) : terminus, '\n', key, number,
            "]-position\t",
            is_anywhere ? "Anywhere"
@@ -59,18 +71,19 @@ void appendModificationLines(std::string& text, const Chemistry& chemistry, bool
 }
 
 std::string metadataLines(const FinishedSearch& search, std::size_t input) {
-  const std::string path = search.job.shownPath(search.job.spectra_paths[input]);
+  const std::string& path = search.job.spectra_paths[input];
   const FormatTerms format = formatTermsOf(path);
   std::string text = concat(
       "MTD\tmzTab-version\t1.0.0\nMTD\tmzTab-mode\tSummary\nMTD\tmzTab-type\tIdentification\n",
-      "MTD\tdescription\tThe best candidates of each spectrum, from ", kToolName, ' ', kVersion,
+      "MTD\ttitle\tPeptides of ", Cell{std::filesystem::path(path).filename().string()},
+      "\nMTD\tdescription\tThe best candidates of each spectrum, from ", kToolName, ' ', kVersion,
       "\nMTD\tsoftware[1]\t", tabParameter(kSoftwareTerm, kToolName),
       "\nMTD\tpsm_search_engine_score[1]\t", tabParameter(kEngineScoreTerm), '\n');
   appendModificationLines(text, search.space.chemistry, /*fixed=*/true);
   appendModificationLines(text, search.space.chemistry, /*fixed=*/false);
   return concat(text, "MTD\tms_run[1]-format\t", tabParameter(format.file),
-                "\nMTD\tms_run[1]-location\t", uriOf(path), "\nMTD\tms_run[1]-id_format\t",
-                tabParameter(format.native_ids), '\n');
+                "\nMTD\tms_run[1]-location\t", urlOf(path, search.job),
+                "\nMTD\tms_run[1]-id_format\t", tabParameter(format.native_ids), '\n');
 }
 
 /// mzTab has no empty cells.
@@ -102,18 +115,20 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
   };
   const bool is_unique = peptide.evidence.front().protein == peptide.evidence.back().protein;
 
-  for (const Evidence& at : peptide.evidence) {
-    appendOrNull(text, "PSM", match.spelling.residues,
-                 result.number * search.settings.top_hits + index + 1,
-                 search.space.database.protein(at.protein).accession, is_unique ? 1 : 0, databases,
-                 "", tabParameter(kSoftwareTerm, kToolName), static_cast<float>(match.score),
-                 modifications, onlyIf(spectrum.retention_time >= 0, spectrum.retention_time),
-                 match.precursor.charge, onlyIf(spectrum.hasPrecursor(), spectrum.precursor_mz),
-                 calculatedMz(match), "ms_run[1]:" + spectrum.native_id, flankOf(at.before),
-                 flankOf(at.after), at.start + 1, at.start + match.peptide.length(),
-                 match.spelling.is_decoy ? 1 : 0, index + 1, rate(&FirstHit::q_value),
-                 rate(&FirstHit::pep), rate(&FirstHit::peptide_q_value), proForma(match, peptide),
-                 siteProbabilities(match, alphabet), spectrum.scan, spectrum.title);
+  for (const Evidence& at : targetsFirst(peptide, search.space.database)) {
+    appendOrNull(
+        text, "PSM", match.spelling.residues, result.number * search.settings.top_hits + index + 1,
+        search.space.database.protein(at.protein).accession, is_unique ? 1 : 0, databases, "",
+        tabParameter(kSoftwareTerm, kToolName), static_cast<float>(match.score), modifications,
+        onlyIf(spectrum.retention_time >= 0, spectrum.retention_time), match.precursor.charge,
+        onlyIf(spectrum.hasPrecursor(), spectrum.precursor_mz), calculatedMz(match, match.shift),
+        "ms_run[1]:" + spectrum.native_id, flankOf(at.before), flankOf(at.after), at.start + 1,
+        at.start + match.peptide.length(), match.spelling.is_decoy ? 1 : 0, index + 1,
+        rate(&FirstHit::q_value), rate(&FirstHit::pep), rate(&FirstHit::peptide_q_value),
+        proForma(match, peptide), siteProbabilities(match, alphabet), spectrum.scan,
+        spectrum.title);
+    for (const MobilityTerm& mobility : kMobilityTerms)
+      appendOrNull(text, spectrum.*mobility.value);
     endRow(text);
   }
 }
@@ -121,7 +136,7 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
 }  // namespace
 
 void writeMzTab(const FinishedSearch& search, std::size_t input, OutputFile& file) {
-  file.write(concat(metadataLines(search, input), kPsmHeader));
+  file.write(concat(metadataLines(search, input), psmHeader()));
   const std::string databases = search.job.shownDatabases();
   search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
     for (std::size_t i = 0; i < result.matches.size(); ++i)

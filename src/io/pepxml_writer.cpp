@@ -15,14 +15,13 @@
 #include "identify/results/notation.h"
 #include "io/escaping.h"
 #include "io/hit_writers.h"
+#include "io/pepxml_modifications.h"
 #include "io/psi_terms.h"
 
 namespace prefilter {
 namespace {
 
 constexpr std::string_view kUsualResidues = "ACDEFGHIKLMNPQRSTVWY";
-// pepXML weighs a terminus with its H or OH.
-constexpr double kHydroxylDaltons = 17.002'739'652;
 
 template <typename Value>
 std::string namedValue(std::string_view element, std::string_view name, const Value& value) {
@@ -66,81 +65,27 @@ std::string sampleEnzyme(const FinishedSearch& search) {
                 "</sample_enzyme>\n");
 }
 
-double residueDaltons(char residue, const Chemistry& chemistry) {
-  return toDaltons(chemistry.residue_masses[letterIndex(residue)]);
-}
-
-/// The schema wants those of residues first.
-std::string declaredModifications(const Chemistry& chemistry) {
-  std::string of_residues;
-  std::string of_termini;
-  for (const Modification& modification : chemistry.modifications) {
-    const double delta = toDaltons(modification.delta);
-    const bool is_at_n = modification.site == Modification::Site::kNTerminus;
-    const char terminus = is_at_n ? 'n' : 'c';
-    const std::string common =
-        concat(" massdiff=\"", delta, "\" variable=\"", modification.fixed ? 'N' : 'Y',
-               "\" description=\"", Markup{modification.name}, "\" mass=\"");
-    if (modification.residue == Modification::kAnyResidue) {
-      append(of_termini, "<terminal_modification terminus=\"", terminus, '"', common,
-             withDecimals(delta + (is_at_n ? kHydrogenDaltons : kHydroxylDaltons), 6),
-             "\" protein_terminus=\"", modification.needs_protein_terminus ? 'Y' : 'N', "\"/>\n");
-      continue;
-    }
-    append(of_residues, "<aminoacid_modification aminoacid=\"", modification.residue, '"', common,
-           withDecimals(delta + residueDaltons(modification.residue, chemistry), 6), '"');
-    if (modification.site != Modification::Site::kResidue) {
-      append(of_residues, modification.needs_protein_terminus ? " protein" : " peptide",
-             "_terminus=\"", terminus, '"');
-    }
-    of_residues += "/>\n";
-  }
-  return of_residues + of_termini;
-}
-
 std::string searchSummary(const FinishedSearch& search, const std::string& base_name) {
+  const Job& job = search.job;
   const DigestionOptions& digestion = search.settings.digestion;
   std::string xml = concat(
       "<search_summary base_name=\"", Markup{base_name}, "\" search_engine=\"", kToolName,
       "\" search_engine_version=\"", kVersion,
       R"(" precursor_mass_type="monoisotopic" fragment_mass_type="monoisotopic" search_id="1">)",
-      "\n<search_database local_path=\"", Markup{search.job.shownDatabases()}, "\" type=\"AA\"/>\n",
-      "<enzymatic_search_constraint enzyme=\"", enzymeName(search.settings),
+      "\n<search_database local_path=\"", Markup{fullPathOf(job.database_paths.front(), job)},
+      "\" type=\"AA\"/>\n", "<enzymatic_search_constraint enzyme=\"", enzymeName(search.settings),
       "\" max_num_internal_cleavages=\"", digestion.missed_cleavages, "\" min_number_termini=\"",
-      static_cast<int>(digestion.specificity), "\"/>\n",
-      declaredModifications(search.space.chemistry));
-  for (const auto& [option, value] : search.job.options)
+      static_cast<int>(digestion.specificity), "\"/>\n", declaredModifications(search.space));
+  // A summary has room for one database, and OpenMS cannot read a run with two summaries.
+  for (std::size_t i = 1; i < job.database_paths.size(); ++i) {
+    append(xml,
+           namedValue("parameter", concat("search_database_", i + 1),
+                      Markup{fullPathOf(job.database_paths[i], job)}),
+           '\n');
+  }
+  for (const auto& [option, value] : job.options)
     append(xml, namedValue("parameter", option, Markup{value}), '\n');
   return xml + "</search_summary>\n";
-}
-
-/// The shift is left out: pepXML has it as the hit's mass difference.
-void appendModificationInfo(std::string& xml, const Match& match, const SearchSpace& space) {
-  const std::span<const Symbol> symbols = match.peptide.symbols;
-  const std::size_t length = match.peptide.length();
-  std::map<std::size_t, double> added;
-  for (std::size_t site = 0; site < symbols.size(); ++site) {
-    for (const Modification* const one : space.alphabet.modificationsAt(symbols, site)) {
-      // One that names its terminal residue is declared as that residue's.
-      const bool is_of_residue = one->residue != Modification::kAnyResidue;
-      added[is_of_residue ? std::clamp<std::size_t>(site, 1, length) : site] +=
-          toDaltons(one->delta);
-    }
-  }
-  if (added.empty()) return;
-  xml += "<modification_info";
-  if (const auto n = added.extract(0))
-    append(xml, " mod_nterm_mass=\"", withDecimals(n.mapped() + kHydrogenDaltons, 6), '"');
-  if (const auto c = added.extract(length + 1))
-    append(xml, " mod_cterm_mass=\"", withDecimals(c.mapped() + kHydroxylDaltons, 6), '"');
-  xml += '>';
-  for (const auto& [site, daltons] : added) {
-    append(xml, "<mod_aminoacid_mass position=\"", site, "\" mass=\"",
-           withDecimals(
-               daltons + residueDaltons(match.spelling.residues[site - 1], space.chemistry), 6),
-           "\"/>");
-  }
-  xml += "</modification_info>";
 }
 
 void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_t index,
@@ -148,11 +93,8 @@ void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_
   const Match& match = result.matches[index];
   const PeptideDescription& peptide = result.peptides[index];
   const ProteinDatabase& database = search.space.database;
-  // Readers tell a decoy by its first protein, so the targets come first.
-  std::vector<Evidence> places = peptide.evidence;
+  std::vector<Evidence> places = targetsFirst(peptide, database);
   places.erase(std::ranges::unique(places, {}, &Evidence::protein).begin(), places.end());
-  std::ranges::stable_sort(
-      places, {}, [&](const Evidence& at) { return database.protein(at.protein).is_decoy; });
   const auto placeAttributes = [&](const Evidence& at) {
     return concat(" protein=\"", Markup{database.protein(at.protein).accession},
                   "\" peptide_prev_aa=\"", flankOf(at.before), "\" peptide_next_aa=\"",
@@ -183,6 +125,8 @@ void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_
     xml += namedValue("parameter", "scan", Markup{result.spectrum.scan});
   if (!result.spectrum.title.empty())
     xml += namedValue("parameter", "title", Markup{result.spectrum.title});
+  if (result.spectrum.drift_time)
+    xml += namedValue("parameter", "drift_time", *result.spectrum.drift_time);
   xml += "</search_hit>\n";
 }
 
@@ -205,6 +149,8 @@ std::string spectrumQueries(const SpectrumMatches& result, const FinishedSearch&
            "\" assumed_charge=\"", charge, "\" index=\"", ++queries, '"');
     if (spectrum.retention_time >= 0)
       append(xml, " retention_time_sec=\"", spectrum.retention_time, '"');
+    // The schema has no place for 1/K0. This is MSFragger's, where other programs look for it.
+    if (spectrum.inverse_mobility) append(xml, " ion_mobility=\"", *spectrum.inverse_mobility, '"');
     if (spectrum.faims_voltage)
       append(xml, " compensation_voltage=\"", *spectrum.faims_voltage, '"');
     xml += "><search_result>\n";

@@ -1,6 +1,7 @@
 // What the writers of mzIdentML, mzTab and pepXML share.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "identify/rank/matches.h"
+#include "io/job.h"
 
 namespace prefilter {
 
@@ -17,8 +19,29 @@ struct PsiTerm {
   std::string_view name;
 };
 
-inline constexpr PsiTerm kSoftwareTerm{"MS:1000799", "custom unreleased software tool"};
 inline constexpr PsiTerm kEngineScoreTerm{"MS:1001153", "search engine specific score"};
+
+/// A kind of ion mobility. The unit is of PSI-MS or of the Unit Ontology.
+struct MobilityTerm {
+  std::optional<double> SpectrumHeader::*value;
+  PsiTerm term;
+  PsiTerm unit;
+};
+
+inline constexpr std::array<MobilityTerm, 3> kMobilityTerms{{
+    {&SpectrumHeader::inverse_mobility,
+     {"MS:1002815", "inverse reduced ion mobility"},
+     {"MS:1002814", "volt-second per square centimeter"}},
+    {&SpectrumHeader::drift_time,
+     {"MS:1002476", "ion mobility drift time"},
+     {"UO:0000028", "millisecond"}},
+    {&SpectrumHeader::faims_voltage,
+     {"MS:1001581", "FAIMS compensation voltage"},
+     {"UO:0000218", "volt"}},
+}};
+
+/// By OpenMS's name for an enzyme. Some have none.
+std::optional<PsiTerm> enzymeTermOf(std::string_view name);
 
 struct FormatTerms {
   PsiTerm file;
@@ -28,8 +51,11 @@ struct FormatTerms {
 /// By the file's name.
 FormatTerms formatTermsOf(std::string_view path);
 
-/// A file: URI, or a relative reference for a name without a folder.
-std::string uriOf(const std::string& path);
+/// The absolute path, or only the file's name if the job hides folders.
+std::string fullPathOf(const std::string& path, const Job& job);
+
+/// That as a file: URL.
+std::string urlOf(const std::string& path, const Job& job);
 
 /// A modification of a match, or its shift.
 struct PlacedModification {
@@ -44,6 +70,10 @@ struct PlacedModification {
 
 /// Ascending by site, with any that has none first.
 std::vector<PlacedModification> modificationsOf(const Match& match, const Alphabet& alphabet);
+
+/// The peptide's places. Readers tell a decoy by the first, so those in targets lead.
+std::vector<Evidence> targetsFirst(const PeptideDescription& peptide,
+                                   const ProteinDatabase& database);
 
 /// The residue beside a peptide, or '-' at the end of a protein.
 constexpr char flankOf(char residue) { return residue == kChainEnd ? '-' : residue; }

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
 #include "identify/rank/features.h"
@@ -16,6 +19,35 @@ namespace {
 // A linear model cannot learn from the charge as one number. The last column also takes all above.
 constexpr int kChargeColumns = 4;
 constexpr std::int64_t kScansPerRun = 1'000'000;
+// Percolator reads ScanNr as an int.
+constexpr std::int64_t kHighestScan = std::numeric_limits<std::int32_t>::max();
+
+std::int64_t highestScanOf(const FinishedSearch& search, std::size_t input) {
+  std::atomic<int> highest = 0;
+  const auto note = [&](const SpectrumMatches& result, std::string& /*text*/) {
+    const int scan = scanNumberOf(result.spectrum);
+    for (int seen = highest; seen < scan && !highest.compare_exchange_weak(seen, scan);) {
+    }
+  };
+  search.store.format(input, search.summary, note, [](std::string_view) {});
+  return highest;
+}
+
+/// What each input adds to its scan numbers, to lie above those before it: a number that is as
+/// round as there is room for. None if there is no room at all.
+std::optional<std::vector<std::int64_t>> scanOffsets(const FinishedSearch& search) {
+  std::vector<std::int64_t> highest(search.store.finishedInputs());
+  if (highest.size() <= 1) return highest;
+  for (std::size_t input = 0; input < highest.size(); ++input)
+    highest[input] = highestScanOf(search, input);
+  for (std::int64_t step = kScansPerRun; step > 0; step /= 10) {
+    std::vector<std::int64_t> offsets{0};
+    for (std::size_t input = 0; input + 1 < highest.size(); ++input)
+      offsets.push_back(((offsets.back() + highest[input]) / step + 1) * step);
+    if (offsets.back() + highest.back() <= kHighestScan) return offsets;
+  }
+  return std::nullopt;
+}
 
 /// The file and the native ID, with what else tells the spectrum. A pin file has no other place for
 /// text, since every further column is a feature.
@@ -82,18 +114,17 @@ void writePin(const FinishedSearch& search, OutputFile& file) {
   // psm_utils does not know the names of the columns above.
   file.write(header + "\tCharge\tPeptide\tProteins\n");
 
-  std::int64_t offset = 0;
+  const auto offsets = scanOffsets(search);
+  std::size_t earlier_spectra = 0;
   for (std::size_t input = 0; input < search.store.finishedInputs(); ++input) {
     const std::string name = search.job.shownPath(search.job.spectra_paths[input]);
-    std::atomic<std::int64_t> highest = offset;
     search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
-      const std::int64_t scan = offset + scanNumberOf(result.spectrum);
-      for (std::int64_t seen = highest;
-           seen < scan && !highest.compare_exchange_weak(seen, scan);) {
-      }
+      const std::int64_t scan =
+          offsets ? (*offsets)[input] + scanNumberOf(result.spectrum)
+                  : static_cast<std::int64_t>(earlier_spectra + result.number + 1);
       appendPinRows(text, result, name, scan, features, search.space);
     });
-    offset = (highest / kScansPerRun + 1) * kScansPerRun;
+    earlier_spectra += search.summary.spectra_by_input[input];
   }
 }
 

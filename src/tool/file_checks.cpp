@@ -24,8 +24,26 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kCompressedExtensions{"gz", "bz2", "xz", "zst", "zip", "7z", "lz4", "tgz"};
-constexpr std::array kExtensionsUnknownToOpenMs{"parquet", "arrow", "feather", "xlsx",
-                                                "xls",     "json",  "pdf",     "sqlite"};
+/// Formats that some release of OpenMS does not know. Not "dat" or "out", which workflow systems
+/// give to any file.
+constexpr std::array kOtherExtensions{
+    // Spectral libraries.
+    "blib", "sptxt", "splib", "spidx", "pepidx", "dlib", "elib", "speclib", "mzSpecLib", "ssl",
+    "sky", "skyd",
+    // Results of searches.
+    "mzIdentML", "pout", "sqt", "msf", "pdResult", "omx", "oms", "psdb", "cpsx", "sf3",
+    // Spectra and sequences.
+    "mzMLb", "mz5", "imzML", "ms1", "cms2", "bms2", "apl", "pkl", "wiff", "wiff2", "tdf", "baf",
+    "peff", "fastq",
+    // Tables, databases and documents.
+    "parquet", "pq", "arrow", "feather", "orc", "avro", "xlsx", "xls", "ods", "json", "jsonl",
+    "yaml", "yml", "toml", "sqlite", "sqlite3", "db3", "duckdb", "h5", "hdf", "hdf5", "h5ad", "npy",
+    "npz", "pickle", "rds", "RData", "mat", "pdf", "doc", "docx", "md", "svg", "jpg", "jpeg",
+    "tar"};
+
+/// Further extensions of the formats that some output has, each with the usual one.
+constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"fa", "fasta"}, {"faa", "fasta"}, {"fas", "fasta"}, {"htm", "html"}});
 
 using Inode = std::pair<dev_t, ino_t>;
 
@@ -47,6 +65,9 @@ void checkExtension(const NamedFile& file) {
     throw InvalidOption(concat('-', file.option, " cannot be '", file.path,
                                "': outputs are not compressed; leave out '.", extension, '\''));
   }
+  const auto* const synonym = std::ranges::find_if(
+      kSynonyms, [&](const auto& one) { return equalIgnoringCase(one.first, extension); });
+  if (synonym != kSynonyms.end()) extension = synonym->second;
   if (file.formats.empty() || isAmong(file.formats)) return;
 
   using OpenMS::FileTypes;
@@ -56,7 +77,7 @@ void checkExtension(const NamedFile& file) {
                       }) > 0;
   const bool says_nothing =
       type == FileTypes::UNKNOWN || type == FileTypes::TXT || type == FileTypes::XML;
-  if ((is_own || says_nothing) && !isAmong(kExtensionsUnknownToOpenMs)) return;
+  if ((is_own || says_nothing) && synonym == kSynonyms.end() && !isAmong(kOtherExtensions)) return;
   std::string message = concat('-', file.option, " cannot be '", file.path,
                                "', which names another format; it writes ");
   appendJoined(message, file.formats, ", ", std::identity{});

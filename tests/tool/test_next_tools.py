@@ -41,6 +41,36 @@ def test_scan_numbers_are_the_files_and_runs_stay_apart(work):
     assert rows[0]["SpecId"] == "a.mgf:index=0 scan=77 title=scan 1:1"
 
 
+@pytest.mark.parametrize(
+    ("runs", "scan", "numbers"),
+    [
+        (2200, 77, [77 + 100_000 * i for i in range(2200)]),
+        (3, 999_999_999, [1, 2, 3]),
+    ],
+    ids=["thousands of runs", "huge scans"],
+)
+def test_scan_numbers_fit_percolators_int(work, runs, scan, numbers):
+    text = mgf([scan_of(PEPTIDES[0])]).replace("TITLE", f"SCANS={scan}\nTITLE")
+    names = [f"{i}.mgf" for i in range(runs)]
+    for name in names:
+        (work.folder / name).write_text(text)
+    options = ("-out_pin", "hits.pin", "-report:top_hits", 1)
+    run(TOOL, "-in", *names, "-database", work.database, *options, cwd=work.folder)
+    rows = read_table(work.folder / "hits.pin")
+    assert [int(row["ScanNr"]) for row in rows] == numbers
+    assert all(f" scan={scan} " in row["SpecId"] for row in rows)
+
+
+def test_a_name_with_brackets_is_a_mass_in_the_pin_file(work):
+    work.set_scans([scan_of("ACLmGGHDK", shift=53.919289)])
+    work.set_proteins({"A": "ACLMGGHDK"})
+    variable = ("-modifications:variable", "Oxidation (M)", "Cation:Fe[II] (D)")
+    result = work.search("-out_pin", work.folder / "hits.pin", *variable)
+    assert result.best() == ["AC(Carbamidomethyl)LM(Oxidation)GGHD(Cation:Fe[II])K"]
+    peptide = read_table(work.folder / "hits.pin")[0]["Peptide"]
+    assert peptide == "-.AC[Carbamidomethyl]LM[Oxidation]GGHD[+53.919289]K.-"
+
+
 def test_each_precursor_of_a_spectrum_has_its_own_rows(work):
     one, other = scan_of(PEPTIDES[0]), scan_of(PEPTIDES[1])
     one.peaks = sorted(one.peaks + other.peaks)

@@ -1,4 +1,6 @@
-"""Every file of -database has decoys, whatever the others have."""
+"""Every file of -database has decoys, whatever the others have, and the outputs name each."""
+
+from xml.etree import ElementTree
 
 import pytest
 
@@ -52,3 +54,13 @@ def test_files_with_different_tags_are_refused_unless_decoys_are_generated(work)
     assert "part1.fasta' have the tag 'rev_'" in message
     assert "-decoys:mode generate" in message
     assert "5 targets, 5 generated decoys" in search(work, files, "-decoys:mode", "generate")
+
+
+def test_pepxml_names_each_file(work):
+    search(work, [PROTEOME, BAIT], "-out", work.folder / "hits.pepXML")
+    (summary,) = ElementTree.parse(work.folder / "hits.pepXML").findall(".//{*}search_summary")
+    paths = [
+        summary.find("{*}search_database").get("local_path"),
+        summary.find("{*}parameter[@name='search_database_2']").get("value"),
+    ]
+    assert paths == [str(work.folder / f"part{i}.fasta") for i in range(2)]

@@ -58,25 +58,26 @@ void appendWithFlanks(std::string& text, const Match& match, const PeptideDescri
                       const Alphabet& alphabet) {
   const auto flank = [](char residue) { return residue == kChainEnd ? '-' : residue; };
   const std::span<const Symbol> symbols = match.peptide.symbols;
-  const auto terminus = [&](char letter, std::size_t site) {
+  const auto appendTag = [&](std::size_t site, std::string_view start, auto isReadable) {
     if (!alphabet.isModified(symbols[site])) return;
     const std::vector<const Modification*> stack = alphabet.modificationsAt(symbols, site);
+    if (stack.empty()) return;
     const std::string& title = stack.front()->title;
-    const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    const bool is_word =
-        stack.size() == 1 && !title.empty() && std::ranges::all_of(title, isOfWord);
+    const bool has_name =
+        stack.size() == 1 && !title.empty() && std::ranges::all_of(title, isReadable);
     Mass delta = 0;
     for (const Modification* const one : stack) delta += one->delta;
-    append(text, letter, '[', is_word ? title : signedMass(delta), ']');
+    append(text, start, has_name ? title : signedMass(delta), ']');
   };
-  std::string_view residues = peptide.sequence;
-  residues.remove_prefix(alphabet.label(symbols.front()).size());
-  residues.remove_suffix(alphabet.label(symbols.back()).size());
+  const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
 
   append(text, flank(peptide.evidence.front().before), '.');
-  terminus('n', 0);
-  appendBracketed(text, residues, [&](char residue, bool) { text += residue; });
-  terminus('c', symbols.size() - 1);
+  appendTag(0, "n[", isOfWord);
+  for (std::size_t site = 0; const char residue : match.spelling.residues) {
+    text += residue;
+    appendTag(++site, "[", [](char c) { return c != ']'; });
+  }
+  appendTag(symbols.size() - 1, "c[", isOfWord);
   append(text, '.', flank(peptide.evidence.front().after));
 }
 

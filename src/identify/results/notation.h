@@ -34,8 +34,9 @@ std::string signedDaltons(double daltons);
 void appendProForma(std::string& text, const Match& match, const PeptideDescription& peptide);
 std::string proForma(const Match& match, const PeptideDescription& peptide);
 
-/// Appends Percolator's "R.n[Acetyl]PEM[Oxidation]K.A". A terminus whose modification's name is
-/// not one word gets its mass instead, since psm_utils would take its "n" or "c" for a residue.
+/// Appends Percolator's "R.n[Acetyl]PEM[Oxidation]K.A". A mass stands for a name with brackets,
+/// which Percolator would end at the first, and for a terminal one that is not one word, since
+/// psm_utils would take its "n" or "c" for a residue.
 void appendWithFlanks(std::string& text, const Match& match, const PeptideDescription& peptide,
                       const Alphabet& alphabet);
 
