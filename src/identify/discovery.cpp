@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "base/parallel.h"
@@ -20,8 +23,6 @@ namespace {
 
 using Observation = ShiftDiscovery::Observation;
 
-// An e-value of 0.01. A calibrated score needs no decoys, and so no hundred hits, to be trusted.
-constexpr float kLeastConfidentScore = 2;
 constexpr std::size_t kFewestPeptides = 3;
 // Of all first hits. Chance gives one in a hundred a confident score, and a tenth of those a
 // common shift.
@@ -30,20 +31,54 @@ constexpr double kLeastFrequency = 0.003;
 constexpr double kLightestShift = 0.5;
 // So, most likely, is one within an isolation window that no modification explains.
 constexpr double kLightestUnnamedShift = 3.5;
+// Copies of one spectrum have one hash, so no stride may part them.
+constexpr std::size_t kLongestStride = std::size_t{1} << 20;
 constexpr std::size_t kMostShifts = 20;
 constexpr std::size_t kMostResiduesMisplaced = 5;
+constexpr double kUsualDaltons = 1500;
+constexpr std::size_t kFewestForUsualError = 10;
 constexpr std::array kIsotopeErrors{0, 1, 2, -1, 3};
 constexpr std::array kNoIsotopeError{0};
+
+// The least shares of a kind of site that a shift needs to be a label, to make a fixed modification
+// variable, and to be fixed itself. Each also needs some spectra.
+constexpr double kLeastShareOfLabel = 0.05;
+constexpr double kLeastShareAgainstFixed = 0.1;
+constexpr double kLeastShareIfFixed = 0.9;
+constexpr std::size_t kFewestSpectraForShare = 10;
 
 constexpr std::uint64_t kMostGrowth = 8;
 // A small search space costs little however it grows.
 constexpr std::uint64_t kFreeOccurrences = 10'000'000;
 constexpr std::size_t kModificationsPerPeptide = 3;
 
-/// 0 for none.
-double medianOf(std::vector<double> values) {
+/// Of the values without the lowest and the highest tenth.
+struct Bulk {
+  /// A median would jump where the precursor errors have two modes.
+  double mean = 0;
+  double range = 0;
+};
+
+Bulk bulkOf(std::vector<double> values) {
+  if (values.empty()) return {};
   std::ranges::sort(values);
-  return values.empty() ? 0 : values[values.size() / 2];
+  const std::size_t outliers = (values.size() + 7) / 10;
+  const auto bulk = std::span(values).subspan(outliers, values.size() - 2 * outliers);
+  return {std::accumulate(bulk.begin(), bulk.end(), 0.0) / static_cast<double>(bulk.size()),
+          bulk.back() - bulk.front()};
+}
+
+std::uint64_t hashOf(const PreparedSpectrum& spectrum, const Match& match) {
+  const std::array content{spectrum.precursor_mz, spectrum.retention_time, match.score,
+                           spectrum.peaks.empty() ? 0.0 : spectrum.peaks.front().intensity};
+  const auto bytes = std::bit_cast<std::array<char, sizeof content>>(content);
+  return std::hash<std::string_view>{}({bytes.data(), bytes.size()});
+}
+
+bool hasShare(const ShiftSite& site, double share) {
+  return site.spectra >= kFewestSpectraForShare &&
+         static_cast<double>(site.spectra) >=
+             share * static_cast<double>(site.spectra + site.plain_spectra);
 }
 
 bool differByIsotopes(double shift, double daltons, double tolerance,
@@ -120,12 +155,52 @@ void chooseFixed(std::vector<FrequentShift>& shifts) {
   }
 }
 
+void insertSorted(const std::string& name, std::vector<std::string>& names) {
+  names.insert(std::ranges::upper_bound(names, name), name);
+}
+
 void declare(const Modification& modification, ChemistryOptions& chemistry) {
   std::erase(chemistry.fixed_modifications, modification.name);
   std::erase(chemistry.variable_modifications, modification.name);
-  std::vector<std::string>& names =
-      modification.fixed ? chemistry.fixed_modifications : chemistry.variable_modifications;
-  names.insert(std::ranges::upper_bound(names, modification.name), modification.name);
+  insertSorted(modification.name, modification.fixed ? chemistry.fixed_modifications
+                                                     : chemistry.variable_modifications);
+}
+
+/// Makes the fixed modification that `site` contradicts variable, or drops it. False if it stays.
+bool displaceFixed(const ShiftSite& site, ChemistryOptions& chemistry) {
+  const auto displace = [&](std::vector<std::string>& fixed, std::vector<std::string>& variable) {
+    if (std::ranges::count(fixed, site.replaces) == 0) return true;
+    if (!site.overturns_fixed) return false;
+    std::erase(fixed, site.replaces);
+    if (!site.is_nearly_always_there) insertSorted(site.replaces, variable);
+    return true;
+  };
+  return displace(chemistry.fixed_modifications, chemistry.variable_modifications) &&
+         displace(chemistry.fixed_masses, chemistry.variable_masses);
+}
+
+/// Pyroglutamate on every first Q says nothing against a label on the other N-termini.
+bool overturnsFixed(const ShiftSite& site, std::span<const Modification> declared) {
+  const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
+  return fixed != declared.end() && fixed->residue == site.modification.residue &&
+         fixed->needs_protein_terminus == site.modification.needs_protein_terminus &&
+         hasShare(site, kLeastShareAgainstFixed);
+}
+
+/// Those of the shifts that have names, the commonest first.
+std::vector<ShiftSite> namedSitesOf(std::span<const FrequentShift> shifts) {
+  std::vector<ShiftSite> sites;
+  for (const FrequentShift& shift : shifts) {
+    if (!shift.name.empty()) sites.insert(sites.end(), shift.sites.begin(), shift.sites.end());
+  }
+  std::ranges::stable_sort(sites, std::greater{}, &ShiftSite::spectra);
+  return sites;
+}
+
+bool isTerminalLabel(const ShiftSite& site) {
+  const Modification& label = site.modification;
+  return label.residue == Modification::kAnyResidue && !label.needs_protein_terminus &&
+         site.replaces.empty() && hasShare(site, kLeastShareOfLabel);
 }
 
 }  // namespace
@@ -133,12 +208,18 @@ void declare(const Modification& modification, ChemistryOptions& chemistry) {
 void ShiftDiscovery::add(const Results& results, std::size_t first_number) {
   std::vector<std::pair<std::size_t, Observation>> fresh;
   for (std::size_t i = 0, number = first_number; i < results.matches.size(); ++i) {
-    if (results.matches[i].empty() || number++ % stride_ != 0) continue;
+    if (results.matches[i].empty()) continue;
+    ++number;
     const Match& match = results.matches[i].front();
+    const std::uint64_t hash = hashOf(results.spectra[i], match);
+    const bool is_weak =
+        method_.settings.score.isCalibrated() && match.score < kLeastConfidentScore;
+    if (is_weak || hash % stride_ != 0) continue;
     const std::string_view residues = match.spelling.residues;
     // The protein's first methionine is often gone.
     const char* const before = &residues.front() - 1;
     Observation seen{number - 1,
+                     hash,
                      match.shift,
                      toDaltons(match.peptide.mass) + match.shift,
                      residues,
@@ -161,31 +242,39 @@ void ShiftDiscovery::add(const Results& results, std::size_t first_number) {
     seen.is_exact = scorer.showsExactShift(peptide, seen.shift, kIsotopeErrors);
   });
   for (auto& [i, seen] : fresh) observations_.push_back(std::move(seen));
-  while (observations_.size() > most_observations_) {
+  while (observations_.size() > most_observations_ && stride_ < kLongestStride) {
     stride_ *= 2;
-    std::erase_if(observations_,
-                  [&](const Observation& seen) { return seen.number % stride_ != 0; });
+    std::erase_if(observations_, [&](const Observation& seen) { return seen.hash % stride_ != 0; });
   }
 }
 
-std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first_hits) const {
+std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first_hits,
+                                                          Reporter reporter) const {
   Observations confident;
   Observations rest;
   std::vector<double> errors_ppm;
   for (const Observation& seen : observations_) {
     const FirstHit& hit = first_hits[seen.number];
-    const bool is_calibrated = method_.settings.score.isCalibrated();
-    if (is_calibrated ? hit.score < kLeastConfidentScore : !hit.isIdentified()) continue;
+    if (!method_.settings.score.isCalibrated() && !hit.isIdentified()) continue;
     confident.push_back(&seen);
     if (std::abs(seen.shift) >= kLightestShift) rest.push_back(&seen);
     if (hit.error_ppm) errors_ppm.push_back(*hit.error_ppm);
   }
-  std::ranges::stable_sort(rest, {}, &Observation::shift);
+  std::ranges::sort(rest, {}, [](const Observation* seen) {
+    return std::tuple(seen->shift, seen->hash, seen->residues);
+  });
 
-  const double usual_error = 1e-6 * medianOf(std::move(errors_ppm));
-  // Single precursors scatter over the tolerance, and a median of several far less.
-  const double width = std::max(0.01, method_.settings.precursor.tolerance.daltonsAt(1500));
+  const bool knows_error = errors_ppm.size() >= kFewestForUsualError;
+  const Bulk errors = bulkOf(std::move(errors_ppm));
+  const double usual_error = knows_error ? 1e-6 * errors.mean : 0;
+  // Single precursors scatter over the tolerance, and a mean of several far less.
+  const double width =
+      std::max(0.01, method_.settings.precursor.tolerance.daltonsAt(kUsualDaltons));
   const double accuracy = width / 3;
+  // A shift's peptides may all elute while the error is at its extreme. Where a label is on every
+  // peptide, no plain one shows the error at all.
+  const double worst_accuracy =
+      knows_error ? std::min(width, 1.5e-6 * errors.range * kUsualDaltons) : width;
   const double fewest_spectra =
       kLeastFrequency * static_cast<double>(first_hits.size()) / static_cast<double>(stride_);
   std::vector<FrequentShift> shifts;
@@ -199,7 +288,7 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
       sequences.insert(seen->residues);
       corrected.push_back(seen->shift - seen->daltons * usual_error);
     }
-    const double daltons = medianOf(std::move(corrected));
+    const double daltons = bulkOf(std::move(corrected)).mean;
     // Only the ions tell an acetyl from a carbamyl group whose precursor was picked a peak too low.
     std::span<const int> isotope_errors = kIsotopeErrors;
     if (2 * std::ranges::count_if(cluster, &Observation::is_exact) > std::ssize(cluster))
@@ -213,13 +302,24 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
       continue;
     }
 
-    FrequentShift named = nameShift(daltons, accuracy, cluster, confident, catalogue_,
-                                    space_.chemistry.modifications);
+    const auto nameWithin = [&](double reach) {
+      return nameShift(daltons, reach, cluster, confident,
+                       {catalogue_, space_.chemistry.modifications, reporter});
+    };
+    FrequentShift named = nameWithin(accuracy);
+    if (named.name.empty() && worst_accuracy > accuracy) named = nameWithin(worst_accuracy);
     if (named.name.empty() && std::abs(daltons) < kLightestUnnamedShift) continue;
     FrequentShift& shift = shifts.emplace_back(std::move(named));
     shift.spectra = cluster.size() * stride_;
     shift.peptides = sequences.size();
-    for (ShiftSite& site : shift.sites) site.spectra *= stride_;
+    for (ShiftSite& site : shift.sites) {
+      const bool is_plain_frequent = site.plain_spectra >= kFewestPeptides &&
+                                     static_cast<double>(site.plain_spectra) >= fewest_spectra;
+      site.is_nearly_always_there = hasShare(site, kLeastShareIfFixed) && !is_plain_frequent;
+      site.overturns_fixed = overturnsFixed(site, space_.chemistry.modifications);
+      site.spectra *= stride_;
+      site.plain_spectra *= stride_;
+    }
   }
   chooseFixed(shifts);
   return shifts;
@@ -233,40 +333,66 @@ Settings discoverySettings(Settings settings) {
   return settings;
 }
 
-bool isTerminalLabel(const FrequentShift& shift) {
-  return !shift.name.empty() && std::ranges::any_of(shift.sites, [](const ShiftSite& site) {
-    const Modification& label = site.modification;
-    return site.is_nearly_always_there && site.replaces.empty() &&
-           label.residue == Modification::kAnyResidue && !label.needs_protein_terminus;
-  });
+std::vector<FrequentShift> labelsAmong(std::span<const FrequentShift> shifts,
+                                       std::span<const FrequentShift> earlier) {
+  const std::vector<ShiftSite> known = namedSitesOf(earlier);
+  const auto isKnown = [&](const ShiftSite& site, std::string Modification::*text) {
+    return std::ranges::any_of(known, [&](const ShiftSite& other) {
+      return other.modification.*text == site.modification.*text;
+    });
+  };
+  std::vector<FrequentShift> labels;
+  for (FrequentShift shift : shifts) {
+    std::erase_if(shift.sites, [&](const ShiftSite& site) {
+      const bool is_label = !isKnown(site, &Modification::name) &&
+                            (isTerminalLabel(site) || (isKnown(site, &Modification::title) &&
+                                                       hasShare(site, kLeastShareOfLabel)));
+      if (!is_label) shift.spectra -= std::min(shift.spectra, site.spectra);
+      return !is_label;
+    });
+    if (shift.name.empty() || shift.sites.empty()) continue;
+    shift.name = titlesOf(shift.sites);
+    for (ShiftSite& site : shift.sites) site.is_label = true;
+    labels.push_back(std::move(shift));
+  }
+  return labels;
 }
 
 ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts) {
-  for (const FrequentShift& shift : shifts) {
-    for (const ShiftSite& site : shift.sites) {
-      if (!shift.name.empty() && site.replaces.empty()) declare(site.modification, chemistry);
-    }
+  for (const ShiftSite& site : namedSitesOf(shifts)) {
+    if (displaceFixed(site, chemistry) && !site.isBare()) declare(site.modification, chemistry);
   }
   return chemistry;
 }
 
 void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
                       SearchSpace& space) {
-  std::vector<ShiftSite> sites;
-  for (const FrequentShift& shift : shifts) {
-    if (!shift.name.empty()) sites.insert(sites.end(), shift.sites.begin(), shift.sites.end());
-  }
+  std::vector<ShiftSite> sites = namedSitesOf(shifts);
   if (sites.empty()) return;
-  std::ranges::stable_sort(sites, std::greater{}, &ShiftSite::spectra);
+  const Warn ignore = [](const std::string&) {};
+  std::vector<Modification>& declared = space.chemistry.modifications;
+  bool adds_variable = false;
+  // What most sites have, if it is variable, would leave a peptide no room for the rarer ones.
+  bool needs_room = false;
+
+  for (const ShiftSite& site : sites) {
+    const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
+    if (fixed == declared.end() || !fixed->fixed || !displaceFixed(site, settings.chemistry))
+      continue;
+    if (site.is_nearly_always_there) {
+      declared.erase(fixed);
+    } else {
+      fixed->fixed = false;
+      adds_variable = needs_room = true;
+    }
+    space.alphabet = Alphabet(space.chemistry, ignore);
+  }
+  std::erase_if(sites, std::mem_fn(&ShiftSite::isBare));
 
   const auto occurrences = [&] {
     return countPeptides(space, settings.threads()).count({}).peptides;
   };
   const std::uint64_t most = std::max(kFreeOccurrences, kMostGrowth * occurrences());
-  const std::size_t variable_before = settings.chemistry.variable_modifications.size();
-
-  const Warn ignore = [](const std::string&) {};
-  std::vector<Modification>& declared = space.chemistry.modifications;
   for (ShiftSite& site : sites) {
     Modification& added = site.modification;
     const auto competes = [&](const Modification& other) {
@@ -283,15 +409,18 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
     const Alphabet before = std::exchange(space.alphabet, Alphabet(space.chemistry, ignore));
     if (added.fixed || occurrences() <= most) {
       declare(added, settings.chemistry);
+      adds_variable = adds_variable || !added.fixed;
+      needs_room = needs_room || (site.is_label && !added.fixed);
     } else {
       declared.pop_back();
       space.alphabet = before;
     }
   }
 
-  if (settings.chemistry.variable_modifications.size() == variable_before) return;
-  while (space.modification_limits.max_variable_modifications++ < kModificationsPerPeptide &&
-         occurrences() <= most) {
+  if (!adds_variable) return;
+  std::size_t& limit = space.modification_limits.max_variable_modifications;
+  const std::size_t wanted = std::max(kModificationsPerPeptide, limit + (needs_room ? 1 : 0));
+  while (limit++ < wanted && occurrences() <= most) {
     settings.modification_limits = space.modification_limits;
   }
   space.modification_limits = settings.modification_limits;

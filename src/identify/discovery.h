@@ -2,16 +2,21 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "identify/error_rates.h"
 #include "identify/method.h"
+#include "identify/peak_signs.h"
 #include "identify/rank/matches.h"
 #include "peptides/search_space.h"
 
 namespace prefilter {
+
+/// An e-value of 0.01. A calibrated score needs no decoys, and so no hundred hits, to be trusted.
+inline constexpr float kLeastConfidentScore = 2;
 
 /// Where a shift lies.
 struct ShiftSite {
@@ -21,15 +26,26 @@ struct ShiftSite {
   Modification modification;
   /// About how many spectra have the shift here.
   std::size_t spectra = 0;
+  /// And how many have such a site without it.
+  std::size_t plain_spectra = 0;
+  /// Whether those are too few to be searched for.
   bool is_nearly_always_there = false;
   /// The name of the fixed modification that it stands in place of, if any.
   std::string replaces{};
+  /// Whether it does so too often for that one to stay fixed.
+  bool overturns_fixed = false;
+  /// Set by labelsAmong().
+  bool is_label = false;
+
+  /// Whether the shift is only the lack of that fixed modification.
+  [[nodiscard]] bool isBare() const { return !replaces.empty() && modification.name.empty(); }
 };
 
 struct FrequentShift {
-  /// The median of what was measured, less the precursor error that unshifted hits have.
+  /// The mean of what was measured, less the precursor error that unshifted hits have.
   double daltons = 0;
-  /// UniMod's, or empty. Those of equal mass at different sites are joined by ';'.
+  /// UniMod's, as in "missing Carbamidomethyl", or empty. Those of equal mass at different sites
+  /// are joined by ';'.
   std::string name;
   /// The commonest first. Never empty.
   std::vector<ShiftSite> sites;
@@ -38,13 +54,16 @@ struct FrequentShift {
   std::size_t peptides = 0;
 };
 
-/// Gathers first hits. Past a limit it keeps every second one, then every fourth, and so on.
+/// Gathers first hits. Past a limit it keeps half of them, then a quarter, and so on. Their content
+/// decides which, so that their order does not.
 class ShiftDiscovery {
  public:
   /// What a first hit says about a shift.
   struct Observation {
     /// Its place among the run's first hits.
     std::size_t number = 0;
+    /// Of the spectrum and its score.
+    std::uint64_t hash = 0;
     /// 0 for an unshifted hit.
     double shift = 0;
     /// Of the precursor.
@@ -71,7 +90,8 @@ class ShiftDiscovery {
 
   /// The commonest first. Isotope errors, missed cleavages, lost residues and sums of commoner
   /// shifts are left out.
-  [[nodiscard]] std::vector<FrequentShift> frequentShifts(const FirstHits& first_hits) const;
+  [[nodiscard]] std::vector<FrequentShift> frequentShifts(const FirstHits& first_hits,
+                                                          Reporter reporter) const;
 
  private:
   const SearchSpace& space_;
@@ -85,14 +105,17 @@ class ShiftDiscovery {
 /// The settings of the search that looks for shifts.
 Settings discoverySettings(Settings settings);
 
-/// Whether the shift is on one terminus of nearly every peptide, as a chemical label is.
-bool isTerminalLabel(const FrequentShift& shift);
+/// The shifts that are chemical labels, with only these sites: a terminus of many peptides, or a
+/// residue that often has the same label as a terminus in `earlier`.
+std::vector<FrequentShift> labelsAmong(std::span<const FrequentShift> shifts,
+                                       std::span<const FrequentShift> earlier);
 
-/// `chemistry` with the shifts that have names, but for those that a fixed modification keeps out.
+/// `chemistry` with the shifts that have names. A fixed modification that many of its sites lack
+/// becomes variable, and one that nearly all lack is left out. Any other keeps its rivals out.
 ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts);
 
-/// Adds the shifts that have names to a search as modifications, the commonest first, as long as it
-/// grows no more than eightfold.
+/// Changes a search in the same way, the commonest shift first, as long as it grows no more than
+/// eightfold.
 void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
                       SearchSpace& space);
 

@@ -18,10 +18,12 @@ struct FirstHit {
   float score = 0;
   /// As in Match.
   float shift = 0;
-  /// Only within a closed window.
+  /// Within a closed window, or so near it that a calibration error explains it.
   std::optional<float> error_ppm{};
   bool is_decoy = false;
   bool is_shifted = false;
+  /// Such a hit counts as shifted.
+  bool is_coisolated = false;
 
   /// The least FDR of any score threshold that accepts the hit.
   float q_value = 1;

@@ -23,8 +23,6 @@ constexpr double kLeastEvidenceForName = 0;
 constexpr double kLeastEvidenceForSite = 6;
 // A later name of the catalogue is a rarer one, and must fit so much better.
 constexpr double kLeadOfEarlierName = 3;
-constexpr double kMostUnshiftedIfFixed = 0.1;
-constexpr std::size_t kFewestSpectraIfFixed = 10;
 
 bool canLieOn(const Modification& modification, const Observation& seen, std::size_t residue) {
   if (modification.residue != Modification::kAnyResidue &&
@@ -113,17 +111,15 @@ std::vector<Modification> everySite() {
   return sites;
 }
 
-bool isNearlyAlwaysShifted(const ShiftSite& site, const Observations& cluster,
-                           const Observations& confident) {
+std::size_t spectraWithPlain(const ShiftSite& site, const Observations& cluster,
+                             const Observations& confident) {
   const auto plain_peptides = std::ranges::count_if(confident, [&](const Observation* seen) {
     return seen->shift == 0 && sitesIn(site.modification, *seen) > 0;
   });
   // In an enriched sample every peptide has the shift, but on only one of its sites.
   const auto with_plain_site = std::ranges::count_if(
       cluster, [&](const Observation* seen) { return sitesIn(site.modification, *seen) > 1; });
-  return site.spectra >= kFewestSpectraIfFixed &&
-         static_cast<double>(plain_peptides + with_plain_site) <=
-             kMostUnshiftedIfFixed * static_cast<double>(site.spectra);
+  return static_cast<std::size_t>(plain_peptides + with_plain_site);
 }
 
 /// The fixed modification that `entry` would stand in place of, or null.
@@ -147,6 +143,41 @@ std::vector<std::vector<Modification>> groupsOf(std::span<const Modification> en
   return groups;
 }
 
+/// For each fixed modification, an entry without mass or name that stands for its lack.
+std::vector<Modification> bareSites(std::span<const Modification> declared) {
+  std::vector<Modification> entries;
+  for (const Modification& fixed : declared) {
+    if (!fixed.fixed || fixed.isLabel()) continue;
+    Modification& bare = entries.emplace_back();
+    bare.site = fixed.site;
+    bare.residue = fixed.residue;
+    bare.needs_protein_terminus = fixed.needs_protein_terminus;
+    bare.title = "missing " + (fixed.title.empty() ? signedMass(fixed.delta) : fixed.title);
+  }
+  return entries;
+}
+
+/// TMTpro and iTRAQ's 8-plex have the same sites and lie 0.0018 Da apart, which is 1 ppm of a
+/// peptide. Without other evidence, only the very mass speaks for the rarer iTRAQ.
+void keepOneIsobaricTag(std::vector<Modification>& near, double daltons,
+                        const NamingContext& context) {
+  const auto isTmt = [](const Modification& one) { return one.title == "TMTpro"; };
+  const auto isItraq = [](const Modification& one) { return one.title.starts_with("iTRAQ8plex"); };
+  const auto tmt = std::ranges::find_if(near, isTmt);
+  const auto itraq = std::ranges::find_if(near, isItraq);
+  if (tmt == near.end() || itraq == near.end()) return;
+  bool is_itraq = context.reporter == Reporter::kItraq;
+  if (context.reporter == Reporter::kNone && std::ranges::none_of(context.declared, isTmt)) {
+    is_itraq =
+        std::ranges::any_of(context.declared, isItraq) ||
+        2 * std::abs(daltons - toDaltons(itraq->delta)) < toDaltons(tmt->delta - itraq->delta);
+  }
+  std::erase_if(near,
+                [&](const Modification& one) { return is_itraq ? isTmt(one) : isItraq(one); });
+}
+
+}  // namespace
+
 std::string titlesOf(std::span<const ShiftSite> sites) {
   std::vector<std::string_view> titles;
   for (const ShiftSite& site : sites) {
@@ -158,24 +189,25 @@ std::string titlesOf(std::span<const ShiftSite> sites) {
   return joined;
 }
 
-}  // namespace
-
 bool takesSiteOf(const Modification& a, const Modification& b) {
   return a.site == b.site && (a.residue == b.residue || a.residue == Modification::kAnyResidue ||
                               b.residue == Modification::kAnyResidue);
 }
 
 FrequentShift nameShift(double daltons, double accuracy, const Observations& cluster,
-                        const Observations& confident, std::span<const Modification> catalogue,
-                        std::span<const Modification> declared) {
+                        const Observations& confident, const NamingContext& context) {
+  const std::span<const Modification> declared = context.declared;
   const auto shiftOf = [&](const Modification& entry) {
     const Modification* const replaced = replacedBy(entry, declared);
     return entry.delta - (replaced == nullptr ? 0 : replaced->delta);
   };
+  const auto isNear = [&](const Modification& entry) {
+    return std::abs(toDaltons(shiftOf(entry)) - daltons) <= accuracy;
+  };
   std::vector<Modification> near;
-  for (const Modification& entry : catalogue) {
-    if (std::abs(toDaltons(shiftOf(entry)) - daltons) <= accuracy) near.push_back(entry);
-  }
+  std::ranges::copy_if(bareSites(declared), std::back_inserter(near), isNear);
+  std::ranges::copy_if(context.catalogue, std::back_inserter(near), isNear);
+  keepOneIsobaricTag(near, daltons, context);
   // Each name alone, and then those of equal mass together, such as two ways to lose ammonia.
   std::vector<std::vector<Modification>> choices = groupsOf(near, &Modification::title);
   std::ranges::move(groupsOf(near, shiftOf), std::back_inserter(choices));
@@ -190,7 +222,7 @@ FrequentShift nameShift(double daltons, double accuracy, const Observations& clu
     shift.sites = std::move(placement.sites);
   }
   for (ShiftSite& site : shift.sites) {
-    site.is_nearly_always_there = isNearlyAlwaysShifted(site, cluster, confident);
+    site.plain_spectra = spectraWithPlain(site, cluster, confident);
     if (const Modification* const replaced = replacedBy(site.modification, declared))
       site.replaces = replaced->name;
   }

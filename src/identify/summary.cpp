@@ -1,33 +1,45 @@
 #include "identify/summary.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <string_view>
 #include <utility>
 
-#include "base/parallel.h"
 #include "base/text.h"
+#include "identify/findings.h"
 
 namespace prefilter {
 namespace {
 
+constexpr double kLargestCalibrationErrorPpm = 150;
+
+std::optional<float> precursorErrorOf(const Match& match) {
+  const PrecursorFit& fit = match.precursor;
+  if (fit.within_tolerance) return static_cast<float>(fit.error_ppm);
+  const double ppm = 1e6 * (fit.mass_difference - fit.isotope_error * kIsotopeDaltons) /
+                     toDaltons(match.peptide.mass);
+  // Without a precursor the difference is 0.
+  if (fit.is_coisolated || ppm == 0 || std::abs(ppm) > kLargestCalibrationErrorPpm) return {};
+  return static_cast<float>(ppm);
+}
+
 FirstHit firstHitOf(const Match& match) {
   const std::span<const Symbol> symbols = match.peptide.symbols;
-  FirstHit hit{.peptide = std::hash<std::string_view>{}(
-                   {reinterpret_cast<const char*>(symbols.data()), symbols.size()}),
-               .score = static_cast<float>(match.score),
-               .shift = static_cast<float>(match.shift),
-               .is_decoy = match.spelling.is_decoy,
-               .is_shifted = match.isShifted()};
-  if (match.precursor.within_tolerance)
-    hit.error_ppm = static_cast<float>(match.precursor.error_ppm);
-  return hit;
+  return {.peptide = std::hash<std::string_view>{}(
+              {reinterpret_cast<const char*>(symbols.data()), symbols.size()}),
+          .score = static_cast<float>(match.score),
+          .shift = static_cast<float>(match.shift),
+          .error_ppm = precursorErrorOf(match),
+          .is_decoy = match.spelling.is_decoy,
+          .is_shifted = match.isShifted(),
+          .is_coisolated = match.precursor.is_coisolated};
 }
 
 }  // namespace
 
 Summarizer::Summarizer(const SearchSpace& space, const SearchMethod& method, Extras extras)
-    : settings_(method.settings), extras_(extras) {
+    : space_(space), settings_(method.settings), extras_(extras), gauge_(method.threads()) {
   summary_.decoy_proteins = space.database.decoyCount();
   summary_.target_proteins = space.database.size() - summary_.decoy_proteins;
   summary_.contaminants = space.database.contaminantCount();
@@ -57,18 +69,19 @@ void Summarizer::addResults(const Results& results) {
   for (const MatchList& matches : results.matches) {
     if (!matches.empty()) summary_.first_hits.push_back(firstHitOf(matches.front()));
   }
-  parallelFor(results.spectra.size(), settings_.threads(),
-              [&](std::size_t i, unsigned) { resolution_.add(results.spectra[i]); });
+  gauge_.add(results.spectra);
 }
 
 Summary Summarizer::finish() {
   const bool has_decoys = summary_.decoy_proteins > 0;
   if (has_decoys) summary_.identified = estimateErrorRates(summary_.first_hits);
-  if (discovery_) summary_.shifts = discovery_->frequentShifts(summary_.first_hits);
-  summary_.warnings =
-      warningsAbout({summary_.first_hits, summary_.shifts, summary_.spectra.searched, has_decoys,
-                     resolution_.resolution()},
-                    settings_);
+  summary_.signs = gauge_.signs();
+  summary_.shifts.assign(extras_.discovered.begin(), extras_.discovered.end());
+  if (discovery_)
+    summary_.shifts = discovery_->frequentShifts(summary_.first_hits, summary_.signs.reporter);
+  summary_.warnings = warningsAbout(
+      {summary_.first_hits, summary_.shifts, summary_.spectra.searched, has_decoys, summary_.signs},
+      settings_, space_.chemistry);
   return std::move(summary_);
 }
 

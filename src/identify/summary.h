@@ -10,8 +10,8 @@
 #include "identify/batch.h"
 #include "identify/discovery.h"
 #include "identify/error_rates.h"
-#include "identify/findings.h"
 #include "identify/method.h"
+#include "identify/peak_signs.h"
 #include "identify/rank/matches.h"
 #include "identify/reduction.h"
 #include "identify/select/selector.h"
@@ -35,7 +35,8 @@ struct Summary {
   FirstHits first_hits;
   /// None without decoys. The first hits then have no error rates.
   std::optional<IdentifiedCounts> identified;
-  /// Only if they were asked for.
+  PeakSigns signs;
+  /// Those that were discovered before the search, or else those of its own hits.
   std::vector<FrequentShift> shifts;
   /// What looks wrong with the settings. A front end must show them.
   std::vector<std::string> warnings;
@@ -48,6 +49,8 @@ class Summarizer {
   struct Extras {
     /// To look for frequent shifts, and to name them by these modifications.
     std::optional<std::span<const Modification>> catalogue{};
+    /// The shifts to report in place of those.
+    std::span<const FrequentShift> discovered{};
     /// Is given every candidate, if there is one.
     DatabaseReducer* reducer = nullptr;
   };
@@ -64,10 +67,11 @@ class Summarizer {
   [[nodiscard]] Summary finish();
 
  private:
+  const SearchSpace& space_;
   const Settings& settings_;
   Extras extras_;
   Summary summary_;
-  ResolutionGauge resolution_;
+  PeakGauge gauge_;
   std::optional<ShiftDiscovery> discovery_;
 };
 

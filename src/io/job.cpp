@@ -81,10 +81,8 @@ LabelledTexts runJob(const Job& job, Console& console) {
 
   Outputs outputs(job, used, search.space(), console.warner());
   FileWarnings warnings(job, console.warner());
-  const Search::Extras extras{.shifts = !job.report_path.empty() || !job.modifications_path.empty(),
-                              .reducer = outputs.reducer()};
   try {
-    search.run(extras, [&](const Results& results) {
+    search.run({.reducer = outputs.reducer()}, [&](const Results& results) {
       warnings.add(results);
       outputs.add(results);
     });

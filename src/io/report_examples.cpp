@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::size_t kBestShown = 4;
 constexpr std::size_t kShownOfAKind = 2;
+// Of a run that identifies nothing, the best tenth is plotted.
+constexpr std::size_t kHitsPerPlottedHit = 10;
+constexpr std::size_t kFewestPlotted = 100;
 
 std::vector<MatchedIon> ionsOfFirstHit(const SpectrumMatches& result,
                                        const FinishedSearch& search) {
@@ -83,6 +86,7 @@ bool showsShift(const SpectrumMatches& result, const FrequentShift& shift, Toler
   const std::string& sequence = result.peptides.front().sequence;
   return !shift.name.empty() && std::ranges::any_of(shift.sites, [&](const ShiftSite& site) {
     const Modification& modification = site.modification;
+    if (site.isBare()) return false;
     const bool is_on_residue = modification.site == Modification::Site::kResidue;
     return sequence.find(is_on_residue ? modification.residue + modification.label
                                        : modification.label) != std::string::npos;
@@ -91,7 +95,18 @@ bool showsShift(const SpectrumMatches& result, const FrequentShift& shift, Toler
 
 }  // namespace
 
-ReportExamples chooseExamples(const FinishedSearch& search) {
+PlottedHits::PlottedHits(const FirstHits& hits) {
+  if (hits.empty() || std::ranges::any_of(hits, &FirstHit::isIdentified)) return;
+  std::vector<float> scores(hits.size());
+  std::ranges::transform(hits, scores.begin(), &FirstHit::score);
+  const std::size_t count =
+      std::max(hits.size() / kHitsPerPlottedHit, std::min(hits.size(), kFewestPlotted));
+  const auto last = scores.begin() + static_cast<std::ptrdiff_t>(count - 1);
+  std::ranges::nth_element(scores, last, std::greater{});
+  least_score_ = *last;
+}
+
+ReportExamples chooseExamples(const FinishedSearch& search, const PlottedHits& plotted) {
   const std::vector<FrequentShift>& shifts = search.summary.shifts;
   Gallery best(search, kBestShown);
   Gallery accepted(search, kShownOfAKind);
@@ -110,7 +125,7 @@ ReportExamples chooseExamples(const FinishedSearch& search) {
         by_shift[i].offer(result, hit.score);
       }
     }
-    if (!hit.isIdentified() || !result.is_in_even_sample) return;
+    if (!plotted.holds(hit) || !result.is_in_even_sample) return;
     const bool in_ppm = search.settings.fragment.tolerance.in_ppm;
     for (const MatchedIon& ion : ionsOfFirstHit(result, search)) {
       examples.fragment_errors.push_back(in_ppm ? ion.errorPpm() : ion.mz - ion.calculated_mz);

@@ -80,30 +80,38 @@ std::string qValueSection(const FirstHits& hits) {
   return section("q-values", "Identifications against q-value", chart.svg());
 }
 
-std::string precursorSection(const FirstHits& hits, Tolerance tolerance) {
+std::string precursorSection(const FirstHits& hits, const PlottedHits& plotted,
+                             Tolerance tolerance) {
   std::vector<double> errors;
   double half_width = tolerance.in_ppm ? tolerance.value : 0;
   for (const FirstHit& hit : hits) {
-    if (!hit.isIdentified() || !hit.error_ppm) continue;
+    if (!plotted.holds(hit) || !hit.error_ppm) continue;
     errors.push_back(*hit.error_ppm);
-    half_width = std::max(half_width, std::abs(errors.back()));
   }
-  Chart chart("precursor error (ppm)", "identified spectra", -half_width, half_width,
+  // A few stray errors of an open search must not squeeze the others.
+  std::ranges::sort(errors, {}, [](double error) { return std::abs(error); });
+  if (!errors.empty())
+    half_width = std::max(half_width, 1.1 * std::abs(errors[errors.size() * 98 / 100]));
+  Chart chart("precursor error (ppm)", std::string(plotted.name()), -half_width, half_width,
               kHistogramSteps);
   chart.addHistogram("target", errors);
   return section("precursor-errors", "Precursor errors", chart.svg());
 }
 
-std::string fragmentSection(const std::vector<double>& errors, Tolerance tolerance) {
+std::string fragmentSection(const std::vector<double>& errors, const PlottedHits& plotted,
+                            Tolerance tolerance) {
   Chart chart(tolerance.in_ppm ? "fragment error (ppm)" : "fragment error (Da)",
-              "ions of identified spectra", -tolerance.value, tolerance.value, kHistogramSteps);
+              concat("ions of ", plotted.name()), -tolerance.value, tolerance.value,
+              kHistogramSteps);
   chart.addHistogram("target", errors);
   return section("fragment-errors", "Fragment errors", chart.svg());
 }
 
-std::string shiftSection(const FirstHits& hits, const PrecursorOptions& precursor) {
+std::string shiftSection(const FirstHits& hits, const PlottedHits& plotted,
+                         const PrecursorOptions& precursor) {
   // The unshifted peptides would dwarf all others.
-  std::vector<double> shifts = valuesOf(hits, &FirstHit::shift, &FirstHit::isIdentified);
+  std::vector<double> shifts =
+      valuesOf(hits, &FirstHit::shift, [&](const FirstHit& hit) { return plotted.holds(hit); });
   std::erase(shifts, 0.0);
   double lowest = precursor.open_min;
   double highest = precursor.open_max;
@@ -111,7 +119,7 @@ std::string shiftSection(const FirstHits& hits, const PrecursorOptions& precurso
     lowest = std::min(lowest, shift);
     highest = std::max(highest, shift);
   }
-  Chart chart("observed minus peptide mass (Da)", "identified spectra with a shift", lowest,
+  Chart chart("observed minus peptide mass (Da)", concat(plotted.name(), " with a shift"), lowest,
               highest, kFineSteps);
   chart.addHistogram("target", shifts);
   return section("mass-shifts", "Mass shifts", chart.svg());
@@ -150,15 +158,18 @@ std::string reportPage(const FinishedSearch& search, const Study& study,
                        const LabelledTexts& counts, const LabelledSeconds& stage_seconds) {
   const Summary& summary = search.summary;
   const Settings& settings = search.settings;
-  const ReportExamples examples = chooseExamples(search);
+  const PlottedHits plotted(summary.first_hits);
+  const ReportExamples examples = chooseExamples(search, plotted);
   std::string html = pageStart(search.job, summary.warnings);
-  if (summary.identified) html += answerSection(search, *summary.identified, study);
+  html += summary.identified ? answerSection(search, *summary.identified, study)
+                             : section("answer", "Identified at 1% FDR",
+                                       "<p>The search had no decoys, so it has no q-values.</p>\n");
   html += scoreSection(summary.first_hits);
   if (summary.identified) html += qValueSection(summary.first_hits);
-  append(html, precursorSection(summary.first_hits, settings.precursor.tolerance),
-         fragmentSection(examples.fragment_errors, settings.fragment.tolerance));
+  append(html, precursorSection(summary.first_hits, plotted, settings.precursor.tolerance),
+         fragmentSection(examples.fragment_errors, plotted, settings.fragment.tolerance));
   if (settings.precursor.allowsAnyShift())
-    html += shiftSection(summary.first_hits, settings.precursor);
+    html += shiftSection(summary.first_hits, plotted, settings.precursor);
   append(html, figureSection("best-hits", "Good hits", examples.best),
          figureSection("near-threshold", "Hits just above and below the 1% threshold",
                        examples.near_threshold));

@@ -9,6 +9,9 @@
 namespace prefilter {
 namespace {
 
+// The FDR counts one decoy more than there are.
+constexpr std::size_t kFewestHitsForOnePercent = 100;
+
 void appendIfAny(std::string& text, std::uint64_t count, std::string_view what) {
   if (count > 0) append(text, "; ", count, ' ', what);
 }
@@ -67,7 +70,14 @@ LabelledTexts summaryLines(const Summary& summary, std::optional<std::size_t> pr
   if (const std::optional<IdentifiedCounts>& passed = summary.identified) {
     std::string text = concat(passed->spectra, " spectra and ", passed->peptides, " peptides");
     if (protein_groups) append(text, ", and ", *protein_groups, " protein groups");
-    appendIfAny(text, passed->shifted_spectra, "of the spectra have a mass shift");
+    const auto coisolated =
+        static_cast<std::size_t>(std::ranges::count_if(summary.first_hits, [](const FirstHit& hit) {
+          return hit.isIdentified() && hit.is_coisolated;
+        }));
+    appendIfAny(text, passed->shifted_spectra - coisolated, "of the spectra have a mass shift");
+    appendIfAny(text, coisolated, "of the spectra are of a co-isolated peptide");
+    if (passed->spectra == 0 && summary.spectra_with_hits < kFewestHitsForOnePercent)
+      append(text, "; it takes ", kFewestHitsForOnePercent, " hits to show 1%");
     lines.emplace_back("1% FDR", text);
   }
   if (reduction) lines.emplace_back("Reduced", reductionLine(*reduction));

@@ -101,13 +101,96 @@ def test_one_mass_may_be_two_modifications(work):
     assert result.best("unmodified_peptide") == peptides
 
 
-def test_a_wrong_fixed_modification_gets_a_warning_and_no_rival(work):
-    peptides = [f"{p[:3]}C{p[3:]}" for p in PEPTIDES[:30]]
+@pytest.mark.parametrize(
+    ("daltons", "name", "spelled", "warning"),
+    [
+        (14.01565, "Propionamide", "C(Propionamide)", "'Propionamide (C)' in place of 'Carbamid"),
+        (-11.033743, "Methylthio", "C(Methylthio)", "'Methylthio (C)' in place of 'Carbamid"),
+        (-57.021464, "missing Carbamidomethyl", "C", "'Carbamidomethyl (C)' is missing"),
+    ],
+)
+@pytest.mark.parametrize(("contradicting", "fate"), [(40, "left"), (20, "took")])
+def test_a_contradicted_fixed_modification_gives_way(
+    work, daltons, name, spelled, warning, contradicting, fate
+):
+    peptides = [f"{p[:3]}C{p[3:]}" for p in PEPTIDES[:40]]
+    work.set_proteins({f"P{i}": peptide for i, peptide in enumerate(peptides)})
+    work.set_scans(
+        [modified(p, {3: daltons * (i < contradicting)}) for i, p in enumerate(peptides)]
+    )
+    path = work.folder / "shifts.tsv"
+    result = work.search("-modifications:discover", "-out_modifications", path)
+    assert [(row["name"], row["residues"]) for row in read_table(path)] == [(name, "C")]
+    assert result.best() == [
+        peptide.replace("C", spelled if i < contradicting else "C(Carbamidomethyl)")
+        for i, peptide in enumerate(peptides)
+    ]
+    assert warning in result.output
+    assert f"so the search {fate} Carbamidomethyl (C)" in result.output
+    assert '<FixedModification name="Carbamidomethyl (C)"/>' not in result.idxml.read_text()
+
+
+def test_a_fixed_modification_that_few_sites_lack_stays(work):
+    peptides = [f"{p[:3]}C{p[3:]}" for p in PEPTIDES]
+    work.set_proteins({f"P{i}": peptide for i, peptide in enumerate(peptides)})
+    work.set_scans([modified(p, {3: 14.01565 * (i < 12)}) for i, p in enumerate(peptides)])
     report = work.folder / "report.html"
-    names, result = search_with_cysteine_fixed(work, peptides, {3: 14.01565}, "-out_report", report)
-    assert names == ["Propionamide (C)"]
-    assert "'Propionamide (C)' in place of 'Carbamidomethyl (C)'" in result.output
+    output = work.search("-modifications:discover", "-out_report", report).output
+    assert "'Propionamide (C)' in place of 'Carbamidomethyl (C)'; check" in output
+    assert '-modifications:fixed "Carbamidomethyl (C)"' in output
     assert "&quot;Propionamide (C)&quot;" not in report.read_text()
+
+
+LABELS = {
+    "Dimethyl": DIMETHYL,
+    "iTRAQ4plex": 144.102063,
+    "iTRAQ8plex": 304.20536,
+    "TMT6plex": TMT,
+    "TMTpro": 304.207146,
+}
+
+
+def check_labels(work, title, samples, reporters=()):
+    """Each sample is a peptide, and whether its N-terminus and its lysine are labelled."""
+    daltons = LABELS[title]
+    scans, expected = [], []
+    for peptide, on_terminus, on_lysine in samples:
+        has_lysine = on_lysine and peptide[-1] == "K"
+        shifts = {0: daltons * on_terminus, len(peptide) - 1: daltons * has_lysine}
+        scans.append(modified(peptide, shifts))
+        scans[-1].peaks[:0] = [(mz, 150) for mz in reporters]
+        expected.append(f"[{title}]-" * on_terminus + peptide + f"[{title}]" * has_lysine)
+    work.set_scans(scans)
+    assert work.search("-modifications:discover").best("proforma") == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "period"),
+    [("TMT6plex", 20), ("TMT6plex", 2), ("Dimethyl", 4), ("iTRAQ4plex", 4), ("TMTpro", 4)],
+)
+def test_a_label_is_found_where_some_spectra_have_none(work, title, period):
+    check_labels(work, title, [(p, *[i % period > 0] * 2) for i, p in enumerate(PEPTIDES)])
+
+
+def test_a_label_is_found_where_some_termini_lack_it(work):
+    check_labels(work, "TMT6plex", [(p, i % 16 > 0, True) for i, p in enumerate(PEPTIDES)])
+
+
+@pytest.mark.parametrize(("title", "reporter"), [("TMTpro", 126.1277), ("iTRAQ8plex", 114.1107)])
+def test_a_label_is_found_where_every_peptide_ends_in_lysine(work, title, reporter):
+    check_labels(work, title, [(p, True, True) for p in PEPTIDES if p[-1] == "K"], [reporter])
+
+
+def test_a_shift_is_named_where_the_precursor_errors_have_two_modes(work):
+    plain, shifted = (
+        [modified(p, {}) for p in PEPTIDES[:100]],
+        on_first("S", PHOSPHO, PEPTIDES[100:]),
+    )
+    for scans, high in ((plain, range(3)), (shifted, range(2))):
+        for i, scan in enumerate(scans):
+            scan.mz *= 1 + 12e-6 * (i % 5 in high)
+    work.set_scans(plain + shifted)
+    assert shifts_of(work, "-precursor:mode", "open")[0] == [("Phospho", "S", len(shifted))]
 
 
 def test_rivals_for_a_site_are_both_variable(work):

@@ -167,3 +167,14 @@ def test_a_run_without_spectra_has_a_report(work):
     page = report(work, "-precursor:mode", "open")
     assert "1% FDR0 spectra" in page.text
     assert not any("nan" in (value or "") for _, value in page.attributes)
+
+
+def test_a_run_that_identifies_nothing_plots_the_errors_of_its_best_hits(work):
+    work.set_scans(sound_scans(shift=0.008)[:30])
+    assert "1% FDR0 spectra" in report(work).text
+    html = (work.folder / "report.html").read_text()
+    for name in ("precursor-errors", "fragment-errors"):
+        section = re.search(f'id="{name}".*?</section>', html, re.DOTALL)[0]
+        outline = re.search('class="target" d="(.*?)"', section)[1]
+        assert len(set(re.findall(r"V([\d.]+)", outline))) > 1
+        assert "best hits" in section

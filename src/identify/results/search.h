@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "identify/discovery.h"
@@ -22,10 +23,8 @@ struct SearchInputs {
 /// All that the settings ask for: a search, after one that discovers modifications if they say so.
 class Search {
  public:
-  /// What the summary is to have beyond its counts.
   struct Extras {
-    /// The frequent shifts. A search that discovers has them in any case.
-    bool shifts = false;
+    /// Is given every candidate, if there is one.
     DatabaseReducer* reducer = nullptr;
   };
 
@@ -47,8 +46,11 @@ class Search {
  private:
   void start();
   void discover();
-  /// In an open search with the modifications so far.
-  std::vector<FrequentShift> findShifts();
+  /// An open search with the modifications so far.
+  Summary explore();
+  /// The terminal labels that show while the label of this title is tried on lysine.
+  std::vector<FrequentShift> labelsBehindLysine(std::string_view title);
+  void adopt(std::vector<FrequentShift> shifts);
 
   SearchMethod method_;
   SearchInputs inputs_;
