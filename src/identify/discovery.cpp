@@ -46,6 +46,7 @@ constexpr double kLeastShareOfLabel = 0.05;
 constexpr double kLeastShareAgainstFixed = 0.1;
 constexpr double kLeastShareIfFixed = 0.9;
 constexpr std::size_t kFewestSpectraForShare = 10;
+constexpr std::size_t kMostRatioOfLabels = 4;
 
 constexpr std::uint64_t kMostGrowth = 8;
 // A small search space costs little however it grows.
@@ -200,7 +201,7 @@ std::vector<ShiftSite> namedSitesOf(std::span<const FrequentShift> shifts) {
 bool isTerminalLabel(const ShiftSite& site) {
   const Modification& label = site.modification;
   return label.residue == Modification::kAnyResidue && !label.needs_protein_terminus &&
-         site.replaces.empty() && hasShare(site, kLeastShareOfLabel);
+         (site.replaces.empty() || site.overturns_fixed) && hasShare(site, kLeastShareOfLabel);
 }
 
 }  // namespace
@@ -325,7 +326,14 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
   return shifts;
 }
 
-Settings discoverySettings(Settings settings) {
+Settings discoverySettings(Settings settings, const Chemistry& chemistry) {
+  // The window must reach the peptides that lack a fixed label, which may be heavy.
+  for (const Modification& label : chemistry.modifications) {
+    if (!label.fixed || (label.site == Modification::Site::kResidue && label.residue != 'K'))
+      continue;
+    settings.precursor.open_min =
+        std::min(settings.precursor.open_min, -toDaltons(label.delta) - 1);
+  }
   if (!settings.precursor.allowsAnyShift()) settings.precursor.mode = PrecursorMode::kOpen;
   settings.score = {.max_peaks = settings.score.max_peaks};
   settings.top_hits = 1;
@@ -351,8 +359,9 @@ std::vector<FrequentShift> labelsAmong(std::span<const FrequentShift> shifts,
       return !is_label;
     });
     if (shift.name.empty() || shift.sites.empty()) continue;
+    // A far rarer one may be the commonest less a residue, and can wait until that is declared.
+    if (!labels.empty() && shift.spectra * kMostRatioOfLabels < labels.front().spectra) continue;
     shift.name = titlesOf(shift.sites);
-    for (ShiftSite& site : shift.sites) site.is_label = true;
     labels.push_back(std::move(shift));
   }
   return labels;
@@ -372,7 +381,7 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
   const Warn ignore = [](const std::string&) {};
   std::vector<Modification>& declared = space.chemistry.modifications;
   bool adds_variable = false;
-  // What most sites have, if it is variable, would leave a peptide no room for the rarer ones.
+  // A fixed modification that becomes variable would use up the limit that the others had.
   bool needs_room = false;
 
   for (const ShiftSite& site : sites) {
@@ -410,7 +419,6 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
     if (added.fixed || occurrences() <= most) {
       declare(added, settings.chemistry);
       adds_variable = adds_variable || !added.fixed;
-      needs_room = needs_room || (site.is_label && !added.fixed);
     } else {
       declared.pop_back();
       space.alphabet = before;

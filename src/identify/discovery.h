@@ -34,8 +34,6 @@ struct ShiftSite {
   std::string replaces{};
   /// Whether it does so too often for that one to stay fixed.
   bool overturns_fixed = false;
-  /// Set by labelsAmong().
-  bool is_label = false;
 
   /// Whether the shift is only the lack of that fixed modification.
   [[nodiscard]] bool isBare() const { return !replaces.empty() && modification.name.empty(); }
@@ -103,7 +101,7 @@ class ShiftDiscovery {
 };
 
 /// The settings of the search that looks for shifts.
-Settings discoverySettings(Settings settings);
+Settings discoverySettings(Settings settings, const Chemistry& chemistry);
 
 /// The shifts that are chemical labels, with only these sites: a terminus of many peptides, or a
 /// residue that often has the same label as a terminus in `earlier`.

@@ -150,7 +150,7 @@ LABELS = {
 }
 
 
-def check_labels(work, title, samples, reporters=()):
+def check_labels(work, title, samples, reporters=(), options=()):
     """Each sample is a peptide, and whether its N-terminus and its lysine are labelled."""
     daltons = LABELS[title]
     scans, expected = [], []
@@ -161,7 +161,7 @@ def check_labels(work, title, samples, reporters=()):
         scans[-1].peaks[:0] = [(mz, 150) for mz in reporters]
         expected.append(f"[{title}]-" * on_terminus + peptide + f"[{title}]" * has_lysine)
     work.set_scans(scans)
-    assert work.search("-modifications:discover").best("proforma") == expected
+    assert work.search("-modifications:discover", *options).best("proforma") == expected
 
 
 @pytest.mark.parametrize(
@@ -170,6 +170,11 @@ def check_labels(work, title, samples, reporters=()):
 )
 def test_a_label_is_found_where_some_spectra_have_none(work, title, period):
     check_labels(work, title, [(p, *[i % period > 0] * 2) for i, p in enumerate(PEPTIDES)])
+
+
+def test_a_declared_label_becomes_variable_where_some_spectra_have_none(work):
+    samples = [(p, *[i % 3 > 0] * 2) for i, p in enumerate(PEPTIDES)]
+    check_labels(work, "TMT6plex", samples, options=("-preset", "tmt"))
 
 
 def test_a_label_is_found_where_some_termini_lack_it(work):

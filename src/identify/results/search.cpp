@@ -43,7 +43,7 @@ void Search::discover() {
 }
 
 Summary Search::explore() {
-  const SearchMethod method(discoverySettings(method_.settings));
+  const SearchMethod method(discoverySettings(method_.settings, space_->chemistry));
   const std::unique_ptr<SpectrumSource> spectra = inputs_.open_spectra(method);
   Summarizer summarizer(*space_, method, {.catalogue = catalogue_});
   // The search itself meets a corrupt file again, after it has finished those before it.
@@ -63,11 +63,11 @@ std::vector<FrequentShift> Search::labelsBehindLysine(std::string_view title) {
       catalogue_, [&](const Modification& one) { return one.title == title && isOnLysine(one); });
   std::vector<Modification>& declared = space_->chemistry.modifications;
   if (label == catalogue_.end() || std::ranges::any_of(declared, [&](const Modification& one) {
-        return isOnLysine(one) && (one.fixed || one.name == label->name);
+        return isOnLysine(one) && (one.fixed || !one.channels.empty() || one.name == label->name);
       })) {
     return {};
   }
-  declared.push_back(*label);
+  declared.emplace_back(*label).fixed = true;
   const Alphabet before =
       std::exchange(space_->alphabet, Alphabet(space_->chemistry, [](const std::string&) {}));
   const Summary seen = explore();
