@@ -29,7 +29,7 @@ class DistinctSorter {
 
   /// Ascending. To be called once, after the last add().
   template <typename Visit>
-  void forEach(Visit visit) {
+  void forEach(const Visit& visit) {
     writeRun();
     held_.shrink_to_fit();
     std::vector<Run*> heap;

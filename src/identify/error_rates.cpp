@@ -15,9 +15,9 @@ using HitPointers = std::vector<FirstHit*>;
 constexpr double kSpareDecoys = 2;
 
 /// `hits` are best first, and those of equal `rank` get equal values. No list that ends with a hit
-/// has an FDR below `leastFdr(hit)`.
+/// has an FDR below `least_fdr(hit)`.
 template <typename Rank, typename LeastFdr>
-void assignQValues(const HitPointers& hits, float FirstHit::*value, Rank rank, LeastFdr leastFdr) {
+void assignQValues(const HitPointers& hits, float FirstHit::*value, Rank rank, LeastFdr least_fdr) {
   auto decoys = static_cast<std::size_t>(std::ranges::count(hits, true, &FirstHit::is_decoy));
   float least = 1;
   for (std::size_t accepted = hits.size(); accepted > 0; --accepted) {
@@ -25,7 +25,7 @@ void assignQValues(const HitPointers& hits, float FirstHit::*value, Rank rank, L
     const bool is_last_of_its_rank = accepted == hits.size() || rank(*hits[accepted]) != rank(hit);
     if (is_last_of_its_rank && decoys < accepted) {
       const float fdr = static_cast<float>(decoys + 1) / static_cast<float>(accepted - decoys);
-      least = std::min(least, std::max(fdr, leastFdr(hit)));
+      least = std::min(least, std::max(fdr, least_fdr(hit)));
     }
     hit.*value = least;
     decoys -= hit.is_decoy ? 1 : 0;

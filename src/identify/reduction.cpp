@@ -28,6 +28,30 @@ struct HitOccurrence {
   Standing standing;
 };
 
+struct Tally {
+  std::uint64_t hits = 0;
+  Standing best;
+};
+
+/// Of the shifted or the unshifted hits. Without `matches`, all count as unshifted.
+std::unordered_map<std::uint32_t, Tally> tallyByRow(std::span<const HitList> lists,
+                                                    std::span<const MatchList> matches,
+                                                    std::size_t top_hits, bool is_shifted) {
+  std::unordered_map<std::uint32_t, Tally> tallies;
+  for (std::size_t spectrum = 0; spectrum < lists.size(); ++spectrum) {
+    const HitList& hits = lists[spectrum];
+    for (std::size_t i = 0; i < std::min(hits.size(), top_hits); ++i) {
+      const Match* const match = matches.empty() ? nullptr : &matches[spectrum][i];
+      if ((match != nullptr && match->isShifted()) != is_shifted) continue;
+      auto& [count, best] = tallies[hits[i].row];
+      ++count;
+      best.lead = std::max(best.lead, static_cast<float>(ChanceModel::lead(hits, i)));
+      if (match != nullptr) best.score = std::max(best.score, static_cast<float>(match->score));
+    }
+  }
+  return tallies;
+}
+
 }  // namespace
 
 LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const ScoreOptions& score) {
@@ -38,31 +62,16 @@ LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const Scor
 
 void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& peptides,
                           std::span<const MatchList> matches) {
-  struct Tally {
-    std::uint64_t hits = 0;
-    Standing best;
-  };
-  // By row, for unshifted hits and for shifted ones.
-  std::array<std::unordered_map<std::uint32_t, Tally>, 2> tallies;
-  for (std::size_t spectrum = 0; spectrum < lists.size(); ++spectrum) {
-    const HitList& hits = lists[spectrum];
-    chance_.add(hits);
-    for (std::size_t i = 0; i < std::min(hits.size(), top_hits_); ++i) {
-      const Match* const match = matches.empty() ? nullptr : &matches[spectrum][i];
-      auto& [count, best] = tallies[match != nullptr && match->isShifted() ? 1 : 0][hits[i].row];
-      best.lead = std::max(best.lead, static_cast<float>(ChanceModel::lead(hits, i)));
-      if (match != nullptr) best.score = std::max(best.score, static_cast<float>(match->score));
-      ++count;
-      ++hits_;
-    }
-  }
+  for (const HitList& hits : lists) chance_.add(hits);
   const ProteinDatabase& database = space_.database;
   for (const bool is_shifted : {false, true}) {
-    for (const auto& [row, tally] : tallies[is_shifted ? 1 : 0]) {
+    for (const auto& [row, tally] : tallyByRow(lists, matches, top_hits_, is_shifted)) {
       const Peptide peptide = peptides[row];
+      hits_ += tally.hits;
       for (const Position position : peptide.positions) {
         occurrences_.writeRecord(HitOccurrence{position & ((Position{1} << 48) - 1),
-                                               peptide.length() & 0x7FFFU, is_shifted, tally.best});
+                                               peptide.length() & 0x7FFFU, is_shifted ? 1U : 0U,
+                                               tally.best});
         residues_hit_ += tally.hits * (options_.level == EntryLevel::kProtein
                                            ? database.sequence(database.proteinAt(position)).size()
                                            : peptide.length());
