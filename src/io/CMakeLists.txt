@@ -8,9 +8,8 @@ prefilter_add_layer(io
     scan_number.cpp spectrum_files.cpp unicode.cpp
     # Out.
     chart.cpp escaping.cpp hit_writers.cpp idxml_parts.cpp idxml_writer.cpp job.cpp
-    mzidentml_writer.cpp mztab_writer.cpp output_file.cpp outputs.cpp
-    pepxml_modifications.cpp pepxml_writer.cpp
-    psi_terms.cpp reduced_fasta.cpp report_examples.cpp report_page.cpp
+    mzidentml_writer.cpp mztab_writer.cpp output_file.cpp outputs.cpp pepxml_modifications.cpp
+    pepxml_writer.cpp psi_terms.cpp reduced_fasta.cpp report_examples.cpp report_page.cpp
     report_parts.cpp shift_table.cpp spectrum_plot.cpp study.cpp summary_text.cpp table_writers.cpp)
 target_link_libraries(prefilter_io_layer PUBLIC prefilter::OpenMS)
 add_subdirectory(crosslinks)

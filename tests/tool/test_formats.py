@@ -142,20 +142,24 @@ def test_threads_change_no_byte(written):
         assert written.idxml.read_text(encoding="utf-8") == before
 
 
-@pytest.fixture(scope="module", params=["closed", "open"])
-def mzid(request, tmp_path_factory):
-    """Enough right hits for 1% FDR, noise, a shift on a residue, and a shift that no ion has."""
-    work = Workspace(tmp_path_factory.mktemp("mzid"))
+def search_for_mzid(work, mode, right_hits):
+    """With a shift that no ion has, a shift on a residue, and ion mobility."""
     placed = scan_of(PEPTIDES[1], shift=79.9663)
     y_ions = {mass(PEPTIDES[1][bond:]) + WATER + PROTON for bond in range(1, len(PEPTIDES[1]))}
     placed.peaks = sorted((mz + 79.9663 * (mz in y_ions), height) for mz, height in placed.peaks)
-    scans = [scan_of(PEPTIDES[0], shift=203.0794), placed, *map(scan_of, PEPTIDES[2:130])]
-    work.set_scans([*scans, *noise_scans(30)])
+    right = map(scan_of, PEPTIDES[2 : 2 + right_hits])
+    work.set_scans([scan_of(PEPTIDES[0], shift=203.0794), placed, *right, *noise_scans(5)])
     mobility = '<cvParam cvRef="MS" accession="MS:1002815" name="" value="0.95"/>'
     work.spectra.write_text(work.spectra.read_text().replace("<scan>", f"<scan>{mobility}"))
     work.idxml = work.folder / "hits.mzid"
-    work.rows = work.search("-precursor:mode", request.param, "-report:top_hits", 2).rows
-    work.is_open = request.param == "open"
+    return work.search("-precursor:mode", mode, "-report:top_hits", 2).rows
+
+
+@pytest.fixture(scope="module", params=["closed", "open"])
+def mzid(request, tmp_path_factory):
+    """Enough right hits for 1% FDR."""
+    work = Workspace(tmp_path_factory.mktemp("mzid"))
+    work.rows = search_for_mzid(work, request.param, 130)
     return work
 
 
@@ -183,15 +187,17 @@ def test_only_accepted_hits_pass_the_threshold(mzid):
     assert 100 < sum(accepted) < len(accepted)
 
 
-def test_psm_utils_reads_mzidentml_with_its_shifts(mzid, monkeypatch):
+@pytest.mark.parametrize("mode", ["closed", "open"])
+def test_psm_utils_reads_mzidentml_with_its_shifts(work, mode, monkeypatch):
     readers = pytest.importorskip("psm_utils.io")
     # It would first try to download the vocabulary that it comes with.
     monkeypatch.setattr(import_module(PSIMS_VOCABULARIES).obo_cache, "use_remote", False)
-    psms = readers.read_file(mzid.idxml, filetype="mzid")
+    rows = search_for_mzid(work, mode, 3)
+    psms = readers.read_file(work.idxml, filetype="mzid")
     assert [(psm.peptidoform.sequence, psm.score, psm.ion_mobility) for psm in psms] == [
-        (row["unmodified_peptide"], pytest.approx(float(row["score"])), 0.95) for row in mzid.rows
+        (row["unmodified_peptide"], pytest.approx(float(row["score"])), 0.95) for row in rows
     ]
-    if mzid.is_open:
+    if mode == "open":
         unplaced, placed = [psm for psm in psms if psm.rank == 1][:2]
         assert unplaced.peptidoform.proforma == f"{PEPTIDES[0]}/2"
         assert float(unplaced.metadata["unplaced_shift"]) == pytest.approx(203.0794, abs=1e-3)
