@@ -54,11 +54,25 @@ std::string titlesOf(const Stack& stack) {
   return titles;
 }
 
-std::vector<Symbol> symbolsOf(const Alphabet::Choices& choices) {
+std::vector<Symbol> symbolsOf(const SiteChoices& choices) {
   std::vector<Symbol> symbols{choices.standard};
-  symbols.insert(symbols.end(), choices.variable.begin(), choices.variable.end());
+  symbols.insert(symbols.end(), choices.variable().begin(), choices.variable().end());
   return symbols;
 }
+
+struct Terminus {
+  Site site;
+  bool of_protein;
+
+  [[nodiscard]] char letter() const { return site == Site::kNTerminus ? 'n' : 'c'; }
+  [[nodiscard]] std::string name() const {
+    return concat(of_protein ? "Protein " : "", upperCase(letter()), "-term");
+  }
+  [[nodiscard]] const SiteChoices& choicesIn(const Channel& channel, char residue) const {
+    const auto& termini = site == Site::kNTerminus ? channel.n_termini : channel.c_termini;
+    return termini[of_protein ? 1 : 0][letterIndex(residue)];
+  }
+};
 
 /// Gathers the declarations. Of those with one site and mass, the first stands.
 class Declarations {
@@ -67,32 +81,31 @@ class Declarations {
       : alphabet_(space.alphabet), chemistry_(space.chemistry) {}
 
   /// A stack is declared as one modification. Readers would take its parts for alternatives.
-  void addResidue(char letter) {
-    const Alphabet::Choices& choices = alphabet_.residue(letter);
-    for (const Symbol symbol : symbolsOf(choices)) {
+  void addResidue(const Channel& channel, char letter) {
+    for (const Symbol symbol : symbolsOf(channel.residues[letterIndex(letter)])) {
       const Stack stack = stackOf(symbol);
       if (stack.empty() || !isNew(Site::kResidue, letter, massOf(stack))) continue;
       append(of_residues_, "<aminoacid_modification aminoacid=\"", letter, '"',
-             attributes(massOf(stack), symbol != choices.standard, titlesOf(stack), concat(letter),
+             attributes(massOf(stack), stack != fixedOn(letter), titlesOf(stack), concat(letter),
                         residueMass(letter, massOf(stack), chemistry_)),
              "/>\n");
     }
   }
 
-  void addTerminus(Site site, char letter, bool of_protein) {
-    const bool is_at_n = site == Site::kNTerminus;
-    const Alphabet::Choices& choices =
-        is_at_n ? alphabet_.nTerminus(letter, of_protein) : alphabet_.cTerminus(letter, of_protein);
-    for (const Symbol symbol : symbolsOf(choices)) {
+  void addTerminus(const Channel& channel, Terminus terminus, char letter) {
+    const auto [site, of_protein] = terminus;
+    for (const Symbol symbol : symbolsOf(terminus.choicesIn(channel, letter))) {
       const Stack stack = stackOf(symbol);
       if (namesResidue(stack)) {
-        for (const Symbol residue : symbolsOf(alphabet_.residue(letter)))
-          addTerminalResidue({site, of_protein}, symbol, letter, residue);
+        for (const Symbol residue : symbolsOf(channel.residues[letterIndex(letter)]))
+          addTerminalResidue(terminus, symbol, letter, residue);
       } else if (!stack.empty() && isNew(site, Modification::kAnyResidue, massOf(stack))) {
         // Readers put a fixed one on every peptide, so one that only some have is not called so.
         // Nor is one of the C-terminus, which OpenMS 2.6 would take for another.
-        const bool is_variable = symbol != choices.standard || of_protein || !is_at_n;
-        const Terminus terminus{site, of_protein};
+        const bool is_variable = of_protein || site == Site::kCTerminus ||
+                                 !isStandardEverywhere(symbol, [&](const Channel& one) {
+                                   return terminus.choicesIn(one, letter).standard;
+                                 });
         append(of_termini_, "<terminal_modification terminus=\"", terminus.letter(), '"',
                attributes(massOf(stack), is_variable, titlesOf(stack), terminus.name(),
                           terminusMass(site, massOf(stack))),
@@ -105,16 +118,6 @@ class Declarations {
   [[nodiscard]] std::string xml() const { return of_residues_ + of_termini_; }
 
  private:
-  struct Terminus {
-    Site site;
-    bool of_protein;
-
-    [[nodiscard]] char letter() const { return site == Site::kNTerminus ? 'n' : 'c'; }
-    [[nodiscard]] std::string name() const {
-      return concat(of_protein ? "Protein " : "", upperCase(letter()), "-term");
-    }
-  };
-
   /// Readers leave the residue its fixed modifications, so the difference counts from those, as
   /// Comet's does.
   void addTerminalResidue(Terminus terminus, Symbol symbol, char letter, Symbol residue) {
@@ -122,7 +125,7 @@ class Declarations {
                                    ? std::array{symbol, residue, residue}
                                    : std::array{residue, residue, symbol};
     const Stack on_residue = alphabet_.modificationsAt(peptide, 1);
-    const Stack fixed = stackOf(alphabet_.residue(letter).standard);
+    const Stack fixed = fixedOn(letter);
     Stack named = stackOf(symbol);
     const Mass added = massOf(named) + massOf(on_residue);
     if (!isNew(terminus.site, letter, added)) return;
@@ -144,6 +147,22 @@ class Declarations {
                                 std::string_view site, std::string_view mass) {
     return concat(" massdiff=\"", toDaltons(difference), "\" variable=\"", is_variable ? 'Y' : 'N',
                   "\" description=\"", Markup{titles}, " (", site, ")\" mass=\"", mass, '"');
+  }
+
+  template <typename StandardIn>
+  [[nodiscard]] bool isStandardEverywhere(Symbol symbol, StandardIn standardIn) const {
+    return std::ranges::all_of(alphabet_.channels(), [&](const Channel& channel) {
+      return standardIn(channel) == symbol;
+    });
+  }
+
+  /// What is declared as fixed: nothing, if the label channels differ in the residue.
+  [[nodiscard]] Stack fixedOn(char letter) const {
+    const auto standardIn = [&](const Channel& channel) {
+      return channel.residues[letterIndex(letter)].standard;
+    };
+    const Symbol symbol = standardIn(alphabet_.channels().front());
+    return isStandardEverywhere(symbol, standardIn) ? stackOf(symbol) : Stack{};
   }
 
   [[nodiscard]] Stack stackOf(Symbol symbol) const {
@@ -171,10 +190,15 @@ std::string declaredModifications(const SearchSpace& space) {
   }
   // Readers take the first declaration of a mass, so the narrower rules come later.
   Declarations declarations(space);
-  for (const char letter : letters) declarations.addResidue(letter);
+  for (const Channel& channel : space.alphabet.channels()) {
+    for (const char letter : letters) declarations.addResidue(channel, letter);
+  }
   for (const bool of_protein : {false, true}) {
     for (const Site site : {Site::kNTerminus, Site::kCTerminus}) {
-      for (const char letter : letters) declarations.addTerminus(site, letter, of_protein);
+      for (const Channel& channel : space.alphabet.channels()) {
+        for (const char letter : letters)
+          declarations.addTerminus(channel, {site, of_protein}, letter);
+      }
     }
   }
   return declarations.xml();

@@ -12,38 +12,53 @@ from samples import scan_of
 PYTHON = REPOSITORY / "build/readers/bin/python"
 PROTEINS = {"A": "MCDEELSTFKCAMEELSTKQDCELSTFR", "B": "SAMEELGGKEDCLLSTFK"}
 LABEL = "Label:13C(6)15N(2)"
-# Fixed and variable names, fixed and variable masses, and the start of a sequence to read back.
+# The lists of -modifications:, and the start of a sequence that must be read back.
 SEARCHES = {
     "on a fixed one": (
-        ["Carbamidomethyl (C)", f"{LABEL} (K)"],
-        [
-            "Ammonia-loss (N-term C)",
-            "GG (K)",
-            "Oxidation (M)",
-            "Met-loss+Acetyl (Protein N-term M)",
-        ],
-        [],
-        ["464.286 (C)"],
+        {
+            "fixed": ["Carbamidomethyl (C)", f"{LABEL} (K)"],
+            "variable": [
+                "Ammonia-loss (N-term C)",
+                "GG (K)",
+                "Oxidation (M)",
+                "Met-loss+Acetyl (Protein N-term M)",
+            ],
+            "variable_masses": ["464.286 (C)"],
+        },
         f".(Ammonia-loss)C(Carbamidomethyl)AMEELSTK({LABEL})",
     ),
     "in place of a fixed one": (
-        ["Carbamidomethyl (C)", f"{LABEL} (K)", "TMT6plex (N-term)", "TMT6plex (K)"],
-        ["Pyro-carbamidomethyl (N-term C)", "Gln->pyro-Glu (N-term Q)", "Acetyl (Protein N-term)"],
-        [],
-        ["100.5 (N-term)", "4.5085 (C-term)"],
+        {
+            "fixed": ["Carbamidomethyl (C)", f"{LABEL} (K)", "TMT6plex (N-term)", "TMT6plex (K)"],
+            "variable": [
+                "Pyro-carbamidomethyl (N-term C)",
+                "Gln->pyro-Glu (N-term Q)",
+                "Acetyl (Protein N-term)",
+            ],
+            "variable_masses": ["100.5 (N-term)", "4.5085 (C-term)"],
+        },
         ".(Gln->pyro-Glu)QDC(Carbamidomethyl)ELSTFR",
     ),
     "fixed on some peptides only": (
-        ["Acetyl (Protein N-term)", "Gln->pyro-Glu (N-term Q)", "Label:13C(6) (K)"],
-        [
-            "Carbamidomethyl (C)",
-            "Ammonia-loss (N-term C)",
-            "Label:13C(6)+GG (K)",
-            "Lys-loss (Protein C-term K)",
-        ],
-        ["2.5042 (C-term)"],
-        ["3.0101 (N-term)"],
-        ".(Ammonia-loss)CAMEELSTK(Label:13C(6)+GG).[+2.504",
+        {
+            "fixed": ["Acetyl (Protein N-term)", "Gln->pyro-Glu (N-term Q)", "Label:13C(6) (K)"],
+            "variable": [
+                "Carbamidomethyl (C)",
+                "Ammonia-loss (N-term C)",
+                "Label:13C(6)+GG (K)",
+                "Lys-loss (Protein C-term K)",
+            ],
+            "fixed_masses": ["2.5042 (C-term)"],
+            "variable_masses": ["3.0101 (N-term)"],
+        },
+        ".(Ammonia-loss)CAMEELSTK(Label:13C(6)).[+2.504",
+    ),
+    "label channels": (
+        {
+            "channels": ["none", f"{LABEL} (K); Label:13C(6)15N(4) (R); Dimethyl (N-term)"],
+            "variable": ["Ammonia-loss (N-term C)", "GG (K)", "Lys-loss (Protein C-term K)"],
+        },
+        f".(Dimethyl)C(Carbamidomethyl)AMEELSTK({LABEL})",
     ),
 }
 
@@ -85,13 +100,11 @@ print("found", json.dumps({
 @pytest.mark.skipif(not PYTHON.exists(), reason="needs build/readers, which tests/run.sh makes")
 @pytest.mark.parametrize("name", SEARCHES)
 def test_every_form_of_a_peptide_reads_back(work, name):
-    *lists, sequence = SEARCHES[name]
+    lists, sequence = SEARCHES[name]
     options = ["-precursor:mode", "off", "-report:top_hits", 500, "-decoys:mode", "off"]
     options += ["-peptide:missed_cleavages", 1, "-modifications:variable_max_per_peptide", 3]
-    for kind, words in zip(
-        ("fixed", "variable", "fixed_masses", "variable_masses"), lists, strict=True
-    ):
-        options += [f"-modifications:{kind}", *words] if words else []
+    for kind, words in lists.items():
+        options += [f"-modifications:{kind}", *words]
     # With peaks this dense and a tolerance this wide, every form of every peptide is a hit.
     scan = scan_of("CAMEELSTK")
     scan.peaks = [(100 + 7.3 * i, 100) for i in range(200)]
