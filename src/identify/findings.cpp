@@ -122,8 +122,8 @@ std::string resolutionFault(Resolution resolution, Tolerance tolerance) {
 }
 
 std::string labelFault(const PeakSigns& signs, const Chemistry& chemistry) {
-  const auto declares = [&](auto isWanted) {
-    return std::ranges::any_of(chemistry.modifications, isWanted);
+  const auto declares = [&](auto wanted) {
+    return std::ranges::any_of(chemistry.modifications, wanted);
   };
   if (signs.reporter != Reporter::kNone && !declares([](const Modification& one) {
         return toDaltons(one.delta) >= kLightestIsobaricTag;
