@@ -150,9 +150,9 @@ class Declarations {
   }
 
   template <typename StandardIn>
-  [[nodiscard]] bool isStandardEverywhere(Symbol symbol, StandardIn standardIn) const {
+  [[nodiscard]] bool isStandardEverywhere(Symbol symbol, StandardIn standard_in) const {
     return std::ranges::all_of(alphabet_.channels(), [&](const Channel& channel) {
-      return standardIn(channel) == symbol;
+      return standard_in(channel) == symbol;
     });
   }
 
