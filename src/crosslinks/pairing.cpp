@@ -13,6 +13,8 @@ namespace {
 
 // It must not depend on -report:top_hits, so that a short list is the start of a longer one.
 constexpr std::size_t kExactPairs = 48;
+// The best cross-link may have moved a residue from one of the true peptides to the other.
+constexpr std::size_t kPairsTriedAsNonCovalent = 4;
 // What finding a window of partners costs, in partners.
 constexpr std::size_t kCostOfWindow = 16;
 // Only a peptide without a site scores less.
@@ -268,9 +270,8 @@ void Pairing::complete(LinkMatch& match, const Precursor& precursor, double adde
   if (match.isCrossLink()) doubtIfUncut(match);
 }
 
-std::optional<LinkMatch> Pairing::bestNonCovalent(const LinkMatch& link) {
+void Pairing::tryNonCovalent(const LinkMatch& link, std::optional<LinkMatch>& best) {
   const double bare = toDaltons(peptides_[link.a.row].mass + peptides_[link.b.row].mass);
-  std::optional<LinkMatch> best;
   const auto tryWith = [&](const Precursor& precursor, Attachment on_a, Attachment on_b) {
     const double added = on_a.daltons + on_b.daltons;
     if (std::abs(precursor.daltons - bare - added) > precursor.tolerance) return;
@@ -287,13 +288,15 @@ std::optional<LinkMatch> Pairing::bestNonCovalent(const LinkMatch& link) {
       for (const Attachment on_b : attachments_) tryWith(precursor, on_a, on_b);
     }
   }
-  return best;
 }
 
 void Pairing::doubtIfNonCovalent(std::vector<LinkMatch>& best) {
   if (best.empty() || !best.front().isCrossLink()) return;
   LinkMatch& link = best.front();
-  const std::optional<LinkMatch> rival = bestNonCovalent(link);
+  std::optional<LinkMatch> rival;
+  for (std::size_t i = 0; i < std::min(matches_.size(), kPairsTriedAsNonCovalent); ++i) {
+    if (matches_[i].isCrossLink()) tryNonCovalent(matches_[i], rival);
+  }
   if (!rival) return;
   link.score = std::min(link.score, inLog10(link.total - rival->total));
   if (rival->total > link.total) best.insert(best.begin(), *rival);

@@ -73,8 +73,8 @@ class Pairing {
   /// Adds what the scorer does not know of: the precursor, the proteins and the size of the search.
   /// `added` is the mass beside the peptides', and `prior` that of the way in which it is attached.
   void complete(LinkMatch& match, const Precursor& precursor, double added, float prior);
-  /// The best reading of a cross-link's peptides as two that only stick together.
-  std::optional<LinkMatch> bestNonCovalent(const LinkMatch& link);
+  /// Reads a cross-link's peptides as two that only stick together, and keeps that if it is `best`.
+  void tryNonCovalent(const LinkMatch& link, std::optional<LinkMatch>& best);
   /// That reading weighs the same and shares half of the ions, and no decoy stands for this
   /// mistake. So a first cross-link is no surer than its lead over it, and loses its rank if it has
   /// none.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <future>
 #include <utility>
 
+#include "base/arithmetic.h"
 #include "base/background_work.h"
 #include "base/parallel.h"
 #include "crosslinks/link_error_rates.h"
@@ -18,10 +20,11 @@ namespace {
 
 // Short batches let the engine select for one while the host pairs the last.
 constexpr std::size_t kSpectraPerShortBatch = 8192;
+// What the engine's planner will ask for to count the peptides, so that one refusal names it all.
+constexpr std::uint64_t kScratchBytesPerThread = 2 * kMebibyte;
 
 /// A linked peptide is one with a large shift, so an open search with complements finds it.
-Settings firstStageSettings(const SearchMethod& method, const CrosslinkOptions& options,
-                            const LinkablePeptides& peptides) {
+Settings firstStageSettings(const SearchMethod& method, const CrosslinkOptions& options) {
   constexpr double kAnyPartnerDaltons = 1e6;
   // Room for isotope errors and the tolerance.
   constexpr double kMarginDaltons = 15;
@@ -30,7 +33,7 @@ Settings firstStageSettings(const SearchMethod& method, const CrosslinkOptions& 
   settings.precursor.open_min = std::min(0.0, options.linker.mass) - kMarginDaltons;
   settings.precursor.open_max = kAnyPartnerDaltons;
   settings.top_hits = options.first_peptides;
-  settings.host_memory_bytes = method.budget.bytes() - peptides.bytes();
+  settings.host_memory_bytes = method.budget.bytes();
   return settings;
 }
 
@@ -87,9 +90,9 @@ class CrosslinkSearch {
 
 /// Adds the matches of all spectra to the results. The engine's memory is free afterwards.
 void matchSpectra(SpectrumSource& source, const SearchMethod& method,
-                  const CrosslinkOptions& options, std::future<ChosenEngine> engine,
-                  CrosslinkResults& results, Console& console, StageClock& clock) {
-  const SearchMethod first_stage(firstStageSettings(method, options, *results.peptides));
+                  const SearchMethod& first_stage, const CrosslinkOptions& options,
+                  std::future<ChosenEngine> engine, CrosslinkResults& results, Console& console,
+                  StageClock& clock) {
   Selector selector(results.peptides->space(), first_stage, std::move(engine), clock);
   BatchLimit limit = first_stage.budget.largestBatch();
   // Partitions are built again for each batch, so then batches are as long as memory allows.
@@ -129,16 +132,22 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
   std::future<ChosenEngine> engine = std::async(launch, [&] {
     return clock.time(Stage::kEngineStart, [&] { return ChosenEngine(method.settings.searcher); });
   });
+  SearchMethod first_stage(firstStageSettings(method, options));
+  HostBudget& budget = first_stage.budget;
   auto peptides = clock.time(Stage::kDigestion, [&] {
-    return std::make_unique<const LinkablePeptides>(space, options, method.budget);
+    return std::make_unique<const LinkablePeptides>(
+        space, options, budget.withMorePerThread(kScratchBytesPerThread));
   });
+  // The peptides stay in memory beside the engine's. They are charged to the budget, not taken off
+  // it, so that a refusal names the user's figures.
+  budget = budget.withMorePerThread(
+      divideRoundingUp(peptides->bytes(), std::uint64_t{budget.threads()}));
   if (peptides->table().size() == 0) {
     console.warn("the database yields no peptides; check -enzyme and the -peptide options");
   }
   LinkStore store(scratch_path, *peptides, method.threads());
   CrosslinkResults results{std::move(peptides), std::move(store)};
-
-  matchSpectra(source, method, options, std::move(engine), results, console, clock);
+  matchSpectra(source, method, first_stage, options, std::move(engine), results, console, clock);
 
   FirstLinks& firsts = results.spectra.firstLinks();
   LinkEvidence evidence{.firsts = firsts, .has_decoys = space.database.decoyCount() > 0};

@@ -425,9 +425,9 @@ def test_the_matches_of_a_long_run_stay_within_the_budget(work):
     least = budget_named_in(
         measured(work, *options, "-memory:host_mb", 1, expect=ILLEGAL_PARAMETERS)[0]
     )
-    output, peak = measured(work, *options, "-memory:host_mb", least + 5)
+    output, peak = measured(work, *options, "-memory:host_mb", least)
     assert re.search("Between: +3000 spectra", output)
-    assert peak <= least + 5
+    assert peak <= least
 
 
 def test_threads_and_budgets_change_no_file(work):
