@@ -12,9 +12,6 @@
 namespace prefilter {
 namespace {
 
-// Beyond it, a list of links is of little use.
-constexpr float kLoosestFdr = 0.1F;
-
 void ratePairs(std::span<FirstLink* const> group) {
   std::vector<Competitor> spectra;
   for (const FirstLink* first : group) spectra.push_back({first->hit.score, first->decoys});
@@ -140,7 +137,8 @@ std::optional<double> nearestFdr(const FirstLinks& firsts, LinkGroup group, doub
     if (first.is_within_protein == group.is_within_protein && first.mayPass())
       least = std::min(least, first.qValue(group.level));
   }
-  if (least <= static_cast<float>(fdr) || least > kLoosestFdr) return std::nullopt;
+  if (least <= static_cast<float>(fdr) || least > static_cast<float>(kLoosestLinkFdr))
+    return std::nullopt;
   const double thousandths = std::round(1000.0 * least);
   return (thousandths + (static_cast<float>(thousandths / 1000) < least ? 1 : 0)) / 1000;
 }

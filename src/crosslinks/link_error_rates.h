@@ -12,6 +12,9 @@
 
 namespace prefilter {
 
+/// Beyond it, a list of links is of little use.
+inline constexpr double kLoosestLinkFdr = 0.1;
+
 struct Competitor {
   float score = 0;
   /// How many of its peptides are decoys: 0 for TT, 1 for TD and 2 for DD.
@@ -45,7 +48,7 @@ struct LinkGroup {
 std::size_t countAccepted(const FirstLinks& firsts, LinkGroup group, double fdr);
 
 /// If none of a group passes `fdr`, the least FDR that some do pass, in whole thousandths. Nothing
-/// if that is too high to be of use.
+/// if that exceeds kLoosestLinkFdr.
 std::optional<double> nearestFdr(const FirstLinks& firsts, LinkGroup group, double fdr);
 
 }  // namespace prefilter

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <string_view>
 
 #include "base/text.h"
 #include "crosslinks/link_error_rates.h"
+#include "identify/findings.h"
 
 namespace prefilter {
 namespace {
@@ -42,11 +44,28 @@ void checkAcceptedLinks(const FirstLinks& firsts, double fdr, std::vector<std::s
       "modification takes the linker's sites"));
 }
 
+/// The checks of any search. Most spectra of a good run have no link, so where some are likely,
+/// only those count. Otherwise all do, and the peaks may tell why the search failed.
+std::vector<std::string> usualWarnings(const LinkEvidence& run, const Settings& settings,
+                                       const Chemistry& chemistry, double fdr) {
+  FirstHits hits;
+  for (const FirstLink& first : run.firsts) {
+    const bool is_likely = run.has_decoys
+                               ? first.passes(LinkLevel::kSpectra, std::max(fdr, kLoosestLinkFdr))
+                               : first.mayPass();
+    if (is_likely) hits.emplace_back(first.hit).q_value = 0;
+  }
+  const std::size_t searched = hits.empty() ? run.spectra_searched : hits.size();
+  if (hits.empty()) std::ranges::transform(run.firsts, std::back_inserter(hits), &FirstLink::hit);
+  return warningsAbout({hits, {}, searched, run.has_decoys, run.signs}, settings, chemistry);
+}
+
 }  // namespace
 
 std::string asPercent(double fdr) { return concat(static_cast<float>(100 * fdr), '%'); }
 
-std::vector<std::string> warningsAboutLinks(const LinkEvidence& run, double fdr) {
+std::vector<std::string> warningsAboutLinks(const LinkEvidence& run, const Settings& settings,
+                                            const Chemistry& chemistry, double fdr) {
   // The file's own warning says why.
   if (run.spectra_searched == 0) return {};
   std::vector<std::string> warnings;
@@ -57,6 +76,7 @@ std::vector<std::string> warningsAboutLinks(const LinkEvidence& run, double fdr)
         "without decoys no cross-link has an error rate, and every q-value is 1; leave out "
         "-decoys:mode off");
   }
+  std::ranges::move(usualWarnings(run, settings, chemistry, fdr), std::back_inserter(warnings));
   return warnings;
 }
 

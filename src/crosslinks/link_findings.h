@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "crosslinks/link_match.h"
+#include "identify/peak_signs.h"
+#include "identify/settings.h"
 
 namespace prefilter {
 
@@ -13,10 +15,12 @@ struct LinkEvidence {
   const FirstLinks& firsts;
   std::size_t spectra_searched = 0;
   bool has_decoys = false;
+  PeakSigns signs{};
 };
 
 /// Each says what to change.
-std::vector<std::string> warningsAboutLinks(const LinkEvidence& run, double fdr);
+std::vector<std::string> warningsAboutLinks(const LinkEvidence& run, const Settings& settings,
+                                            const Chemistry& chemistry, double fdr);
 
 /// "2.5%" for 0.025.
 std::string asPercent(double fdr);

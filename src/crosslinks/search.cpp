@@ -88,11 +88,12 @@ class CrosslinkSearch {
   std::vector<std::unique_ptr<Pairing>> pairings_;
 };
 
-/// Adds the matches of all spectra to the results. The engine's memory is free afterwards.
-void matchSpectra(SpectrumSource& source, const SearchMethod& method,
-                  const SearchMethod& first_stage, const CrosslinkOptions& options,
-                  std::future<ChosenEngine> engine, CrosslinkResults& results, Console& console,
-                  StageClock& clock) {
+/// Adds the matches of all spectra to the results, and returns what their peaks say. The engine's
+/// memory is free afterwards.
+PeakSigns matchSpectra(SpectrumSource& source, const SearchMethod& method,
+                       const SearchMethod& first_stage, const CrosslinkOptions& options,
+                       std::future<ChosenEngine> engine, CrosslinkResults& results,
+                       Console& console, StageClock& clock) {
   Selector selector(results.peptides->space(), first_stage, std::move(engine), clock);
   BatchLimit limit = first_stage.budget.largestBatch();
   // Partitions are built again for each batch, so then batches are as long as memory allows.
@@ -112,13 +113,18 @@ void matchSpectra(SpectrumSource& source, const SearchMethod& method,
     return next;
   };
   CrosslinkSearch search(method, options, results);
+  PeakGauge gauge(method.threads());
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
     BackgroundWork<SelectedBatch> next(method.threads() > 1, selectNext);
-    clock.time(Stage::kRanking, [&] { search.pair(std::move(selected)); });
+    clock.time(Stage::kRanking, [&] {
+      gauge.add(selected.batch.spectra);
+      search.pair(std::move(selected));
+    });
     selected = next.get();
   }
   progress.finish();
   results.selection = selector.report();
+  return gauge.signs();
 }
 
 }  // namespace
@@ -147,13 +153,15 @@ CrosslinkResults searchCrosslinks(SpectrumSource& source, const SearchSpace& spa
   }
   LinkStore store(scratch_path, *peptides, method.threads());
   CrosslinkResults results{std::move(peptides), std::move(store)};
-  matchSpectra(source, method, first_stage, options, std::move(engine), results, console, clock);
+  const PeakSigns signs = matchSpectra(source, method, first_stage, options, std::move(engine),
+                                       results, console, clock);
 
   FirstLinks& firsts = results.spectra.firstLinks();
-  LinkEvidence evidence{.firsts = firsts, .has_decoys = space.database.decoyCount() > 0};
+  LinkEvidence evidence{
+      .firsts = firsts, .has_decoys = space.database.decoyCount() > 0, .signs = signs};
   if (evidence.has_decoys) estimateLinkErrorRates(firsts);
   for (const SpectrumCounts& counts : results.counts) evidence.spectra_searched += counts.searched;
-  results.warnings = warningsAboutLinks(evidence, options.fdr);
+  results.warnings = warningsAboutLinks(evidence, method.settings, space.chemistry, options.fdr);
   std::ranges::for_each(results.warnings, console.warner());
   return results;
 }

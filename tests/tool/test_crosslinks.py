@@ -149,6 +149,15 @@ def test_peptides_that_only_stick_together_are_no_cross_link(work, linker, dalto
     assert re.search("Unlinked: +1 spectra", work.output)
 
 
+def test_nor_are_they_a_link_of_their_isomers(work):
+    # The lysine of one peptide, moved to the other, leaves the mass and all y ions as they are.
+    plain, looped = "LGSETAFDNWVR", "KLNAEVLKDVFLDER"
+    work.set_proteins({**PROTEINS, "one": f"{C}K{plain}", "two": C + looped})
+    ions = unlinked_ions(plain) + unlinked_ions(looped, BS3, (1, 8))
+    work.set_scans([scan_with(ions, pair_mass(plain, looped))])
+    assert not firsts(links(work))
+
+
 def test_a_linked_lysine_is_not_cleaved(work):
     cleaved = B[:8]
     work.set_scans([pair_scan(A, 4, cleaved, 8)])
@@ -393,6 +402,7 @@ def test_few_links_cannot_show_a_low_fdr(work, count, line, warning, listed):
     page = report.read_text()
     for text in (work.output, page):
         assert warning in text if warning else "no cross-link" not in text
+        assert "are identified" not in text
     assert set(re.findall("residues pass an FDR of (.*?)%", page)) == {listed} - {None}
     assert ("It is not accepted at 1% FDR" in page) == bool(warning)
 
@@ -403,6 +413,7 @@ def test_a_search_that_accepts_nothing_says_so_with_any_output(work):
     wide = ("-fragment:mass_tolerance", 0.5, "-fragment:mass_tolerance_unit", "Da")
     output = run(TOOL, *inputs, *wide, "-out_fasta", work.folder / "linked.fasta")
     assert re.search("no cross-link was accepted at 1% FDR.*check -crosslink:linker", output)
+    assert "the spectra have high resolution" in output
 
 
 def test_hits_in_all(work):
