@@ -479,7 +479,8 @@ def test_xfdr_takes_the_idxml(work):
     work.set_scans([pair_scan(A, 4, B, 8, mono_link_of_b=4), *mixed_scans(30)])
     rows = firsts(links(work))
     scored = work.folder / "scored.idXML"
-    run("XFDR", "-in", work.idxml, "-out_idXML", scored)
+    # Its q-values fall below 0 where chance gives more pairs of two decoys than of one.
+    run("XFDR", "-in", work.idxml, "-out_idXML", scored, "-no_qvalues")
     hits = [hit for hit in first_hits_in(scored) if hit["xl_type"] == "cross-link"]
     assert len(hits) == len(rows)
     for hit, row in zip(hits, rows, strict=True):
