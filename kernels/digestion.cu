@@ -58,12 +58,15 @@ template <typename Visit>
 __device__ DigestionLosses forEachOwnOccurrence(const DeviceProteins& proteins, Partition partition,
                                                 Visit visit) {
   DigestionLosses losses;
-  if (threadInGrid() >= proteins.residues.size()) return losses;
-  forEachOccurrenceFrom(&proteins.residues[threadInGrid()], *proteins.rule, proteins.channels,
-                        partition, losses, [&](std::span<const Symbol> symbols, Mass mass) {
-                          if (proteins.filter == nullptr || proteins.filter->holds(mass))
-                            visit(symbols, mass);
-                        });
+  const char* const first = proteins.residues.data() + threadInGrid();
+  if (threadInGrid() >= proteins.residues.size() || *first == kChainEnd) return losses;
+  const DigestRule& rule = *proteins.rule;
+  forEachOccurrenceFrom(
+      first, rule, proteins.channels, partition, losses,
+      [&](std::size_t channel) { return ResidueScanner(first, rule, proteins.channels[channel]); },
+      [&](std::span<const Symbol> symbols, Mass mass) {
+        if (proteins.filter == nullptr || proteins.filter->holds(mass)) visit(symbols, mass);
+      });
   return losses;
 }
 

@@ -119,19 +119,19 @@ PREFILTER_HOST_DEVICE inline bool isLeftOut(const DigestRule& rule,
   return false;
 }
 
-/// Calls `visit(symbols, mass)` for the modified peptides within `partition`, of a plain one.
+/// Calls `visit(symbols, mass)` for the modified peptides within `wanted`, of a plain one.
 /// Returns false if the limit left some out.
 template <typename Visit>
-PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partition partition,
+PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, MassRange wanted,
                                            Visit visit) {
   const DigestRule& rule = odometer.rule;
   const auto most = static_cast<Mass>(odometer.mostModifications());
-  if (bucketOf(odometer.mass + most * rule.variable_shift.high) < partition.begin ||
-      bucketOf(odometer.mass + most * rule.variable_shift.low) >= partition.end) {
+  if (odometer.mass + most * rule.variable_shift.high < wanted.low ||
+      odometer.mass + most * rule.variable_shift.low > wanted.high) {
     return true;
   }
   for (std::size_t left = rule.limits.max_modified_peptides; left > 0; --left) {
-    if (partition.holds(odometer.mass))
+    if (wanted.contains(odometer.mass))
       visit(std::span<const Symbol>(odometer.symbols), odometer.mass);
     if (most == 0 || !odometer.advance()) return true;
   }
@@ -139,91 +139,145 @@ PREFILTER_HOST_DEVICE bool forEachModified(ModificationOdometer odometer, Partit
   return false;
 }
 
-/// Where a growing peptide can be modified.
-struct VariableSites {
-  std::array<std::uint16_t, kLongestPeptide + 2> places;
+/// The first residues from a start on, before termini and variable modifications.
+struct GrowingPeptide {
+  /// From the N-terminus on.
+  Symbol* symbols;
+  Mass mass = 0;
+  bool has_unknown_mass = false;
+  /// The places among the symbols that have variable choices, ascending. The first is the
+  /// N-terminus, whether or not it has any.
+  std::uint32_t site_count = 1;
+  std::array<std::uint16_t, kLongestPeptide + 2> sites;
 
-  /// Notes a place after the first `kept`, if it has variable choices. Returns how many there are.
-  PREFILTER_HOST_DEVICE std::uint32_t add(std::uint32_t kept, std::uint32_t place,
-                                          const SiteChoices& choices) {
-    if (choices.variable_count > 0) places[kept++] = static_cast<std::uint16_t>(place);
-    return kept;
+  PREFILTER_HOST_DEVICE explicit GrowingPeptide(Symbol* room) : symbols(room) { sites[0] = 0; }
+  PREFILTER_HOST_DEVICE void addSite(std::size_t place) {
+    sites[site_count++] = static_cast<std::uint16_t>(place);
   }
 };
 
-/// forEachOccurrenceFrom() for the last of `channels`. `is_specific` tells of the N-terminal end.
-template <typename Visit>
-PREFILTER_HOST_DEVICE void growPeptide(const char* first, bool is_specific, const DigestRule& rule,
-                                       std::span<const Channel> channels, Partition partition,
-                                       DigestionLosses& losses, Visit visit) {
-  const DigestionOptions& options = rule.protease.options;
-  const Channel& channel = channels.back();
-  const std::span<const Channel> earlier = channels.first(channels.size() - 1);
-  const bool may_leave_out = rule.blockable_cuts > 0 || !earlier.empty();
-  const bool has_enzyme = options.specificity != Specificity::kNone;
-  const bool ends_anywhere = is_specific && options.specificity != Specificity::kFull;
-  const auto min_length = static_cast<std::uint32_t>(options.min_length);
-  const auto max_length = static_cast<std::uint32_t>(options.max_length);
-  const auto most_cuts = static_cast<std::uint32_t>(options.missed_cleavages + rule.blockable_cuts);
+/// Reads the residues from a start on one by one, and so needs no memory but its own. The host has
+/// tables that answer the same two questions at once.
+class ResidueScanner {
+ public:
+  PREFILTER_HOST_DEVICE ResidueScanner(const char* first, const DigestRule& rule,
+                                       const Channel& channel)
+      : first_(first), rule_(rule), channel_(channel) {}
 
-  const bool starts_protein = options.startsProtein(first);
-  const SiteChoices& n_terminus = channel.at({first, 1, starts_protein}, 0);
-  std::array<Symbol, kLongestPeptide + 2> symbols;
-  symbols[0] = n_terminus.standard;
-  Mass mass = rule.water + rule.masses[n_terminus.standard];
-  VariableSites sites;
-  std::uint32_t site_count = sites.add(0, 0, n_terminus);
-  std::uint32_t letters = 0;
-  for (std::uint32_t length = 1, cuts = 0; length <= max_length && cuts <= most_cuts; ++length) {
-    const std::size_t letter = letterIndex(first[length - 1]);
-    const SiteChoices& residue = channel.residues[letter];
-    letters |= 1U << letter;
-    mass += rule.masses[residue.standard];
-    symbols[length] = residue.standard;
-    site_count = sites.add(site_count, length, residue);
-
-    const bool ends_protein = first[length] == kChainEnd;
-    const bool is_cut = has_enzyme && rule.protease.cleavage.cutsBefore(first + length);
-    if (length >= min_length && (ends_anywhere || is_cut || ends_protein)) {
-      const Stretch peptide{first, length, starts_protein, ends_protein};
-      const SiteChoices& c_terminus = channel.c_termini[ends_protein ? 1 : 0][letter];
-      symbols[length + 1] = c_terminus.standard;
-      const ModificationOdometer odometer{
-          rule,
-          channel,
-          peptide,
-          {symbols.data(), length + 2},
-          {sites.places.data(), sites.add(site_count, length + 1, c_terminus)},
-          mass + rule.masses[c_terminus.standard]};
-      const auto offer = [&](std::span<const Symbol> modified, Mass its_mass) {
-        if (!may_leave_out || !isLeftOut(rule, earlier, peptide, modified))
-          visit(modified, its_mass);
-      };
-      if ((letters & ~rule.known_masses) != 0) {
-        losses.unknown_mass += earlier.empty() && cuts <= options.missed_cleavages ? 1 : 0;
-      } else if (!forEachModified(odometer, partition, offer)) {
-        ++losses.capped;
-      }
-    }
-    if (ends_protein) break;
-    cuts += is_cut ? 1 : 0;
+  /// The first length above `length` at which the enzyme cuts or the chain ends. Any above the
+  /// longest will do.
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::uint32_t cutAfter(std::uint32_t length) const {
+    ++length;
+    while (length <= rule_.protease.options.max_length && !rule_.protease.endsAt(first_ + length))
+      ++length;
+    return length;
   }
-}
 
-/// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at `first`,
-/// which is any character of a database's residues. Adds what it leaves out to `losses`.
-template <typename Visit>
+  /// Lengths must ascend.
+  PREFILTER_HOST_DEVICE GrowingPeptide& growTo(std::uint32_t length) {
+    for (; length_ < length; ++length_) {
+      const std::size_t letter = letterIndex(first_[length_]);
+      const SiteChoices& choices = channel_.residues[letter];
+      symbols_[length_ + 1] = choices.standard;
+      peptide_.mass += rule_.masses[choices.standard];
+      peptide_.has_unknown_mass |= (rule_.known_masses >> letter & 1) == 0;
+      if (choices.variable_count > 0) peptide_.addSite(length_ + 1);
+    }
+    return peptide_;
+  }
+
+ private:
+  const char* first_;
+  const DigestRule& rule_;
+  const Channel& channel_;
+  std::uint32_t length_ = 0;
+  std::array<Symbol, kLongestPeptide + 2> symbols_;
+  GrowingPeptide peptide_{symbols_.data()};
+};
+
+/// Gives the peptides of one start their termini, and visits their forms in the last of `channels`.
+class FormLister {
+ public:
+  PREFILTER_HOST_DEVICE FormLister(Stretch start, const DigestRule& rule,
+                                   std::span<const Channel> channels, MassRange wanted)
+      : rule_(rule),
+        channel_(channels.back()),
+        earlier_(channels.first(channels.size() - 1)),
+        wanted_(wanted),
+        may_leave_out_(rule.blockable_cuts > 0 || !earlier_.empty()),
+        n_terminus_(channel_.nTerminusOf(start).standard),
+        first_site_(channel_.nTerminusOf(start).variable_count > 0 ? 0 : 1),
+        opening_mass_(rule.water + rule.masses[n_terminus_]) {}
+
+  /// Returns false if the limit left some out.
+  template <typename Visit>
+  PREFILTER_HOST_DEVICE bool list(GrowingPeptide& grown, Stretch peptide, Visit visit) const {
+    const auto offer = [&](std::span<const Symbol> symbols, Mass mass) {
+      if (!may_leave_out_ || !isLeftOut(rule_, earlier_, peptide, symbols)) visit(symbols, mass);
+    };
+    const std::span symbols(grown.symbols, peptide.length + 2);
+    const SiteChoices& c_terminus = channel_.cTerminusOf(peptide);
+    const Mass mass = opening_mass_ + grown.mass + rule_.masses[c_terminus.standard];
+    const std::uint32_t end_site = grown.site_count + (c_terminus.variable_count > 0 ? 1 : 0);
+    symbols.back() = c_terminus.standard;
+    symbols.front() = n_terminus_;
+    if (first_site_ == end_site) {
+      if (wanted_.contains(mass)) offer(symbols, mass);
+      return true;
+    }
+    grown.sites[grown.site_count] = static_cast<std::uint16_t>(peptide.length + 1);
+    const std::span<const std::uint16_t> sites(&grown.sites[first_site_], end_site - first_site_);
+    return forEachModified({rule_, channel_, peptide, symbols, sites, mass}, wanted_, offer);
+  }
+
+ private:
+  const DigestRule& rule_;
+  const Channel& channel_;
+  std::span<const Channel> earlier_;
+  MassRange wanted_;
+  bool may_leave_out_;
+  Symbol n_terminus_;
+  std::uint32_t first_site_;
+  Mass opening_mass_;
+};
+
+/// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at the residue
+/// `first`, and adds what it leaves out to `losses`. `readerOf(channel)` gives what reads the
+/// residues from there, as a ResidueScanner does.
+template <typename ReaderOf, typename Visit>
 PREFILTER_HOST_DEVICE void forEachOccurrenceFrom(const char* first, const DigestRule& rule,
                                                  std::span<const Channel> channels,
                                                  Partition partition, DigestionLosses& losses,
-                                                 Visit visit) {
-  if (*first == kChainEnd) return;
+                                                 ReaderOf readerOf, Visit visit) {
   const DigestionOptions& options = rule.protease.options;
-  const bool is_specific = options.specificity == Specificity::kNone ||
-                           options.startsProtein(first) || rule.protease.cleavage.cutsBefore(first);
+  const bool starts_protein = options.startsProtein(first);
+  const bool is_specific = options.specificity == Specificity::kNone || starts_protein ||
+                           rule.protease.cleavage.cutsBefore(first);
   if (!is_specific && options.specificity == Specificity::kFull) return;
-  for (std::size_t count = 1; count <= channels.size(); ++count) {
-    growPeptide(first, is_specific, rule, channels.first(count), partition, losses, visit);
+  const bool ends_anywhere = is_specific && options.specificity != Specificity::kFull;
+  const auto shortest = static_cast<std::uint32_t>(options.min_length);
+  const auto longest = static_cast<std::uint32_t>(options.max_length);
+  const std::size_t most_cuts = options.missed_cleavages + rule.blockable_cuts;
+
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    auto residues = readerOf(channel);
+    const FormLister forms({first, 1, starts_protein}, rule, channels.first(channel + 1),
+                           partition.masses());
+    for (std::uint32_t missed = 0, cut = 0; missed <= most_cuts && cut < longest; ++missed) {
+      const std::uint32_t next_cut = residues.cutAfter(cut);
+      for (std::uint32_t length = std::max(shortest, ends_anywhere ? cut + 1 : next_cut);
+           length <= std::min(longest, next_cut); ++length) {
+        GrowingPeptide& grown = residues.growTo(length);
+        const Stretch peptide{first, length, starts_protein, first[length] == kChainEnd};
+        if (grown.has_unknown_mass) {
+          losses.unknown_mass += channel == 0 && missed <= options.missed_cleavages ? 1 : 0;
+        } else if (!forms.list(grown, peptide, visit)) {
+          ++losses.capped;
+        }
+      }
+      cut = next_cut;
+      if (cut > longest || first[cut] == kChainEnd) break;
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "base/mass.h"
 
@@ -25,8 +26,12 @@ struct Partition {
   std::size_t end = kBuckets;
 
   [[nodiscard]] constexpr bool empty() const { return begin == end; }
-  [[nodiscard]] constexpr bool holds(Mass mass) const {
-    return bucketOf(mass) >= begin && bucketOf(mass) < end;
+  [[nodiscard]] constexpr MassRange masses() const {
+    const auto edge = [](std::size_t bucket) {
+      return static_cast<Mass>(bucket) << kBucketMassBits;
+    };
+    return {begin == 0 ? std::numeric_limits<Mass>::min() : edge(begin),
+            end == kBuckets ? std::numeric_limits<Mass>::max() : edge(end) - 1};
   }
   friend bool operator==(const Partition&, const Partition&) = default;
 };

@@ -76,6 +76,12 @@ struct Protease {
   /// The modified residues that the enzyme does not recognise.
   SymbolFlags blocks_cut{};
 
+  /// Whether the chain ends or the enzyme cuts before `*residue`, whatever is modified.
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool endsAt(const char* residue) const {
+    return *residue == kChainEnd ||
+           (options.specificity != Specificity::kNone && cleavage.cutsBefore(residue));
+  }
+
   /// Reads only the peptide's own residues and the character before them.
   [[nodiscard]] PREFILTER_HOST_DEVICE std::size_t missedCleavages(
       const char* first, std::span<const Symbol> symbols) const {

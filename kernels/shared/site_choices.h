@@ -51,12 +51,17 @@ struct Channel {
   std::array<ByLetter, 2> n_termini{};
   std::array<ByLetter, 2> c_termini{};
 
+  [[nodiscard]] PREFILTER_HOST_DEVICE const SiteChoices& nTerminusOf(const Stretch& peptide) const {
+    return n_termini[peptide.starts_protein ? 1 : 0][letterIndex(*peptide.first)];
+  }
+  [[nodiscard]] PREFILTER_HOST_DEVICE const SiteChoices& cTerminusOf(const Stretch& peptide) const {
+    return c_termini[peptide.ends_protein ? 1 : 0][letterIndex(peptide.first[peptide.length - 1])];
+  }
   /// Site 0 is the N-terminus, and site 1 the first residue.
   [[nodiscard]] PREFILTER_HOST_DEVICE const SiteChoices& at(const Stretch& peptide,
                                                             std::size_t site) const {
-    if (site == 0) return n_termini[peptide.starts_protein ? 1 : 0][letterIndex(*peptide.first)];
-    if (site <= peptide.length) return residues[letterIndex(peptide.first[site - 1])];
-    return c_termini[peptide.ends_protein ? 1 : 0][letterIndex(peptide.first[site - 2])];
+    if (site - 1 < peptide.length) return residues[letterIndex(peptide.first[site - 1])];
+    return site == 0 ? nTerminusOf(peptide) : cTerminusOf(peptide);
   }
 
   /// How many variable modifications `symbols` take in this channel, or kNotInChannel.

@@ -12,7 +12,7 @@ namespace {
 
 using Scan = std::optional<std::uint64_t>;
 
-constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kNotFound = std::string_view::npos;
 constexpr std::string_view kDigits = "0123456789";
 
 bool isLetter(char c) { return upperCase(c) >= 'A' && upperCase(c) <= 'Z'; }
@@ -21,7 +21,7 @@ bool isLetter(char c) { return upperCase(c) >= 'A' && upperCase(c) <= 'Z'; }
 Scan scanAfterKey(std::string_view title) {
   for (const std::string_view key : {"scan=", "scanId=", ":scan:", "scans: \""}) {
     const std::size_t at = title.rfind(key);
-    if (at == kNowhere || (at > 0 && isLetter(key.front()) && isLetter(title[at - 1]))) continue;
+    if (at == kNotFound || (at > 0 && isLetter(key.front()) && isLetter(title[at - 1]))) continue;
     const std::string_view rest = title.substr(at + key.size());
     if (const Scan scan = toNumber<std::uint64_t>(rest.substr(0, rest.find_first_not_of(kDigits))))
       return scan;
@@ -32,7 +32,7 @@ Scan scanAfterKey(std::string_view title) {
 /// Takes what follows the last dot off `name`, with the dot. Without a dot it takes nothing.
 std::optional<std::string_view> takeLastField(std::string_view& name) {
   const std::size_t dot = name.rfind('.');
-  if (dot == kNowhere) return std::nullopt;
+  if (dot == kNotFound) return std::nullopt;
   const std::string_view field = name.substr(dot + 1);
   name = name.substr(0, dot);
   return field;
@@ -42,7 +42,7 @@ std::optional<std::string_view> takeLastField(std::string_view& name) {
 Scan firstScanOfDtaName(std::string_view name) {
   constexpr std::size_t kMostChargeDigits = 2;
   const std::string_view charge = takeLastField(name).value_or("");
-  if (charge.size() > kMostChargeDigits || charge.find_first_not_of(kDigits) != kNowhere)
+  if (charge.size() > kMostChargeDigits || charge.find_first_not_of(kDigits) != kNotFound)
     return std::nullopt;
   const Scan last = toNumber<std::uint64_t>(takeLastField(name).value_or(""));
   const Scan first = toNumber<std::uint64_t>(takeLastField(name).value_or(""));
@@ -73,7 +73,7 @@ Scan scanInTitle(std::string_view title) {
 std::string scanOf(const std::string& native_id) {
   for (const std::string_view key : {" scan=", " scanId="}) {
     const std::size_t found = (' ' + native_id).find(key);
-    if (found == kNowhere) continue;
+    if (found == kNotFound) continue;
     const std::size_t begin = found + key.size() - 1;
     return native_id.substr(begin, native_id.find(' ', begin) - begin);
   }

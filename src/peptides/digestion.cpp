@@ -29,6 +29,28 @@ DigestRule digestRuleOf(const SearchSpace& space) {
   return rule;
 }
 
+void ResidueTables::cover(std::string_view window, const DigestRule& rule, const Channel& channel) {
+  Totals totals;
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    const std::size_t letter = letterIndex(window[i]);
+    const SiteChoices& choices = channel.residues[letter];
+    before_[i] = totals;
+    symbols_[i + 1] = choices.standard;
+    sites_[totals.sites] = static_cast<std::uint16_t>(i);
+    totals.mass += rule.masses[choices.standard];
+    if ((rule.known_masses >> letter & 1) == 0) ++totals.unknown_masses;
+    if (choices.variable_count > 0) ++totals.sites;
+  }
+  sites_[totals.sites] = kRoom;
+  // No peptide of the window gets further.
+  totals.to_cut = kRoom;
+  before_[window.size()] = totals;
+  for (std::size_t i = window.size(); i-- > 0;) {
+    const bool is_cut = rule.protease.endsAt(&window[i] + 1);
+    before_[i].to_cut = static_cast<std::uint16_t>(is_cut ? 1 : before_[i + 1].to_cut + 1);
+  }
+}
+
 #ifndef PREFILTER_HAS_CUDA
 std::unique_ptr<GpuDigester> GpuDigester::make(const SearchSpace& /*space*/,
                                                const EngineSettings& /*settings*/) {

@@ -69,6 +69,8 @@ SmallSearch randomSearch(unsigned seed) {
   std::vector<std::string> proteins = randomProteins(6, seed, "AAAGGGKKLIMPQS");
   proteins.push_back("M" + proteins[0] + "*" + proteins[1] + "X" + proteins[2] + "**MK");
   proteins.push_back(std::string(250, 'G') + "KM");
+  // Longer than the window of the host's tables.
+  proteins.push_back(std::string(500, 'G') + proteins[3]);
   return {proteins, settings, chemistry};
 }
 
@@ -165,7 +167,7 @@ TEST_P(Digestion, GivesEveryFormOnceInAnyPartition) {
       const auto [mass, symbols, positions] = table[row];
       Mass sum = alphabet.water();
       for (const Symbol symbol : symbols) sum += alphabet.mass(symbol);
-      ASSERT_TRUE(mass == sum && partition.holds(mass));
+      ASSERT_TRUE(mass == sum && partition.masses().contains(mass));
       for (const Position position : positions) {
         ASSERT_TRUE(found.emplace(position, std::vector(symbols.begin(), symbols.end())).second);
       }
@@ -174,6 +176,33 @@ TEST_P(Digestion, GivesEveryFormOnceInAnyPartition) {
   EXPECT_EQ(found.size(), histogram_.count({}).peptides);
   EXPECT_TRUE(std::ranges::includes(all, found));
   EXPECT_TRUE(histogram_.losses.capped > 0 || found.size() == all.size());
+}
+
+TEST_P(Digestion, ScansResiduesAsTheTablesGiveThem) {
+  const DigestRule rule = digestRuleOf(search_.space);
+  const std::span<const Channel> channels = search_.space.alphabet.channels();
+  const std::string_view residues = search_.space.database.residues();
+  std::vector<std::tuple<Position, Mass, std::vector<Symbol>>> scanned;
+  DigestionLosses losses;
+  for (const char& first : residues) {
+    if (first == kChainEnd) continue;
+    forEachOccurrenceFrom(
+        &first, rule, channels, {}, losses,
+        [&](std::size_t channel) { return ResidueScanner(&first, rule, channels[channel]); },
+        [&](std::span<const Symbol> symbols, Mass mass) {
+          scanned.emplace_back(&first - residues.data(), mass,
+                               std::vector(symbols.begin(), symbols.end()));
+        });
+  }
+  decltype(scanned) looked_up;
+  Digester(search_.space)
+      .digest(0, search_.space.database.size(), {},
+              [&](std::span<const Symbol> symbols, Mass mass, MirroredPositions positions) {
+                looked_up.emplace_back(positions.own, mass,
+                                       std::vector(symbols.begin(), symbols.end()));
+              });
+  EXPECT_TRUE(scanned == looked_up);
+  EXPECT_TRUE(losses == histogram_.losses);
 }
 
 TEST_P(Digestion, OnTheGpuGivesTheHostsTables) {
