@@ -9,6 +9,7 @@
 #include <set>
 #include <string_view>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 
 namespace prefilter {
@@ -30,10 +31,6 @@ constexpr double kUsualPrecursorDaltons = 1500;
 constexpr double kUsualFragmentDaltons = 700;
 // iTRAQ's 4-plex.
 constexpr double kLightestIsobaricTag = 144;
-
-double fractionOf(std::size_t part, std::size_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
 
 double ppmAt(double daltons, Tolerance tolerance) {
   return 1e6 * tolerance.daltonsAt(daltons) / daltons;

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "base/arithmetic.h"
 #include "base/mass.h"
 #include "base/parallel.h"
 
@@ -61,10 +62,6 @@ constexpr std::size_t kLargestErrorPpm = std::tuple_size_v<ErrorCounts> / 2;
 constexpr std::size_t kSpikePpm = 20;
 constexpr std::uint64_t kLeastSpikeHeight = 3;
 constexpr std::uint64_t kFewestInSpike = 10;
-
-double fractionOf(std::uint64_t part, std::uint64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
-}
 
 std::uint64_t sumOf(std::span<const std::uint64_t> counts) {
   return std::reduce(counts.begin(), counts.end());

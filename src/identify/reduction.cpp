@@ -28,16 +28,16 @@ struct HitOccurrence {
   Standing standing;
 };
 
-struct Tally {
+struct RowTally {
   std::uint64_t hits = 0;
   Standing best;
 };
 
 /// Of the shifted or the unshifted hits. Without `matches`, all count as unshifted.
-std::unordered_map<std::uint32_t, Tally> tallyByRow(std::span<const HitList> lists,
-                                                    std::span<const MatchList> matches,
-                                                    std::size_t top_hits, bool is_shifted) {
-  std::unordered_map<std::uint32_t, Tally> tallies;
+std::unordered_map<std::uint32_t, RowTally> tallyByRow(std::span<const HitList> lists,
+                                                       std::span<const MatchList> matches,
+                                                       std::size_t top_hits, bool is_shifted) {
+  std::unordered_map<std::uint32_t, RowTally> tallies;
   for (std::size_t spectrum = 0; spectrum < lists.size(); ++spectrum) {
     const HitList& hits = lists[spectrum];
     for (std::size_t i = 0; i < std::min(hits.size(), top_hits); ++i) {

@@ -53,6 +53,7 @@ void addOwnParameters(std::string& xml, const IdXmlRun& run) {
     add("stringList", "fixed_masses", listOf(chemistry.fixed_masses));
   if (!chemistry.variable_masses.empty())
     add("stringList", "variable_masses", listOf(chemistry.variable_masses));
+  if (!chemistry.channels.empty()) add("stringList", "channels", listOf(chemistry.channels));
   if (chemistry.metabolic_label != MetabolicLabel::kNone)
     add("string", "metabolic_label", kMetabolicLabels.nameOf(chemistry.metabolic_label));
   if (!chemistry.enzyme_rule.empty()) add("string", "enzyme_rule", chemistry.enzyme_rule);
@@ -98,7 +99,14 @@ void addSearchParameters(std::string& xml, const IdXmlRun& run) {
   for (const std::string& name : settings.chemistry.fixed_modifications) {
     append(xml, "\t\t<FixedModification name=\"", Markup{name}, "\"/>\n");
   }
-  for (const std::string& name : settings.chemistry.variable_modifications) {
+  // OpenMS knows no channels, and takes their labels for variable modifications.
+  std::vector<std::string> variable = settings.chemistry.variable_modifications;
+  for (const Modification& label : run.space.chemistry.modifications) {
+    if (!label.channels.empty() && label.accession > 0 &&
+        std::ranges::count(variable, label.name) == 0)
+      variable.push_back(label.name);
+  }
+  for (const std::string& name : variable) {
     append(xml, "\t\t<VariableModification name=\"", Markup{name}, "\"/>\n");
   }
   addParameter(xml, "string", "EnzymeTermSpecificity",

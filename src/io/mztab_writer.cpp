@@ -15,7 +15,7 @@
 namespace prefilter {
 namespace {
 
-constexpr PsiTerm kSoftwareTerm{"MS:1000799", "custom unreleased software tool"};
+constexpr PsiTerm kMzTabSoftwareTerm{"MS:1000799", "custom unreleased software tool"};
 constexpr std::string_view kPsmColumns =
     "\nPSH\tsequence\tPSM_ID\taccession\tunique\tdatabase\tdatabase_version\tsearch_engine\t"
     "search_engine_score[1]\tmodifications\tretention_time\tcharge\texp_mass_to_charge\t"
@@ -77,7 +77,7 @@ std::string metadataLines(const FinishedSearch& search, std::size_t input) {
       "MTD\tmzTab-version\t1.0.0\nMTD\tmzTab-mode\tSummary\nMTD\tmzTab-type\tIdentification\n",
       "MTD\ttitle\tPeptides of ", Cell{std::filesystem::path(path).filename().string()},
       "\nMTD\tdescription\tThe best candidates of each spectrum, from ", kToolName, ' ', kVersion,
-      "\nMTD\tsoftware[1]\t", tabParameter(kSoftwareTerm, kToolName),
+      "\nMTD\tsoftware[1]\t", tabParameter(kMzTabSoftwareTerm, kToolName),
       "\nMTD\tpsm_search_engine_score[1]\t", tabParameter(kEngineScoreTerm), '\n');
   appendModificationLines(text, search.space.chemistry, /*fixed=*/true);
   appendModificationLines(text, search.space.chemistry, /*fixed=*/false);
@@ -119,7 +119,7 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
     appendOrNull(
         text, "PSM", match.spelling.residues, result.number * search.settings.top_hits + index + 1,
         search.space.database.protein(at.protein).accession, is_unique ? 1 : 0, databases, "",
-        tabParameter(kSoftwareTerm, kToolName), static_cast<float>(match.score), modifications,
+        tabParameter(kMzTabSoftwareTerm, kToolName), static_cast<float>(match.score), modifications,
         onlyIf(spectrum.retention_time >= 0, spectrum.retention_time), match.precursor.charge,
         onlyIf(spectrum.hasPrecursor(), spectrum.precursor_mz), calculatedMz(match, match.shift),
         "ms_run[1]:" + spectrum.native_id, flankOf(at.before), flankOf(at.after), at.start + 1,

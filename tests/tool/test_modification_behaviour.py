@@ -154,6 +154,7 @@ def test_a_peptide_without_a_site_for_a_label_occurs_once(work):
     result = search(work, "AGELDFSVW", scans, "-preset", "silac", after="")
     assert result.best() == ["AGELDFSVW"]
     assert 'start="3" end="11"' in result.idxml.read_text()
+    assert f'<VariableModification name="{HEAVY_K} (K)"/>' in result.idxml.read_text()
 
 
 @pytest.mark.parametrize(
