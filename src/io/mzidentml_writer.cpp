@@ -116,7 +116,7 @@ std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet&
 std::string evidenceElements(std::uint64_t id, const Match& match,
                              const PeptideDescription& peptide, const ProteinDatabase& database) {
   std::string xml;
-  for (std::size_t i = 0; const Evidence& at : targetsFirst(peptide, database)) {
+  for (std::size_t i = 0; const Evidence& at : peptide.evidence) {
     append(xml, "<PeptideEvidence id=\"PE_", id, '_', i++, "\" peptide_ref=\"PEP_", id,
            "\" dBSequence_ref=\"DBSeq_", database.firstWithAccessionOf(at.protein), "\" start=\"",
            at.start + 1, "\" end=\"", at.start + match.peptide.length(), "\" pre=\"",

@@ -115,7 +115,7 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
   };
   const bool is_unique = peptide.evidence.front().protein == peptide.evidence.back().protein;
 
-  for (const Evidence& at : targetsFirst(peptide, search.space.database)) {
+  for (const Evidence& at : peptide.evidence) {
     appendOrNull(
         text, "PSM", match.spelling.residues, result.number * search.settings.top_hits + index + 1,
         search.space.database.protein(at.protein).accession, is_unique ? 1 : 0, databases, "",

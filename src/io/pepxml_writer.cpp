@@ -93,7 +93,7 @@ void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_
   const Match& match = result.matches[index];
   const PeptideDescription& peptide = result.peptides[index];
   const ProteinDatabase& database = search.space.database;
-  std::vector<Evidence> places = targetsFirst(peptide, database);
+  std::vector<Evidence> places = peptide.evidence;
   places.erase(std::ranges::unique(places, {}, &Evidence::protein).begin(), places.end());
   const auto placeAttributes = [&](const Evidence& at) {
     return concat(" protein=\"", Markup{database.protein(at.protein).accession},

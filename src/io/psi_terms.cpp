@@ -78,12 +78,4 @@ std::vector<PlacedModification> modificationsOf(const Match& match, const Alphab
   return placed;
 }
 
-std::vector<Evidence> targetsFirst(const PeptideDescription& peptide,
-                                   const ProteinDatabase& database) {
-  std::vector<Evidence> places = peptide.evidence;
-  std::ranges::stable_partition(
-      places, [&](const Evidence& at) { return !database.protein(at.protein).is_decoy; });
-  return places;
-}
-
 }  // namespace prefilter

@@ -71,10 +71,6 @@ struct PlacedModification {
 /// Ascending by site, with any that has none first.
 std::vector<PlacedModification> modificationsOf(const Match& match, const Alphabet& alphabet);
 
-/// The peptide's places. Readers tell a decoy by the first, so those in targets lead.
-std::vector<Evidence> targetsFirst(const PeptideDescription& peptide,
-                                   const ProteinDatabase& database);
-
 /// The residue beside a peptide, or '-' at the end of a protein.
 constexpr char flankOf(char residue) { return residue == kChainEnd ? '-' : residue; }
 

@@ -58,13 +58,13 @@ void appendWithFlanks(std::string& text, const Match& match, const PeptideDescri
                       const Alphabet& alphabet) {
   const auto flank = [](char residue) { return residue == kChainEnd ? '-' : residue; };
   const std::span<const Symbol> symbols = match.peptide.symbols;
-  const auto appendTag = [&](std::size_t site, std::string_view start, auto isReadable) {
+  const auto appendTag = [&](std::size_t site, std::string_view start, auto is_readable) {
     if (!alphabet.isModified(symbols[site])) return;
     const std::vector<const Modification*> stack = alphabet.modificationsAt(symbols, site);
     if (stack.empty()) return;
     const std::string& title = stack.front()->title;
     const bool has_name =
-        stack.size() == 1 && !title.empty() && std::ranges::all_of(title, isReadable);
+        stack.size() == 1 && !title.empty() && std::ranges::all_of(title, is_readable);
     Mass delta = 0;
     for (const Modification* const one : stack) delta += one->delta;
     append(text, start, has_name ? title : signedMass(delta), ']');
