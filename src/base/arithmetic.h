@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-
 #include <type_traits>
 
 #include "base/host_device.h"

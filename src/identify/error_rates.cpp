@@ -142,7 +142,8 @@ IdentifiedCounts estimateErrorRates(FirstHits& hits) {
   std::vector<std::uint64_t> peptides;
   for (const FirstHit& hit : hits) {
     counts.spectra += hit.isIdentified() ? 1 : 0;
-    counts.shifted_spectra += hit.isIdentified() && hit.is_shifted ? 1 : 0;
+    counts.shifted_spectra += hit.isIdentified() && hit.shift != 0 && !hit.is_coisolated ? 1 : 0;
+    counts.coisolated_spectra += hit.isIdentified() && hit.is_coisolated ? 1 : 0;
     if (!hit.is_decoy && hit.peptide_q_value <= kUsualFdr) peptides.push_back(hit.peptideKey());
   }
   std::ranges::sort(peptides);

@@ -44,7 +44,9 @@ using FirstHits = std::deque<FirstHit>;
 /// The targets at 1% FDR.
 struct IdentifiedCounts {
   std::size_t spectra = 0;
+  /// Of those, the ones with a mass shift, and those of a co-isolated peptide.
   std::size_t shifted_spectra = 0;
+  std::size_t coisolated_spectra = 0;
   std::size_t peptides = 0;
 };
 

@@ -70,12 +70,8 @@ LabelledTexts summaryLines(const Summary& summary, std::optional<std::size_t> pr
   if (const std::optional<IdentifiedCounts>& passed = summary.identified) {
     std::string text = concat(passed->spectra, " spectra and ", passed->peptides, " peptides");
     if (protein_groups) append(text, ", and ", *protein_groups, " protein groups");
-    const auto coisolated =
-        static_cast<std::size_t>(std::ranges::count_if(summary.first_hits, [](const FirstHit& hit) {
-          return hit.isIdentified() && hit.is_coisolated;
-        }));
-    appendIfAny(text, passed->shifted_spectra - coisolated, "of the spectra have a mass shift");
-    appendIfAny(text, coisolated, "of the spectra are of a co-isolated peptide");
+    appendIfAny(text, passed->shifted_spectra, "of the spectra have a mass shift");
+    appendIfAny(text, passed->coisolated_spectra, "of the spectra are of a co-isolated peptide");
     if (passed->spectra == 0 && summary.spectra_with_hits < kFewestHitsForOnePercent)
       append(text, "; it takes ", kFewestHitsForOnePercent, " hits to show 1%");
     lines.emplace_back("1% FDR", text);

@@ -98,6 +98,7 @@ class Digester {
   /// Calls `visit(symbols, mass, positions)` for each occurrence within `partition`, in the order
   /// of the positions.
   template <typename Visit>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): only the first pass counts the losses
   DigestionLosses digest(std::size_t first_protein, std::size_t end_protein, Partition partition,
                          Visit visit) const {
     std::vector<ResidueTables> tables(space_.alphabet.channels().size());

@@ -20,6 +20,8 @@ constexpr float kUncommonShiftRangeDaltons = 650;
 // A peptide has about so many sites for a common shift.
 constexpr float kUsualSites = 2;
 constexpr float kIsotopeErrorPrior = -1.5F;
+// Against an uncommon shift on one residue.
+constexpr float kCalibrationErrorPrior = 2;
 constexpr float kOffsetPrior = -2;
 constexpr float kCoisolatedPrior = -4;
 constexpr float kSemiSpecificPrior = -2.5F;
@@ -189,16 +191,15 @@ void HypothesisLister::addForFit(const SpectrumHeader& spectrum, const Peptide& 
     hypotheses_.push_back(
         withinWindow(fit, fit.error_ppm * 1e-6 * observed / tolerance, peptide.length()));
   } else {
+    const FitHypothesis shifted = withUncommonShift(fit, tolerance, peptide.length());
     const auto addIfMiscalibrated = [&](int isotope_error) {
-      const double error = fit.mass_difference - isotope_error * kIsotopeDaltons;
-      if (!isCalibrationError(error, observed)) return false;
-      const float prior = isotopePrior(isotope_error) + precursorErrorPrior(error / tolerance);
-      hypotheses_.push_back({{0, 0, prior}, fit, isotope_error});
+      if (!isCalibrationError(fit.mass_difference - isotope_error * kIsotopeDaltons, observed))
+        return false;
+      hypotheses_.push_back({{0, 0, shifted.prior + kCalibrationErrorPrior}, fit, isotope_error});
       return true;
     };
     // So small a shift would make miscalibrated ions fit, and get a site. One of a dalton is real.
-    if (!addIfMiscalibrated(0))
-      hypotheses_.push_back(withUncommonShift(fit, tolerance, peptide.length()));
+    if (!addIfMiscalibrated(0)) hypotheses_.push_back(shifted);
     for (const int isotope_error : options.isotope_errors) {
       if (isotope_error != 0) addIfMiscalibrated(isotope_error);
     }

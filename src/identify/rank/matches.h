@@ -37,8 +37,12 @@ struct Match {
   /// Only a first hit with variable modifications has them.
   std::vector<SiteProbability> sites;
 
-  /// Whether it needs more than the precursor's own mass. Such hits are more often false.
-  [[nodiscard]] bool isShifted() const { return shift != 0 || precursor.is_coisolated; }
+  /// Whether the plain closed window lacks it: it has a shift, is co-isolated, or is beyond the
+  /// tolerance. Such hits are more often false.
+  [[nodiscard]] bool isShifted() const {
+    return shift != 0 || precursor.is_coisolated ||
+           (!precursor.within_tolerance && precursor.mass_difference != 0);
+  }
 };
 
 /// Best first.

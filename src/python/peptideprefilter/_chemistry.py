@@ -12,7 +12,7 @@ from . import _core
 
 @functools.cache
 def unimod() -> list[tuple[str, str, str, int, float, int, float]]:
-    """Name, title, description, accession, mass, nitrogens and neutral loss of each entry's sites."""
+    """Name, title, description, accession, mass, nitrogens and neutral loss, for each site."""
     database = pyopenms.ModificationsDB()
     entries = map(database.getModification, range(database.getNumberOfModifications()))
     return [
