@@ -81,6 +81,7 @@ std::vector<DatabaseFile> readDatabases(const std::vector<std::string>& paths,
       bytes += part.measure().bytes();
       method.budget.require(bytes, "the files of -database");
     }
+    if (!files.empty()) part.markAllAsOfFile(static_cast<std::uint32_t>(files.size()));
     files.push_back({path, std::move(part)});
   }
   return files;

@@ -74,9 +74,10 @@ void writeDbSequences(const FinishedSearch& search, std::size_t input, OutputFil
   for (std::size_t index = 0; index < database.size(); ++index) {
     if (!is_named[index]) continue;
     const Protein& protein = database.protein(index);
-    std::string xml = concat(
-        "<DBSequence id=\"DBSeq_", index, "\" accession=\"", Markup{protein.accession},
-        R"(" searchDatabase_ref="database" length=")", database.sequence(index).size(), "\">");
+    std::string xml =
+        concat("<DBSequence id=\"DBSeq_", index, "\" accession=\"", Markup{protein.accession},
+               "\" searchDatabase_ref=\"database_", protein.file + 1, "\" length=\"",
+               database.sequence(index).size(), "\">");
     if (!protein.description.empty())
       xml += cvParam({"MS:1001088", "protein description"}, Markup{protein.description});
     if (protein.is_contaminant) xml += userParam("contaminant", 1);
@@ -191,8 +192,11 @@ std::string protocolElements(const FinishedSearch& search) {
   const Settings& settings = search.settings;
   std::string xml = R"(<AnalysisCollection>
 <SpectrumIdentification id="search" spectrumIdentificationProtocol_ref="protocol" spectrumIdentificationList_ref="hits">
-<InputSpectra spectraData_ref="spectra"/><SearchDatabaseRef searchDatabase_ref="database"/>
-</SpectrumIdentification>
+<InputSpectra spectraData_ref="spectra"/>
+)";
+  for (std::size_t file = 0; file < search.job.database_paths.size(); ++file)
+    append(xml, "<SearchDatabaseRef searchDatabase_ref=\"database_", file + 1, "\"/>\n");
+  xml += R"(</SpectrumIdentification>
 </AnalysisCollection>
 <AnalysisProtocolCollection>
 <SpectrumIdentificationProtocol id="protocol" analysisSoftware_ref="software">
@@ -225,18 +229,35 @@ std::string protocolElements(const FinishedSearch& search) {
                 "</Threshold>\n</SpectrumIdentificationProtocol>\n</AnalysisProtocolCollection>\n");
 }
 
+/// A file's count includes the decoys that were made from it.
+std::string databaseElements(const FinishedSearch& search) {
+  const std::vector<std::string>& paths = search.job.database_paths;
+  const ProteinDatabase& database = search.space.database;
+  std::vector<std::size_t> proteins(paths.size());
+  std::vector<std::size_t> decoys(paths.size());
+  for (std::size_t index = 0; index < database.size(); ++index) {
+    const Protein& protein = database.protein(index);
+    ++proteins[protein.file];
+    decoys[protein.file] += protein.is_decoy ? 1 : 0;
+  }
+  std::string xml;
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    append(xml, "<SearchDatabase id=\"database_", file + 1, "\" location=\"",
+           urlOf(paths[file], search.job), "\" numDatabaseSequences=\"", proteins[file],
+           "\"><FileFormat>", cvParam({"MS:1001348", "FASTA format"}),
+           "</FileFormat><DatabaseName><userParam name=\"",
+           Markup{search.job.shownPath(paths[file])}, "\"/></DatabaseName>");
+    if (decoys[file] > 0 && decoys[file] < proteins[file])
+      xml += cvParam({"MS:1001197", "DB composition target+decoy"});
+    xml += "</SearchDatabase>\n";
+  }
+  return xml;
+}
+
 std::string inputsElement(const FinishedSearch& search, std::size_t input) {
   const Job& job = search.job;
   const FormatTerms format = formatTermsOf(job.spectra_paths[input]);
-  std::string xml = concat("<Inputs>\n<SearchDatabase id=\"database\" location=\"",
-                           urlOf(job.database_paths.front(), job), "\" numDatabaseSequences=\"",
-                           search.space.database.size(), "\"><FileFormat>",
-                           cvParam({"MS:1001348", "FASTA format"}),
-                           "</FileFormat><DatabaseName><userParam name=\"",
-                           Markup{job.shownDatabases()}, "\"/></DatabaseName>");
-  if (search.summary.decoy_proteins > 0)
-    xml += cvParam({"MS:1001197", "DB composition target+decoy"});
-  return concat(xml, "</SearchDatabase>\n<SpectraData id=\"spectra\" location=\"",
+  return concat("<Inputs>\n", databaseElements(search), R"(<SpectraData id="spectra" location=")",
                 urlOf(job.spectra_paths[input], job), "\"><FileFormat>", cvParam(format.file),
                 "</FileFormat><SpectrumIDFormat>", cvParam(format.native_ids),
                 "</SpectrumIDFormat></SpectraData>\n</Inputs>\n");

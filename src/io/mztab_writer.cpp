@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
 #include "base/version.h"
@@ -98,7 +100,7 @@ void appendOrNull(std::string& text, const Values&... values) {
 }
 
 void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t index,
-                   const FinishedSearch& search, std::string_view databases) {
+                   const FinishedSearch& search, std::span<const std::string> databases) {
   const SpectrumHeader& spectrum = result.spectrum;
   const Match& match = result.matches[index];
   const PeptideDescription& peptide = result.peptides[index];
@@ -116,9 +118,10 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
   const bool is_unique = peptide.evidence.front().protein == peptide.evidence.back().protein;
 
   for (const Evidence& at : peptide.evidence) {
+    const Protein& protein = search.space.database.protein(at.protein);
     appendOrNull(
         text, "PSM", match.spelling.residues, result.number * search.settings.top_hits + index + 1,
-        search.space.database.protein(at.protein).accession, is_unique ? 1 : 0, databases, "",
+        protein.accession, is_unique ? 1 : 0, databases[protein.file], "",
         tabParameter(kMzTabSoftwareTerm, kToolName), static_cast<float>(match.score), modifications,
         onlyIf(spectrum.retention_time >= 0, spectrum.retention_time), match.precursor.charge,
         onlyIf(spectrum.hasPrecursor(), spectrum.precursor_mz), calculatedMz(match, match.shift),
@@ -137,7 +140,8 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
 
 void writeMzTab(const FinishedSearch& search, std::size_t input, OutputFile& file) {
   file.write(concat(metadataLines(search, input), psmHeader()));
-  const std::string databases = search.job.shownDatabases();
+  std::vector<std::string> databases = search.job.database_paths;
+  for (std::string& path : databases) path = search.job.shownPath(path);
   search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
     for (std::size_t i = 0; i < result.matches.size(); ++i)
       appendPsmRows(text, result, i, search, databases);

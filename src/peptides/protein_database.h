@@ -19,6 +19,8 @@ struct Protein {
   std::string description;
   bool is_decoy = false;
   bool is_contaminant = false;
+  /// Which of the files that are searched as one has it, or its target. Counted from 0.
+  std::uint32_t file = 0;
 };
 
 /// What decides the memory of a database.
@@ -75,6 +77,9 @@ class ProteinDatabase {
       const std::function<bool(const Protein&)>& holds, unsigned threads) const;
   void markAsDecoy(std::size_t index) { mark(index, &Protein::is_decoy); }
   void markAsContaminant(std::size_t index) { mark(index, &Protein::is_contaminant); }
+  void markAllAsOfFile(std::uint32_t file) {
+    for (Protein& protein : proteins_) protein.file = file;
+  }
   [[nodiscard]] std::size_t decoyCount() const { return decoys_; }
   /// Without their decoys.
   [[nodiscard]] std::size_t contaminantCount() const { return contaminants_; }

@@ -1,5 +1,6 @@
 """Every file of -database has decoys, whatever the others have, and the outputs name each."""
 
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -64,3 +65,25 @@ def test_pepxml_names_each_file(work):
         summary.find("{*}parameter[@name='search_database_2']").get("value"),
     ]
     assert paths == [str(work.folder / f"part{i}.fasta") for i in range(2)]
+
+
+@pytest.mark.parametrize("own_decoys", [{}, decoys_of(PROTEOME)], ids=["generated", "mixed"])
+def test_mzidentml_and_mztab_give_each_protein_its_file(work, own_decoys):
+    work.set_scans([scan_of(PROTEOME["P2"]), scan_of(BAIT["BAIT"])])
+    mzid, mztab = work.folder / "hits.mzid", work.folder / "hits.mzTab"
+    for path in (mzid, mztab):
+        search(work, [PROTEOME | own_decoys, BAIT], "-out", path)
+    first, second = (work.folder / f"part{i}.fasta" for i in range(2))
+    expected = {"P2": first, "DECOY_P2": first, "BAIT": second, "DECOY_BAIT": second}
+
+    document = ElementTree.parse(mzid)
+    files = {one.get("id"): one for one in document.findall(".//{*}SearchDatabase")}
+    assert [one.get("numDatabaseSequences") for one in files.values()] == ["8", "2"]
+    searched = document.findall(".//{*}SearchDatabaseRef")
+    assert [one.get("searchDatabase_ref") for one in searched] == list(files)
+    assert {
+        one.get("accession"): files[one.get("searchDatabase_ref")].get("location")
+        for one in document.findall(".//{*}DBSequence")
+    } == {accession: path.as_uri() for accession, path in expected.items()}
+    rows = [line.split("\t") for line in mztab.read_text().splitlines() if line.startswith("PSM")]
+    assert {row[3]: Path(row[5]) for row in rows} == expected
