@@ -55,8 +55,8 @@ std::string titlesOf(const Stack& stack) {
 }
 
 std::vector<Symbol> symbolsOf(const SiteChoices& choices) {
-  std::vector<Symbol> symbols{choices.standard};
-  symbols.insert(symbols.end(), choices.variable().begin(), choices.variable().end());
+  std::vector<Symbol> symbols(1 + choices.variable().size(), choices.standard);
+  std::ranges::copy(choices.variable(), symbols.begin() + 1);
   return symbols;
 }
 

@@ -87,7 +87,7 @@ def test_idxml_fasta_and_html_hold_the_text_unharmed(odd):
 
 def test_no_cell_shifts_or_becomes_a_formula(odd):
     assert odd.result.best("native_id") == [as_cell(name) for name in odd.native_ids]
-    assert odd.result.best("proteins") == [as_cell(word) for word in WORDS]
+    assert odd.result.best("proteins") == [as_cell(word).replace(";", "%3B") for word in WORDS]
     assert set(odd.result.best("file")) == {as_cell(odd.spectra.name)}
     assert odd.result.best() == PEPTIDES[: len(WORDS)]
 
