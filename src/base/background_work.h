@@ -4,9 +4,11 @@
 #include <chrono>
 #include <exception>
 #include <future>
+#include <optional>
 #include <utility>
 
 #include "base/parallel.h"
+#include "base/pooled_thread.h"
 
 namespace prefilter {
 
@@ -17,15 +19,22 @@ class BackgroundWork {
  public:
   /// Without a thread of its own, `work` runs when it is awaited.
   template <typename Work>
-  BackgroundWork(bool on_own_thread, Work work)
-      : result_(on_own_thread ? startAbandonable(std::move(work))
-                              : std::async(std::launch::deferred, std::move(work))) {}
+  BackgroundWork(bool on_own_thread, Work work) : work_(std::move(work)) {
+    if (!on_own_thread) return;
+    thread_.emplace([this] {
+      const InterruptionCheck check([this] {
+        if (is_abandoned_) throw Abandoned();
+      });
+      work_();
+    });
+  }
   BackgroundWork(const BackgroundWork&) = delete;
   BackgroundWork& operator=(const BackgroundWork&) = delete;
   ~BackgroundWork() { is_abandoned_ = true; }
 
   /// To be called once. Throws what the work or this thread's check throws.
   Result get() {
+    if (!thread_) work_();
     while (result_.wait_for(kTimeBetweenPolls) == std::future_status::timeout) {
       InterruptionCheck::poll();
     }
@@ -36,19 +45,11 @@ class BackgroundWork {
   struct Abandoned : std::exception {};
   static constexpr std::chrono::milliseconds kTimeBetweenPolls{20};
 
-  template <typename Work>
-  std::future<Result> startAbandonable(Work work) {
-    return std::async(std::launch::async, [this, work = std::move(work)] {
-      const InterruptionCheck check([this] {
-        if (is_abandoned_) throw Abandoned();
-      });
-      return work();
-    });
-  }
-
+  std::packaged_task<Result()> work_;
+  std::future<Result> result_ = work_.get_future();
   std::atomic<bool> is_abandoned_ = false;
-  // Its destructor waits for the thread, which reads the flag above.
-  std::future<Result> result_;
+  // Its destructor waits for the work, which uses the members above.
+  std::optional<PooledThread> thread_;
 };
 
 }  // namespace prefilter

@@ -7,13 +7,14 @@
 #include <cstdint>
 #include <exception>
 #include <limits>
+#include <list>
 #include <mutex>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "base/arithmetic.h"
 #include "base/free_memory.h"
+#include "base/pooled_thread.h"
 
 namespace prefilter {
 namespace {
@@ -64,9 +65,9 @@ void parallelFor(std::size_t count, unsigned threads,
     }
   };
   {
-    std::vector<std::jthread> helpers;
+    std::list<PooledThread> helpers;
     for (unsigned worker = 1; worker < std::min<std::size_t>(threads, count); ++worker) {
-      helpers.emplace_back(work, worker);
+      helpers.emplace_back([&work, worker] { work(worker); });
     }
     work(0);
   }

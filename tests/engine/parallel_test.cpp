@@ -1,5 +1,12 @@
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <latch>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -30,6 +37,49 @@ TEST(Parallel, ReportsTheFirstFailureWhateverTheThreads) {
       EXPECT_STREQ(error.what(), "17");
     }
   }
+}
+
+/// Returns only if all its tasks run at once.
+void meetOnThreads(unsigned threads) {
+  std::latch all(threads);
+  parallelFor(threads, threads, [&](std::size_t, unsigned) { all.arrive_and_wait(); });
+}
+
+TEST(Parallel, LaterCallsUseTheThreadsOfEarlierOnes) {
+  constexpr std::size_t kCalls = 200;
+  std::set<pid_t> helpers;
+  for (std::size_t call = 0; call < kCalls; ++call)
+    helpers.insert(BackgroundWork<pid_t>(true, gettid).get());
+  EXPECT_LT(helpers.size(), kCalls / 4);
+}
+
+TEST(Parallel, NestedTasksThatWaitForEachOtherAllGetAThread) {
+  std::latch all(16);
+  std::atomic<unsigned> sum_of_workers = 0;
+  parallelFor(4, 4, [&](std::size_t, unsigned) {
+    parallelFor(4, 4, [&](std::size_t, unsigned worker) {
+      all.arrive_and_wait();
+      sum_of_workers += worker;
+    });
+  });
+  EXPECT_EQ(sum_of_workers, 4 * (0 + 1 + 2 + 3));
+}
+
+TEST(Parallel, AForkedChildStartsThreadsOfItsOwnAndExits) {
+  if (std::getenv("TSAN_OPTIONS") != nullptr) GTEST_SKIP() << "TSan refuses threads after a fork";
+  meetOnThreads(4);
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(20);
+    meetOnThreads(4);
+    // LeakSanitizer would look for the parent's threads.
+    if (std::getenv("LSAN_OPTIONS") != nullptr) std::_Exit(0);
+    std::exit(0);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST(BackgroundWork, GivesTheResultOnEitherThread) {
