@@ -5,11 +5,9 @@
 #include <OpenMS/KERNEL/MSExperiment.h>
 #include <OpenMS/SYSTEM/File.h>
 #include <xercesc/util/PlatformUtils.hpp>
-#include <xercesc/util/TransService.hpp>
 #include <xercesc/util/XMLNetAccessor.hpp>
 #include <xercesc/util/XMLString.hpp>
 
-#include <algorithm>
 #include <map>
 #include <mutex>
 #include <string_view>
@@ -20,63 +18,6 @@
 
 namespace prefilter {
 namespace {
-
-using xercesc::MemoryManager;
-
-/// Takes the place of the transcoder whose lock all threads would share.
-class LockFreeTranscoder final : public xercesc::XMLLCPTranscoder {
- public:
-  char* transcode(const XMLCh* const text, MemoryManager* const memory) override {
-    return text == nullptr ? nullptr : copyOf<char>(toUtf8(text), memory);
-  }
-  XMLCh* transcode(const char* const text, MemoryManager* const memory) override {
-    return text == nullptr ? nullptr : copyOf<XMLCh>(toUtf16(text), memory);
-  }
-
-  XMLSize_t calcRequiredSize(const XMLCh* const text, MemoryManager* const) override {
-    return toUtf8(text).size();
-  }
-  XMLSize_t calcRequiredSize(const char* const text, MemoryManager* const) override {
-    return toUtf16(text).size();
-  }
-
-  bool transcode(const XMLCh* const text, char* const target, const XMLSize_t room,
-                 MemoryManager* const) override {
-    return fill(toUtf8(text), target, room);
-  }
-  bool transcode(const char* const text, XMLCh* const target, const XMLSize_t room,
-                 MemoryManager* const) override {
-    return fill(toUtf16(text), target, room);
-  }
-
- private:
-  /// `target` has `room` characters, and one more for the closing zero.
-  template <typename Char, typename Text>
-  static bool fill(const Text& text, Char* target, std::size_t room) {
-    if (text.size() > room) return false;
-    *std::ranges::transform(text, target, [](auto c) { return static_cast<Char>(c); }).out = 0;
-    return true;
-  }
-
-  template <typename Char, typename Text>
-  static Char* copyOf(const Text& text, MemoryManager* memory) {
-    auto* const copy = static_cast<Char*>(memory->allocate((text.size() + 1) * sizeof(Char)));
-    fill(text, copy, text.size());
-    return copy;
-  }
-};
-
-// Xerces's only way to set the transcoder is private. An explicit instantiation may name it.
-void setTranscoder(xercesc::XMLLCPTranscoder* transcoder);
-
-template <auto kTermString, auto kInitString>
-struct TranscoderSetter {
-  friend void setTranscoder(xercesc::XMLLCPTranscoder* transcoder) {
-    kTermString();
-    kInitString(transcoder, xercesc::XMLPlatformUtils::fgMemoryManager);
-  }
-};
-template struct TranscoderSetter<&xercesc::XMLString::termString, &xercesc::XMLString::initString>;
 
 /// Every OpenMS exception, even one that its mzML handler catches itself, writes to global strings
 /// without a lock. Only a crash report reads them, but two threads that grew one would both free
@@ -103,6 +44,12 @@ EncodedArray takeArray(BinaryData& array) {
   return taken;
 }
 
+/// Xerces's own way takes its lock, and so gets only what it may have to refuse.
+int lengthIn(const XMLCh* attribute) {
+  const std::optional<int> plain = toNumber<int>(toUtf8(attribute));
+  return plain ? *plain : xercesc::XMLString::parseInt(attribute);
+}
+
 /// What OpenMS's handler must be given, and has to outlive it.
 struct HandlerArguments {
   OpenMS::PeakMap unused_experiment;
@@ -125,11 +72,34 @@ class OpenedHandler final : public OpenMsHandler,
     unused_experiment.reset();
   }
 
+  /// OpenMS's own call takes Xerces's lock for each tag and attribute. It gets only the root, and a
+  /// spectrum that it will refuse for want of an attribute.
   void open(const XMLCh* element, const xercesc::Attributes& attributes) override {
-    saxStart(element, attributes);
+    const std::u16string_view tag = element;
+    if (tag == u"spectrum") {
+      const XMLCh* const length = attributes.getValue(u"defaultArrayLength");
+      if (length == nullptr || attributes.getValue(u"id") == nullptr) saxStart(element, attributes);
+      spec_ = SpectrumType();
+      default_array_length_ = lengthIn(length);
+    } else if (tag == u"binaryDataArray") {
+      const XMLCh* const length = attributes.getValue(u"arrayLength");
+      bin_data_.emplace_back().size = length == nullptr ? default_array_length_ : lengthIn(length);
+    } else if (tag == u"mzML") {
+      saxStart(element, attributes);
+    }
   }
-  void close(const XMLCh* element) override { saxEnd(element); }
-  void readText(const XMLCh* text, std::size_t length) override { saxText(text, length); }
+  void close(const XMLCh* element) override {
+    const std::u16string_view tag = element;
+    if (tag == u"spectrum") {
+      skip_spectrum_ = rt_set_ = false;
+      bin_data_.clear();
+    } else if (tag == u"mzML") {
+      saxEnd(element);
+    }
+  }
+  void readText(const XMLCh* text, std::size_t length) override {
+    bin_data_.back().base64.append(text, text + length);
+  }
 
   void beginSelectedIon() override {
     spec_.getPrecursors().emplace_back();
@@ -149,7 +119,6 @@ class OpenedHandler final : public OpenMsHandler,
   [[nodiscard]] bool skipsSpectrum() const override { return skip_spectrum_; }
 
   OpenMsSpectrum takeSpectrum() override {
-    skip_spectrum_ = true;
     if (spec_.getMSLevel() != 2) return {};
     OpenMsSpectrum taken{
         .is_ms2 = true,
@@ -185,7 +154,6 @@ void startXmlPlatform() {
     xercesc::XMLPlatformUtils::Initialize();
     delete xercesc::XMLPlatformUtils::fgNetAccessor;
     xercesc::XMLPlatformUtils::fgNetAccessor = nullptr;
-    setTranscoder(new LockFreeTranscoder);
     makeRoomForExceptionTexts();
   });
 }

@@ -1,8 +1,8 @@
-// The one place that reaches into OpenMS::Internal and into Xerces's private parts.
+// The one place that reaches into OpenMS::Internal.
 //
 // OpenMS's public way to parse a piece of mzML, MzMLFile::loadBuffer, loads its vocabularies anew
-// and stores all metadata, and so reads at about half the speed. And every tag passes through one
-// lock in Xerces, which lets sixteen threads read no faster than two.
+// and stores all metadata, and so reads at about half the speed. And it passes every tag through
+// one lock in Xerces, which lets sixteen threads read no faster than two.
 #pragma once
 
 #include <xercesc/sax2/Attributes.hpp>
@@ -21,8 +21,7 @@
 namespace prefilter {
 
 /// Starts Xerces, once, and before other threads use OpenMS. It is left without the means to fetch
-/// anything that a file points to, and with text conversions that take no lock and give UTF-8 in
-/// every locale.
+/// anything that a file points to.
 void startXmlPlatform();
 
 /// What OpenMS has made of a spectrum.

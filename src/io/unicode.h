@@ -1,8 +1,6 @@
-// Conversions between encodings. Each puts U+FFFD for what is no character. They use no library,
-// since the Python package shares the readers and has neither Qt nor Xerces.
+// Conversions to UTF-8, through iconv. Each puts U+FFFD for what is no character.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -19,7 +17,6 @@ char32_t takeCharacter(std::string_view& text);
 void appendCharacter(std::string& utf8, char32_t character);
 
 std::string toUtf8(std::u16string_view text);
-std::u16string toUtf16(std::string_view text);
 
 /// With U+FFFD for each byte that belongs to no UTF-8 character.
 std::string validUtf8(std::string_view text);
@@ -27,24 +24,16 @@ std::string validUtf8(std::string_view text);
 std::string fromUtf8OrLatin1(std::string_view text);
 
 /// Turns UTF-16 or UTF-32 into UTF-8, a block at a time.
-class WideTextDecoder {
- public:
+struct WideTextDecoder {
   /// Nothing unless the text starts with the byte-order mark of one of them.
   static std::optional<WideTextDecoder> forStart(std::string_view start);
 
   /// A character that two blocks share comes with the second.
   std::string decode(std::string_view block);
 
- private:
-  WideTextDecoder(std::size_t unit_bytes, std::endian order)
-      : unit_bytes_(unit_bytes), order_(order) {}
-
-  template <typename Unit>
-  std::string decodeWaiting();
-
-  std::size_t unit_bytes_;
-  std::endian order_;
-  std::string waiting_;
+  const char* encoding;
+  std::size_t unit_bytes;
+  std::string waiting{};
 };
 
 }  // namespace prefilter

@@ -117,19 +117,22 @@ TEST_F(TextInput, WideCharactersSurviveTheEndsOfBlocks) {
   }
 }
 
-TEST(Unicode, EveryCharacterSurvivesBothEncodings) {
+TEST(Unicode, EveryCharacterSurvives) {
   std::string text;
   for (char32_t c = 0; c <= 0x10FFFF; c = c == 0xD7FF ? 0xE000 : c + 1) appendCharacter(text, c);
-  EXPECT_TRUE(toUtf8(toUtf16(text)) == text);
-  EXPECT_EQ(toUtf16("aé€\U0001F9EC"), u"aé€\U0001F9EC");
+  EXPECT_EQ(text.size(), 0x80 + 2 * 0x780 + 3 * 0xF000 + 4 * 0x100000);
+  EXPECT_TRUE(validUtf8(text) == text);
+  EXPECT_EQ(toUtf8(u"aé€\U0001F9EC"), "aé€\U0001F9EC");
   // Too long a spelling, a surrogate, and a code past the last.
-  EXPECT_EQ(toUtf16("\xC0\xAF\xED\xA0\x80\xF4\x90\x80\x80"), std::u16string(9, u'\uFFFD'));
+  EXPECT_EQ(validUtf8("\xC0\xAF\xED\xA0\x80\xF4\x90\x80\x80"),
+            toUtf8(std::u16string(9, u'\uFFFD')));
 }
 
 TEST(Unicode, ABadByteCostsNoOtherCharacter) {
-  EXPECT_EQ(toUtf16("a\xC3"
-                    "b\xE2\x82"),
-            u"a\uFFFDb\uFFFD\uFFFD");
+  EXPECT_EQ(validUtf8("a\xC3"
+                      "b\xE2\x82"),
+            "a\uFFFDb\uFFFD\uFFFD");
+  EXPECT_EQ(toUtf8(std::u16string{0xDC00, 'a', 0xD800, 'b', 0xD800}), "\uFFFDa\uFFFDb\uFFFD");
   EXPECT_EQ(fromUtf8OrLatin1("caf\xE9"), "café");
   EXPECT_EQ(fromUtf8OrLatin1("café \uFFFD"), "café \uFFFD");
 }
