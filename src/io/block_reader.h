@@ -1,22 +1,14 @@
 #pragma once
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <future>
 #include <mutex>
 #include <string>
-#include <system_error>
 #include <utility>
 #include <vector>
 
-#include "base/errors.h"
 #include "io/input_file.h"
 
 namespace prefilter {
@@ -26,16 +18,7 @@ namespace prefilter {
 class BlockReader {
  public:
   BlockReader(const std::string& path, std::size_t block_bytes)
-      : file_(path), block_bytes_(block_bytes) {
-    descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor_ < 0) fail();
-    std::array<char, 2> start{};
-    is_gzipped_ = pread(descriptor_, start.data(), start.size(), 0) == 2 &&
-                  start == std::array{'\x1F', '\x8B'};
-  }
-  BlockReader(const BlockReader&) = delete;
-  BlockReader& operator=(const BlockReader&) = delete;
-  ~BlockReader() { close(descriptor_); }
+      : file_(path), block_bytes_(block_bytes), is_gzipped_(file_.isGzipped()) {}
 
   /// Appends nothing at the end of the file. Calls come one at a time.
   void appendNext(std::string& text) {
@@ -72,10 +55,6 @@ class BlockReader {
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw CorruptInput(path(), std::generic_category().message(errno));
-  }
-
   /// Takes the next place in the queue, and fills it without the lock.
   void fetch(std::unique_lock<std::mutex>& lock) {
     std::string block;
@@ -85,15 +64,7 @@ class BlockReader {
     }
     std::packaged_task task([&, offset = std::exchange(offset_, offset_ + block_bytes_)] {
       block.resize(block_bytes_);
-      std::size_t size = 0;
-      while (size < block.size()) {
-        const ssize_t bytes = pread(descriptor_, &block[size], block.size() - size,
-                                    static_cast<off_t>(offset + size));
-        if (bytes == 0) break;
-        if (bytes < 0 && errno != EINTR) fail();
-        size += std::max<ssize_t>(bytes, 0);
-      }
-      block.resize(size);
+      block.resize(file_.readStored(offset, block));
       return std::move(block);
     });
     ahead_.push_back(task.get_future());
@@ -104,8 +75,7 @@ class BlockReader {
 
   InputFile file_;
   std::size_t block_bytes_;
-  int descriptor_ = -1;
-  bool is_gzipped_ = false;
+  bool is_gzipped_;
   std::uint64_t bytes_taken_ = 0;
 
   std::mutex mutex_;

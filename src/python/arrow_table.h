@@ -31,13 +31,13 @@ class ArrowTable {
   }
   void addRows(std::string_view encoded);
 
-  /// The two capsules of Arrow's `__arrow_c_array__`. Needs the GIL.
-  [[nodiscard]] nanobind::tuple capsules() const;
+  /// A pyarrow.RecordBatch that shares the columns. Needs the GIL.
+  [[nodiscard]] nanobind::object recordBatch() const;
 
  private:
   struct Type {
-    /// As Arrow's C data interface spells it.
-    const char* format = nullptr;
+    /// As pyarrow spells it.
+    const char* name = nullptr;
     /// Of a number. 0 for text.
     std::size_t bytes = 0;
   };
@@ -51,10 +51,10 @@ class ArrowTable {
     std::string bytes{};
   };
 
-  static Type typeOf(std::string_view /*text*/) { return {"U", 0}; }
-  static Type typeOf(int number) { return {"i", sizeof number}; }
-  static Type typeOf(float number) { return {"f", sizeof number}; }
-  static Type typeOf(double number) { return {"g", sizeof number}; }
+  static Type typeOf(std::string_view /*text*/) { return {"large_string", 0}; }
+  static Type typeOf(int number) { return {"int32", sizeof number}; }
+  static Type typeOf(float number) { return {"float32", sizeof number}; }
+  static Type typeOf(double number) { return {"float64", sizeof number}; }
   template <typename Number>
   static Type typeOf(std::optional<Number> /*number*/) {
     return typeOf(Number{});

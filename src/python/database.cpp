@@ -218,10 +218,7 @@ void bindDatabase(nb::module_& module) {
   nb::class_<SpectraInputs>(module, "SpectraInputs")
       .def(nb::init<std::vector<std::string>, decltype(SpectraInputs::load)>());
   nb::class_<Outcome>(module, "Outcome")
-      .def(
-          "__arrow_c_array__",
-          [](const Outcome& outcome, nb::handle) { return outcome.table.capsules(); },
-          nb::arg("requested_schema") = nb::none())
+      .def("record_batch", [](const Outcome& outcome) { return outcome.table.recordBatch(); })
       .def_ro("engine", &Outcome::engine)
       .def_ro("shifts", &Outcome::shifts)
       .def_ro("warnings", &Outcome::warnings);

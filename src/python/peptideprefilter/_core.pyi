@@ -2,6 +2,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 _Value = bool | int | float | str | list[int] | list[float] | list[str]
@@ -76,7 +77,7 @@ class Outcome:
     engine: str
     shifts: str
     warnings: list[str]
-    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+    def record_batch(self) -> pa.RecordBatch: ...
 
 class Database:
     warnings: list[str]

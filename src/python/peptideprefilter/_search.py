@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from . import _core, _forks, _options, _spectra
-from ._files import Path, text_of
+from ._files import Path, readable, text_of
 from ._options import OptionValue
 
 Proteins = Path | Iterable[Path] | Mapping[str, str]
@@ -70,7 +70,7 @@ def _fasta_files(proteins: list[str] | dict[str, str]) -> Iterator[list[str]]:
     if isinstance(proteins, list):
         if not proteins:
             raise ValueError("the database needs at least one file")
-        yield proteins
+        yield [readable(path) for path in proteins]
         return
     with tempfile.NamedTemporaryFile(
         "w", encoding="utf-8", prefix="sequences_", dir=_temporary_folder()
@@ -171,7 +171,7 @@ class Database:
             outcome = self._core.search(inputs, _temporary_folder(), bar)
         _options.issue(outcome.warnings)
         metadata = {**self._metadata, "engine": outcome.engine, "shifts": outcome.shifts}
-        return pa.Table.from_batches([pa.record_batch(outcome).replace_schema_metadata(metadata)])
+        return pa.Table.from_batches([outcome.record_batch().replace_schema_metadata(metadata)])
 
     def __repr__(self) -> str:
         return f"<Database: {self._core.protein_count} proteins and decoys>"

@@ -12,7 +12,7 @@ import pyopenms
 from numpy.typing import ArrayLike
 
 from . import _core, _forks
-from ._files import Path, corrupt, start_of, text_of
+from ._files import Path, corrupt, readable, start_of, text_of
 from ._other_spectra import converted, is_spectrum
 from ._spectrum import Spectrum, add, from_fields, numbers, whole_numbers
 
@@ -48,7 +48,7 @@ class Spectra:
     @classmethod
     def read(cls, path: Path) -> Self:
         """Reads mzML or MGF, plain or gzipped."""
-        name = os.fspath(path)
+        name = readable(os.fspath(path))
         if not _core.is_mzml(name):
             spectra = cls(name=name)
             spectra._list = _core.read_mgf(name)
@@ -142,7 +142,7 @@ def runs_in(source: object) -> list[str | Spectra]:
         # A file that is missing, or in another format, should not show only after a long search.
         for run in runs:
             if isinstance(run, str):
-                _core.is_mzml(run)
+                _core.is_mzml(readable(run))
         return runs
     return [Spectra(items)]
 
