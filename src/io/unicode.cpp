@@ -60,7 +60,10 @@ char32_t takeCharacter(std::string_view& text) {
 }
 
 void appendCharacter(std::string& utf8, char32_t character) {
-  if (character < 0x80) return utf8.push_back(static_cast<char>(character));
+  if (character < 0x80) {
+    utf8 += static_cast<char>(character);
+    return;
+  }
   std::string_view wide(reinterpret_cast<const char*>(&character), sizeof character);
   std::array<char, 4> bytes{};
   utf8.append(bytes.data(), recode("WCHAR_T", "UTF-8", wide, bytes));

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <span>
 
+#include "python/bindings.h"
+
 namespace prefilter {
 
 void ArrowTable::addColumn(std::string_view name, Type type, std::size_t rows) {
@@ -34,7 +36,6 @@ void ArrowTable::addRows(std::string_view encoded) {
 }
 
 nanobind::object ArrowTable::recordBatch() const {
-  namespace nb = nanobind;
   const nb::module_ arrow = nb::module_::import_("pyarrow");
   const nb::capsule owner(new auto(columns_), [](void* columns) noexcept {
     delete static_cast<decltype(columns_)*>(columns);
