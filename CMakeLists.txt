@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(PeptidePrefilter VERSION 0.1.0 LANGUAGES CXX
+project(PeptidePrefilter VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Finds the best candidate peptides for each MS2 spectrum")
 
 set(PREFILTER_CUDA AUTO CACHE STRING "Build the GPU engines: ON, OFF, or AUTO if nvcc is there")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what the tests need on Debian 12, builds everything and runs all tests. Arguments go to
-# CMake. PREFILTER_DATA may name a folder with the sample data that doc/development.md describes.
+# CMake. PREFILTER_DATA may name a folder with the sample data that doc/benchmarks.md describes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

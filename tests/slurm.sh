@@ -8,7 +8,7 @@ if [[ ${1:-} != --isolated ]]; then
   ((EUID == 0)) || { echo "Error: slurmd needs root." >&2; exit 1; }
   for program in munged slurmctld slurmd sbatch snakemake ip; do
     command -v $program > /dev/null ||
-      { echo "Error: $program is missing; see doc/cluster.md." >&2; exit 1; }
+      { echo "Error: $program is missing; see doc/development.md." >&2; exit 1; }
   done
   # A network with loopback alone: the daemons can reach nothing, and nothing can reach them.
   exec unshare --net "$self" --isolated "$@"

@@ -11,7 +11,7 @@ set(with_data "${CMAKE_COMMAND}" -E env "OPENMS_DATA_PATH=${OpenMS_DATA_DIR}")
 set_target_properties(PeptidePrefilter PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS PeptidePrefilter COMPONENT tool)
 install(DIRECTORY share/presets DESTINATION "${data_dir}" COMPONENT tool)
-install(FILES README.md LICENSE NOTICE.md DESTINATION "${doc_dir}" COMPONENT tool)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE.md DESTINATION "${doc_dir}" COMPONENT tool)
 install(FILES LICENSE DESTINATION "${doc_dir}" RENAME copyright COMPONENT tool)
 install(DIRECTORY doc DESTINATION "${doc_dir}" COMPONENT tool)
 
