@@ -1,4 +1,4 @@
-"""Fits the second stage's weights, and prints src/identify/rank/fitted_models.h.
+"""Fits the second stage's weights, and prints src/search/score/fitted_models.h.
 
 The references are too easy to learn from: nearly any weights put them first. So each spectrum is
 also searched in degraded copies, and the weights are those that best tell the reference from the

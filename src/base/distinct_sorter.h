@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,9 +16,9 @@ namespace prefilter {
 template <typename Record>
 class DistinctSorter {
  public:
-  /// What exceeds `most_in_memory` waits in sorted runs, on disk beside `path`.
-  DistinctSorter(std::size_t most_in_memory, const std::string& path)
-      : most_in_memory_(most_in_memory), spool_(path) {}
+  /// What exceeds `most_in_memory` waits in sorted runs in `spool`.
+  DistinctSorter(std::size_t most_in_memory, Spool& spool)
+      : most_in_memory_(most_in_memory), spool_(spool) {}
 
   void add(const Record& record) {
     held_.push_back(record);
@@ -31,58 +29,53 @@ class DistinctSorter {
   template <typename Visit>
   void forEach(const Visit& visit) {
     writeRun();
-    held_.shrink_to_fit();
-    std::vector<Run*> heap;
-    for (Run& run : runs_) {
-      if (readOn(run)) heap.push_back(&run);
-    }
-    const auto head = [](const Run* run) { return run->buffer.back(); };
-    std::ranges::make_heap(heap, std::greater{}, head);
-    for (std::optional<Record> last; !heap.empty();) {
-      std::ranges::pop_heap(heap, std::greater{}, head);
-      Run& run = *heap.back();
-      const Record record = head(&run);
-      if (std::exchange(last, record) != record) visit(record);
-      run.buffer.pop_back();
-      if (!run.buffer.empty() || readOn(run)) {
-        std::ranges::push_heap(heap, std::greater{}, head);
+    std::erase_if(runs_, [&](Run& run) { return !readOn(run); });
+    const auto head = [](const Run& run) { return run.records.back(); };
+    std::ranges::make_heap(runs_, std::greater{}, head);
+    for (std::optional<Record> last; !runs_.empty();) {
+      std::ranges::pop_heap(runs_, std::greater{}, head);
+      Run& run = runs_.back();
+      if (std::exchange(last, head(run)) != head(run)) visit(head(run));
+      run.records.pop_back();
+      if (run.records.empty() && !readOn(run)) {
+        runs_.pop_back();
       } else {
-        heap.pop_back();
+        std::ranges::push_heap(runs_, std::greater{}, head);
       }
     }
   }
 
  private:
+  static constexpr std::size_t kBlocksPerRun = 256;
+
+  /// Both descend, so that the next is the last.
   struct Run {
-    /// The records of the spool that are yet to be read.
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    /// Descending, so that the next is the last.
-    std::vector<Record> buffer{};
+    std::vector<Spool::Block> blocks;
+    std::vector<Record> records;
   };
 
   void writeRun() {
-    std::ranges::sort(held_);
+    std::ranges::sort(held_, std::greater{});
     held_.erase(std::ranges::unique(held_).begin(), held_.end());
-    for (const Record& record : held_) spool_.writeRecord(record);
-    const std::uint64_t begin = runs_.empty() ? 0 : runs_.back().end;
-    runs_.push_back({begin, begin + held_.size()});
+    Run& run = runs_.emplace_back();
+    for (auto begin = held_.begin(), end = begin; begin != held_.end(); begin = end) {
+      std::ranges::advance(end, 1 + most_in_memory_ / kBlocksPerRun, held_.end());
+      run.blocks.push_back(spool_.store(std::vector(begin, end), buffer_));
+    }
     held_.clear();
   }
 
-  /// Fills the run's buffer. Returns false at its end.
-  bool readOn(Run& run) const {
-    const std::size_t share = std::max<std::size_t>(1, most_in_memory_ / runs_.size());
-    run.buffer.resize(std::min<std::uint64_t>(share, run.end - run.begin));
-    spool_.read(run.begin * sizeof(Record),
-                {reinterpret_cast<char*>(run.buffer.data()), std::span(run.buffer).size_bytes()});
-    run.begin += run.buffer.size();
-    std::ranges::reverse(run.buffer);
-    return !run.buffer.empty();
+  /// Returns false at the run's end.
+  bool readOn(Run& run) {
+    if (run.blocks.empty()) return false;
+    spool_.load(run.blocks.back(), run.records, buffer_);
+    run.blocks.pop_back();
+    return true;
   }
 
   std::size_t most_in_memory_;
-  Spool spool_;
+  Spool& spool_;
+  std::string buffer_;
   std::vector<Record> held_;
   std::vector<Run> runs_;
 };

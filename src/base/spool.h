@@ -1,72 +1,60 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <functional>
-#include <limits>
-#include <memory>
-#include <span>
+#include <deque>
+#include <mutex>
 #include <string>
 #include <string_view>
 
+#include "base/records.h"
+
 namespace prefilter {
 
-/// A buffered file that is written on behalf of an output. Throws CannotWrite, naming that output.
-class FileStream {
- public:
-  /// Takes over `descriptor`, which is negative if the call that was to give it failed.
-  FileStream(int descriptor, const char* mode, std::string output_path);
-
-  [[nodiscard]] std::FILE* get() const { return stream_.get(); }
-  void write(std::string_view text) const;
-  void close();
-  /// For calls that set errno.
-  void require(bool succeeded) const;
-
- private:
-  struct Close {
-    void operator()(std::FILE* stream) const { std::fclose(stream); }
-  };
-
-  std::string output_path_;
-  std::unique_ptr<std::FILE, Close> stream_;
-};
-
-/// Holds data on disk, beside the output that it is meant for, until that can be written.
+/// Keeps values until a later stage needs them: the first in memory, and the rest in a nameless
+/// file. Any thread may call it. Throws CannotWrite.
 class Spool {
  public:
-  explicit Spool(const std::string& output_path);
+  struct Block {
+    /// Null if it is in the file.
+    const char* held = nullptr;
+    std::uint64_t begin = 0;
+    std::size_t bytes = 0;
+  };
 
-  void write(std::string_view text) const { stream_.write(text); }
-  /// Reads back the bytes from `begin` up to `end`, in blocks of a mebibyte.
-  void forEachBlock(std::uint64_t begin, std::uint64_t end,
-                    const std::function<void(std::string_view)>& visit) const;
+  /// The file lies beside the output that it serves, which its errors name.
+  explicit Spool(std::string output_path, std::uint64_t most_in_memory = 0);
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+  ~Spool();
 
-  /// Fills `bytes` with what was written from `begin` on. Several threads may call it at once.
-  void read(std::uint64_t begin, std::span<char> bytes) const;
-
-  template <typename Record>
-  void writeRecord(const Record& record) const {
-    write({reinterpret_cast<const char*>(&record), sizeof record});
+  /// `buffer` is the caller's scratch memory.
+  template <typename Value>
+  Block store(const Value& value, std::string& buffer) {
+    buffer.clear();
+    putField(buffer, value);
+    return put(buffer);
   }
 
-  /// For a spool of nothing but such records.
-  template <typename Record, typename Visit>
-  void forEachRecord(Visit visit) const {
-    static_assert(kBlockBytes % sizeof(Record) == 0);
-    forEachBlock(0, std::numeric_limits<std::uint64_t>::max(), [&](std::string_view block) {
-      for (Record record{}; !block.empty(); block.remove_prefix(sizeof record)) {
-        block.copy(reinterpret_cast<char*>(&record), sizeof record);
-        visit(record);
-      }
-    });
+  /// Spans in `value` last as long as the spool, and until `buffer` changes.
+  template <typename Value>
+  void load(Block block, Value& value, std::string& buffer) const {
+    std::string_view bytes = get(block, buffer);
+    takeField(bytes, value);
   }
 
  private:
-  static constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
+  Block put(std::string_view bytes);
+  std::string_view get(Block block, std::string& buffer) const;
+  void require(bool succeeded) const;
 
-  FileStream stream_;
+  std::string output_path_;
+  int descriptor_ = -1;
+  std::atomic<std::uint64_t> file_bytes_ = 0;
+  std::mutex mutex_;
+  std::uint64_t room_in_memory_;
+  std::deque<std::string> held_;
 };
 
 }  // namespace prefilter

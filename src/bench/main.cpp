@@ -1,7 +1,6 @@
 // Times an engine alone, with the making of queries and all transfers. share/benchmark calls it.
 #include <algorithm>
 #include <cstdint>
-#include <future>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,10 +9,11 @@
 #include "bench/cue_table.h"
 #include "bench/peptide_sorts.h"
 #include "bench/uniform_bins.h"
-#include "identify/select/selector.h"
-#include "io/databases.h"
-#include "io/job.h"
-#include "io/spectrum_files.h"
+#include "options/job.h"
+#include "read/fasta/databases.h"
+#include "read/mzml/spectrum_files.h"
+#include "search/select/selector.h"
+#include "tool/chemistry_loader.h"
 #include "tool/topp_tool.h"
 
 namespace prefilter {
@@ -87,37 +87,37 @@ class Benchmark final : public ToppTool {
     const SearchMethod method(settings);
     const ChosenEngine engine(method.settings.searcher);
     console.note(concat("engine: ", engine.choice().name, " (", engine.choice().reason, ")"));
+    const auto loadSpace = [&] {
+      return loadSearchSpace(values().paths("database"), method, openMsCatalogue(),
+                             console.warner());
+    };
+    StageClock clock;
+    const std::vector<std::string> paths = values().paths("in");
+    SpectrumStore spectra(paths.size(), spectrumFiles(paths, method.threads()), clock);
     if (values().flag("uniform")) {
       const UniformWorkload workload;
       measure(workload.spectrumCount(), console,
               [&] { return workload.search(settings.searcher); });
     } else if (values().flag("sorts")) {
       if (values().paths("database").empty()) throw InvalidOption("-sorts needs -database");
-      timePeptideSorts(loadSearchSpace(values().paths("database"), method, console.warner()),
-                       method.threads(), engine, values().integer("repeats"), console);
+      timePeptideSorts(loadSpace(), method.threads(), engine, values().integer("repeats"), console);
     } else if (const std::string path = values().text("cues"); !path.empty()) {
-      SpectrumFiles spectra(values().paths("in"), method);
-      writeCueTable(path, spectra,
-                    loadSearchSpace(values().paths("database"), method, console.warner()), method,
-                    console);
+      writeCueTable(path, spectra, loadSpace(), method, console);
     } else {
-      runOnFiles(method, engine, console);
+      spectra.prefetch(method, {});
+      const Batch batch = spectra.take();
+      spectra.rethrowFailure();
+      if (batch.spectra.empty() || values().paths("database").empty()) {
+        throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
+      }
+      runOnFiles(batch, loadSpace(), method, engine, console);
     }
   }
 
-  void runOnFiles(const SearchMethod& method, const ChosenEngine& engine, Console& console) {
-    Batch batch;
-    SpectrumFiles files(values().paths("in"), method);
-    files.fill(batch, {});
-    // A bad file is reported only to an empty batch.
-    Batch rest;
-    files.fill(rest, {});
-    if (batch.spectra.empty() || values().paths("database").empty()) {
-      throw InvalidOption("give -uniform, or -database and -in with MS2 spectra");
-    }
-    const SearchSpace space = loadSearchSpace(values().paths("database"), method, console.warner());
+  void runOnFiles(const Batch& batch, const SearchSpace& space, const SearchMethod& method,
+                  const ChosenEngine& engine, Console& console) {
     StageClock clock;
-    Selector selector(space, method, std::async([&] { return engine; }), clock);
+    Selector selector(space, method, engine, clock);
     if (selector.plannedPartitions() != 1) throw InvalidOption("the peptides must fit the memory");
     PeptideIndex& index = selector.wholeIndex();
     const RowWindows windows = index.windowsOf(batch.spectra);

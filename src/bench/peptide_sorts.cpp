@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "base/text.h"
-#include "identify/select/selector.h"
-#include "identify/stage_clock.h"
 #include "peptides/occurrences.h"
+#include "search/select/selector.h"
+#include "search/stage_clock.h"
 
 namespace prefilter {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/engine_table.h"
-#include "identify/console.h"
 #include "peptides/search_space.h"
+#include "search/console.h"
 
 namespace prefilter {
 

@@ -1,6 +1,6 @@
 prefilter_add_layer(options
-  USES crosslinks
-  SOURCES chemistry_catalogue.cpp crosslink_options.cpp enzyme_rule.cpp modification_behaviour.cpp
-          modification_names.cpp
-          nearest_names.cpp option_list.cpp option_values.cpp presets.cpp search_options.cpp
-          settings_reader.cpp)
+  USES search
+  SOURCES chemistry/chemistry_catalogue.cpp chemistry/enzyme_rule.cpp
+          chemistry/modification_behaviour.cpp chemistry/modification_names.cpp
+          crosslink_options.cpp job.cpp nearest_names.cpp option_list.cpp option_values.cpp
+          presets.cpp search_options.cpp settings_reader.cpp)

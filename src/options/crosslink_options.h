@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "crosslinks/linker.h"
 #include "options/option_values.h"
+#include "search/crosslinks/linker.h"
 
 namespace prefilter {
 

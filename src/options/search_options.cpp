@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "identify/settings.h"
 #include "options/crosslink_options.h"
 #include "options/presets.h"
+#include "search/settings.h"
 
 namespace prefilter {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options/chemistry_catalogue.h"
+#include "options/chemistry/chemistry_catalogue.h"
 #include "options/option_list.h"
 
 namespace prefilter {

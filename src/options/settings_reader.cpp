@@ -6,7 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "options/modification_names.h"
+#include "options/chemistry/modification_names.h"
 
 namespace prefilter {
 namespace {

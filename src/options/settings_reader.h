@@ -1,8 +1,8 @@
 #pragma once
 
-#include "identify/settings.h"
-#include "options/chemistry_catalogue.h"
+#include "options/chemistry/chemistry_catalogue.h"
 #include "options/option_values.h"
+#include "search/settings.h"
 
 namespace prefilter {
 

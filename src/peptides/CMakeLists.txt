@@ -1,8 +1,9 @@
 prefilter_add_layer(peptides
   USES engine
-  SOURCES alphabet.cpp decoy_pairs.cpp decoys.cpp digestion.cpp
-          fragments.cpp label_channels.cpp mass_histogram.cpp occurrences.cpp peptide_store.cpp
-          peptide_table.cpp protein_database.cpp search_space.cpp)
+  SOURCES chemistry/alphabet.cpp chemistry/fragments.cpp chemistry/label_channels.cpp digestion.cpp
+          mass_histogram.cpp occurrences.cpp peptide_store.cpp peptide_table.cpp
+          proteins/decoy_pairs.cpp proteins/decoys.cpp proteins/protein_database.cpp
+          search_space.cpp)
 
 if(PREFILTER_HAS_CUDA)
   target_sources(prefilter_peptides_layer PRIVATE gpu_digester.cpp)

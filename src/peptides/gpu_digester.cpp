@@ -14,9 +14,9 @@
 #include "engine/gpu/prefix_sum.h"
 #include "engine/gpu/uploader.h"
 #include "kernels/digestion.h"
-#include "kernels/fragment_rows.h"
+#include "kernels/search/fragment_rows.h"
+#include "peptides/chemistry/fragments.h"
 #include "peptides/digestion.h"
-#include "peptides/fragments.h"
 #include "peptides/row_subset.h"
 
 namespace prefilter {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
 
 namespace prefilter {
 namespace {

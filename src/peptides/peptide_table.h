@@ -10,9 +10,9 @@
 #include "base/mass.h"
 #include "engine/string_sorter.h"
 #include "kernels/shared/peptide_counts.h"
-#include "peptides/alphabet.h"
+#include "peptides/chemistry/alphabet.h"
 #include "peptides/occurrences.h"
-#include "peptides/protein_database.h"
+#include "peptides/proteins/protein_database.h"
 #include "prefilter/search.h"
 
 namespace prefilter {

@@ -3,10 +3,10 @@
 #include <cstddef>
 
 #include "kernels/shared/digest_rule.h"
-#include "peptides/alphabet.h"
-#include "peptides/chemistry.h"
-#include "peptides/decoys.h"
-#include "peptides/protein_database.h"
+#include "peptides/chemistry/alphabet.h"
+#include "peptides/chemistry/chemistry.h"
+#include "peptides/proteins/decoys.h"
+#include "peptides/proteins/protein_database.h"
 
 namespace prefilter {
 

@@ -3,20 +3,14 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-
-# These of the tool's readers need no OpenMS. chemistry.cpp stands in for the file that does.
-set(readers databases.cpp fasta_parser.cpp fasta_reader.cpp file_formats.cpp file_warnings.cpp
-            input_file.cpp line_reader.cpp mgf.cpp scan_number.cpp shift_table.cpp unicode.cpp)
-list(TRANSFORM readers PREPEND ../io/)
 
 # With nanobind's backend as a package, one wheel serves every later Python.
 nanobind_add_module(prefilter_python BACKEND_MODULE nanobind_backend NOMINSIZE NB_SUPPRESS_WARNINGS
   arrow_table.cpp chemistry.cpp database.cpp module.cpp python_console.cpp
-  spectra.cpp top_n.cpp ${readers})
+  spectra.cpp top_n.cpp)
 prefilter_configure_target(prefilter_python)
 target_include_directories(prefilter_python PRIVATE ..)
-target_link_libraries(prefilter_python PRIVATE prefilter_options_layer ZLIB::ZLIB)
+target_link_libraries(prefilter_python PRIVATE prefilter_pipeline_layer prefilter_read_layer)
 target_link_options(prefilter_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(prefilter_python PROPERTIES OUTPUT_NAME _core)
 

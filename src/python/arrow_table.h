@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "io/unicode.h"
+#include "base/unicode.h"
 
 namespace prefilter {
 

@@ -17,6 +17,8 @@
 
 #include <span>
 
+#include "options/chemistry/chemistry_catalogue.h"
+
 namespace prefilter {
 
 namespace nb = nanobind;
@@ -28,6 +30,9 @@ template <typename Number>
 std::span<const Number> spanOf(const Array<Number>& array) {
   return {array.data(), array.size()};
 }
+
+/// OpenMS's chemistry, as pyOpenMS has it. Throws unless Python has handed it over.
+const ChemistryCatalogue& pyOpenMsCatalogue();
 
 void bindChemistry(nb::module_& module);
 void bindSpectra(nb::module_& module);

@@ -1,4 +1,3 @@
-// Stands in for io/chemistry_loader.cpp: here OpenMS's chemistry comes from pyOpenMS.
 #include <map>
 #include <optional>
 #include <string>
@@ -7,8 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/chemistry_loader.h"
-#include "options/modification_names.h"
+#include "options/chemistry/modification_names.h"
 #include "python/bindings.h"
 
 namespace prefilter {
@@ -47,7 +45,7 @@ void setCatalogue(const Elements& elements,
 
 std::vector<std::tuple<std::string, int, double>> lookUp(std::string_view words) {
   std::vector<std::tuple<std::string, int, double>> found;
-  for (const UniModEntry* const entry : lookUpModifications(words, openMsCatalogue()))
+  for (const UniModEntry* const entry : lookUpModifications(words, pyOpenMsCatalogue()))
     found.emplace_back(entry->name, entry->accession, entry->daltons);
   return found;
 }
@@ -55,7 +53,7 @@ std::vector<std::tuple<std::string, int, double>> lookUp(std::string_view words)
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it throws if Python has not filled it
-const ChemistryCatalogue& openMsCatalogue() { return keptCatalogue().value(); }
+const ChemistryCatalogue& pyOpenMsCatalogue() { return keptCatalogue().value(); }
 
 void bindChemistry(nb::module_& module) {
   module.def("set_catalogue", setCatalogue);

@@ -5,9 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/unicode.h"
 #include "base/version.h"
-#include "io/chemistry_loader.h"
-#include "io/unicode.h"
 #include "options/nearest_names.h"
 #include "options/presets.h"
 #include "options/search_options.h"
@@ -21,7 +20,7 @@ using NamedWords = std::vector<std::pair<std::string, Words>>;
 
 OptionList searchOptionList() {
   OptionList list;
-  addSearchOptions(list, openMsCatalogue());
+  addSearchOptions(list, pyOpenMsCatalogue());
   return list;
 }
 

@@ -1,6 +1,6 @@
 #include "python/python_console.h"
 
-#include "io/unicode.h"
+#include "base/unicode.h"
 #include "python/bindings.h"
 
 namespace prefilter {

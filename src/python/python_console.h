@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "identify/console.h"
+#include "search/console.h"
 
 namespace prefilter {
 

@@ -11,20 +11,15 @@
 #include <utility>
 
 #include "base/arithmetic.h"
-#include "base/parallel.h"
 #include "base/text.h"
-#include "io/file_formats.h"
-#include "io/limits.h"
-#include "io/mgf.h"
-#include "io/scan_number.h"
 #include "python/bindings.h"
+#include "read/file_formats.h"
+#include "read/limits.h"
+#include "read/mgf.h"
+#include "read/scan_number.h"
 
 namespace prefilter {
 namespace {
-
-constexpr std::size_t kSpectraPerTask = 64;
-// A part may pass the limit on a batch's peaks, so it is kept short.
-constexpr std::size_t kMostSpectraPerPart = 4096;
 
 using Precursors = std::vector<std::pair<double, std::vector<int>>>;
 using Windows = std::vector<std::pair<double, double>>;
@@ -128,45 +123,35 @@ std::optional<std::size_t> indexOf(const SpectrumList& list, std::string_view na
   return found - list.spectra.begin();
 }
 
+class LoadedInput final : public SpectraInput {
+ public:
+  explicit LoadedInput(std::shared_ptr<const SpectrumList> list) : list_(std::move(list)) {}
+
+  Piece next(unsigned /*worker*/) override {
+    const std::span piece = rest_.first(std::min(rest_.size(), kSpectraPerPiece));
+    rest_ = rest_.subspan(piece.size());
+    at_end_ = rest_.empty();
+    return [piece, counts = at_end_ ? list_->counts : SpectrumCounts()] {
+      return SpectrumList{{piece.begin(), piece.end()}, counts};
+    };
+  }
+  [[nodiscard]] bool atEnd() const override { return at_end_; }
+  [[nodiscard]] double fractionRead() const override {
+    return 1 - fractionOf(rest_.size(), list_->spectra.size());
+  }
+
+ private:
+  static constexpr std::size_t kSpectraPerPiece = 64;
+
+  std::shared_ptr<const SpectrumList> list_;
+  std::span<const Spectrum> rest_ = list_->spectra;
+  bool at_end_ = false;
+};
+
 }  // namespace
 
-void LoadedSpectra::fill(Batch& batch, BatchLimit limit) {
-  for (const PreparedSpectrum& spectrum : batch.spectra) limit.take(spectrum);
-  while (input_ < inputs_.names.size() && !limit.isReached()) addPart(batch, limit);
-}
-
-void LoadedSpectra::addPart(Batch& batch, BatchLimit& limit) {
-  FilePart part{.file = input_, .is_first = list_ == nullptr};
-  if (part.is_first) {
-    list_ = inputs_.load(input_);
-    part.counts = list_->counts;
-    next_ = 0;
-  }
-  const std::span rest = std::span(list_->spectra).subspan(next_);
-  const std::size_t count = std::min({rest.size(), limit.spectra, kMostSpectraPerPart});
-  std::vector<PreparedList> blocks(divideRoundingUp(count, kSpectraPerTask));
-  parallelForBlocks(
-      count, kSpectraPerTask, method_.threads(), [&](std::size_t begin, std::size_t end) {
-        const std::span block = rest.subspan(begin, end - begin);
-        blocks[begin / kSpectraPerTask] = prepare({{block.begin(), block.end()}, {}}, method_);
-      });
-  for (PreparedList& block : blocks) {
-    part.counts += block.counts;
-    part.size += block.spectra.size();
-    for (PreparedSpectrum& spectrum : block.spectra)
-      limit.take(batch.spectra.emplace_back(std::move(spectrum)));
-  }
-
-  next_ += count;
-  part.is_last = count == rest.size();
-  batch.parts.push_back(part);
-  const double within_input =
-      part.is_last ? 1 : static_cast<double>(next_) / static_cast<double>(list_->spectra.size());
-  batch.fraction_read =
-      (static_cast<double>(input_) + within_input) / static_cast<double>(inputs_.names.size());
-  if (!part.is_last) return;
-  list_.reset();
-  ++input_;
+OpenInput loadedSpectra(const SpectraInputs& inputs) {
+  return [&inputs](std::size_t input) { return std::make_unique<LoadedInput>(inputs.load(input)); };
 }
 
 void bindSpectra(nb::module_& module) {

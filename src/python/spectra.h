@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "identify/batch.h"
+#include "search/spectrum_store.h"
 
 namespace prefilter {
 
@@ -16,21 +16,7 @@ struct SpectraInputs {
   std::function<std::shared_ptr<SpectrumList>(std::size_t input)> load;
 };
 
-class LoadedSpectra final : public SpectrumSource {
- public:
-  LoadedSpectra(const SpectraInputs& inputs, const SearchMethod& method)
-      : inputs_(inputs), method_(method) {}
-
-  void fill(Batch& batch, BatchLimit limit) override;
-
- private:
-  void addPart(Batch& batch, BatchLimit& limit);
-
-  const SpectraInputs& inputs_;
-  const SearchMethod& method_;
-  std::size_t input_ = 0;
-  std::shared_ptr<const SpectrumList> list_;
-  std::size_t next_ = 0;
-};
+/// `inputs` must outlive it.
+OpenInput loadedSpectra(const SpectraInputs& inputs);
 
 }  // namespace prefilter

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/mass.h"
-#include "peptides/chemistry.h"
+#include "peptides/chemistry/chemistry.h"
 #include "spectra/spectrum.h"
 
 namespace prefilter {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace prefilter {
@@ -61,6 +62,11 @@ struct Precursor {
   std::optional<double> inverse_mobility{};
   std::optional<double> drift_time{};
   std::optional<double> faims_voltage{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.mz, self.charges, self.inverse_mobility, self.drift_time,
+                    self.faims_voltage);
+  }
 };
 
 /// What a file says of an MS2 spectrum, beside its peaks.
@@ -91,6 +97,14 @@ struct SpectrumHeader {
   /// Among the spectra of its file, of any MS level, from 0. A parser counts within its slice.
   std::size_t position = 0;
 
+  static auto fields(auto& self) {
+    return std::tie(self.native_id, self.retention_time, self.precursor_mz, self.charges,
+                    self.activation, self.isolation_windows, self.scan, self.title,
+                    self.inverse_mobility, self.drift_time, self.faims_voltage,
+                    self.precursor_number, self.stated_resolution, self.is_negative,
+                    self.has_other_activation, self.position);
+  }
+
   [[nodiscard]] bool hasPrecursor() const { return precursor_mz > 0; }
 
   void setPrecursor(const Precursor& precursor) {
@@ -115,11 +129,20 @@ struct Spectrum : SpectrumHeader {
   std::vector<Peak> peaks;
   /// Beside the header's. Each has an m/z of its own.
   std::vector<Precursor> further_precursors{};
+
+  static auto fields(auto& self) {
+    return std::tuple_cat(SpectrumHeader::fields(self),
+                          std::tie(self.peaks, self.further_precursors));
+  }
 };
 
 /// As it is searched. The peaks ascend by m/z.
 struct PreparedSpectrum : SpectrumHeader {
   std::vector<WeightedPeak> peaks;
+
+  static auto fields(auto& self) {
+    return std::tuple_cat(SpectrumHeader::fields(self), std::tie(self.peaks));
+  }
 };
 
 }  // namespace prefilter

@@ -147,7 +147,7 @@ Words argumentsForTopp(const OptionValues& values) {
   for (const Option& option : values.list().options()) {
     if (!values.isGiven(option.name) || !isToppOption(option.name) || option.name == "threads")
       continue;
-    if (option.name == "ini" && !values.isGiven("write_ini")) continue;
+    if (option.name == "ini") continue;
     arguments.push_back('-' + option.name);
     if (!std::holds_alternative<bool>(option.default_value))
       arguments.push_back(wordsOf(values.value(option.name)).front());

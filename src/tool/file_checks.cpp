@@ -16,7 +16,7 @@
 #include <variant>
 
 #include "base/text.h"
-#include "io/output_file.h"
+#include "write/output_file.h"
 
 namespace prefilter {
 namespace {

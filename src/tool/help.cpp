@@ -8,7 +8,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "options/modification_names.h"
+#include "options/chemistry/modification_names.h"
 #include "options/nearest_names.h"
 #include "options/presets.h"
 #include "tool/command_line.h"

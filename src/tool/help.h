@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "options/chemistry_catalogue.h"
+#include "options/chemistry/chemistry_catalogue.h"
 #include "options/option_list.h"
 
 namespace prefilter {

@@ -10,10 +10,10 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "io/input_file.h"
-#include "io/limits.h"
-#include "io/openms_internals.h"
-#include "io/openms_versions.h"
+#include "read/input_file.h"
+#include "read/limits.h"
+#include "read/mzml/openms_internals.h"
+#include "read/mzml/openms_versions.h"
 #include "tool/openms_parameters.h"
 
 namespace prefilter {

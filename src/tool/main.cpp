@@ -15,10 +15,10 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "io/job.h"
 #include "options/crosslink_options.h"
 #include "options/search_options.h"
 #include "options/settings_reader.h"
+#include "tool/file_job.h"
 #include "tool/topp_tool.h"
 
 namespace prefilter {
@@ -99,7 +99,7 @@ class PeptidePrefilter final : public ToppTool {
   void run(const Settings& settings, Console& console) override {
     const Job job{.spectra_paths = values().paths("in"),
                   .database_paths = values().paths("database"),
-                  .idxml_paths = values().paths("out"),
+                  .hit_paths = values().paths("out"),
                   .tsv_path = values().text("out_tsv"),
                   .pin_path = values().text("out_pin"),
                   .fasta_path = values().text("out_fasta"),

@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-#include "io/openms_versions.h"
+#include "read/mzml/openms_versions.h"
 
 namespace prefilter {
 namespace {

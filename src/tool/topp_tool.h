@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "identify/console.h"
-#include "identify/settings.h"
-#include "io/openms_versions.h"
 #include "options/option_values.h"
+#include "read/mzml/openms_versions.h"
+#include "search/console.h"
+#include "search/settings.h"
 
 namespace prefilter {
 

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "crosslinks/link_error_rates.h"
+#include "statistics/link_error_rates.h"
 
 namespace prefilter::test {
 namespace {

@@ -12,9 +12,9 @@
 #include <string_view>
 #include <vector>
 
-#include "crosslinks/pairing.h"
-#include "identify/method.h"
 #include "library/small_search.h"
+#include "search/crosslinks/pairing.h"
+#include "search/method.h"
 
 namespace prefilter::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "fuzz/fuzz_target.h"
-#include "io/fasta_reader.h"
+#include "read/fasta/fasta_reader.h"
 
 namespace prefilter::test {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "fuzz/spectra_checks.h"
-#include "io/mzml_arrays.h"
+#include "read/mzml/mzml_arrays.h"
 
 namespace prefilter::test {
 

@@ -2,7 +2,7 @@
 // the file it hands on each spectrum before the end of their list.
 #include "base/errors.h"
 #include "fuzz/fuzz_target.h"
-#include "io/mzml_slicer.h"
+#include "read/mzml/mzml_slicer.h"
 
 namespace prefilter::test {
 namespace {

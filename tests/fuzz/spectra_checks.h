@@ -11,9 +11,9 @@
 
 #include "base/errors.h"
 #include "fuzz/fuzz_target.h"
-#include "io/mgf.h"
-#include "io/mzml_parser.h"
-#include "io/mzml_slicer.h"
+#include "read/mgf.h"
+#include "read/mzml/mzml_parser.h"
+#include "read/mzml/mzml_slicer.h"
 #include "spectra/scoring.h"
 
 namespace prefilter::test {

@@ -1,3 +1,3 @@
 prefilter_add_tests(gpu_failure_tests
   SOURCES gpu_failure_test.cpp sticky_error.cu
-  LIBRARIES prefilter_io_layer)
+  LIBRARIES prefilter_tool_layer)

@@ -15,11 +15,11 @@
 
 #include "base/text.h"
 #include "gpu_failure/sticky_error.h"
-#include "io/chemistry_loader.h"
-#include "io/job.h"
-#include "io/openms_internals.h"
+#include "read/mzml/openms_internals.h"
 #include "support/silent_console.h"
 #include "support/skip.h"
+#include "tool/chemistry_loader.h"
+#include "tool/file_job.h"
 
 namespace prefilter::test {
 namespace {
@@ -84,12 +84,12 @@ class GpuFailure : public testing::Test {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     // As in the tool, OpenMS sets up its globals before there are threads.
     startXmlPlatform();
-    loadChemistry(job_.settings.chemistry);
+    makeChemistry(job_.settings.chemistry, openMsCatalogue());
 
     fs::create_directories(results_);
     job_.spectra_paths = {folder_ / "spectra.mzML"};
     job_.database_paths = {folder_ / "proteins.fasta"};
-    job_.idxml_paths = {results_ / "hits.idXML"};
+    job_.hit_paths = {results_ / "hits.idXML"};
     job_.tsv_path = results_ / "hits.tsv";
     job_.settings.precursor.mode = PrecursorMode::kOff;
     job_.settings.searcher.threads = 2;
@@ -108,7 +108,7 @@ class GpuFailure : public testing::Test {
   }
 
   void writeEarlierResults() const {
-    std::ofstream(job_.idxml_paths.front()) << "an earlier idXML";
+    std::ofstream(job_.hit_paths.front()) << "an earlier idXML";
     std::ofstream(job_.tsv_path) << "an earlier table";
   }
 

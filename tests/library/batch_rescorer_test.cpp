@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <future>
 #include <memory>
 #include <random>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "identify/rank/batch_rescorer.h"
-#include "identify/rank/rescoring.h"
-#include "identify/select/selector.h"
+#include "engine/engine_table.h"
 #include "library/small_search.h"
+#include "search/score/batch_rescorer.h"
+#include "search/score/rescoring.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
@@ -143,31 +142,6 @@ TEST_P(BatchRescoring, OnTheGpuGivesTheHostsBits) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, BatchRescoring, testing::Range(0U, 12U));
-
-TEST(Selector, RescoresOnTheGpuOnlyWhereTheBudgetHasRoom) {
-  if (!requireEngine(kGpuEngine)) return;
-  Settings settings = plainSettings();
-  const SmallSearch search(randomProteins(20, 3), settings);
-  std::mt19937 random(1);
-  SpectrumList read;
-  for (int i = 0; i < 200; ++i) {
-    read.spectra.push_back(
-        search.spectrumOf(random() % search.peptides.size(), Activation::kCollision, random));
-  }
-  const auto rescoresWithin = [&](std::size_t mebibytes) {
-    settings.searcher = {.engine = "gpu", .threads = 2, .gpu_memory_bytes = mebibytes * kMebibyte};
-    const SearchMethod method(settings);
-    StageClock clock;
-    Selector selector(search.space, method,
-                      std::async([&] { return ChosenEngine(settings.searcher); }), clock);
-    SelectedBatch selected{{prepare(read, method).spectra, {}}};
-    selected.candidates = selector.select(selected.batch.spectra, 1, [](double) {});
-    selector.rescoreOnGpu(selected);
-    return selected.candidates.are_rescored;
-  };
-  EXPECT_TRUE(rescoresWithin(384));
-  EXPECT_FALSE(rescoresWithin(383));
-}
 
 TEST(PortableLog, IsWithinARoundingOfTheLogarithm) {
   EXPECT_NEAR(portableLog(1), 0, 1e-12);

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/owned_matrix.h"
-#include "identify/select/candidates.h"
+#include "search/select/candidates.h"
 
 namespace prefilter::test {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <future>
 #include <memory>
 #include <random>
 #include <set>
@@ -15,11 +14,11 @@
 #include <tuple>
 #include <vector>
 
-#include "identify/batch.h"
-#include "identify/select/selector.h"
 #include "library/small_search.h"
 #include "peptides/digestion.h"
 #include "peptides/gpu_digester.h"
+#include "search/batch.h"
+#include "search/select/selector.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
@@ -246,8 +245,7 @@ TEST(GpuSelection, GivesTheCandidatesOfTheCpuInAnyPartitions) {
     settings.searcher = {.engine = engine, .threads = 4, .gpu_memory_bytes = gpu_bytes};
     const SearchMethod method(settings);
     StageClock clock;
-    Selector selector(search.space, method,
-                      std::async([&] { return ChosenEngine(settings.searcher); }), clock);
+    Selector selector(search.space, method, ChosenEngine(settings.searcher), clock);
     EXPECT_EQ(selector.plannedPartitions() > 1, gpu_bytes > 0);
     const Candidates candidates = selector.select(prepare(read, method).spectra, 1, [](double) {});
     std::vector<std::tuple<std::int32_t, Mass, std::vector<Position>>> hits;

@@ -1,4 +1,4 @@
-#include "identify/discovery.h"
+#include "learn/frequent_shifts.h"
 
 #include <gtest/gtest.h>
 
@@ -40,9 +40,8 @@ TEST(ShiftDiscovery, SamplesTheSameHitsInAnyOrderAndBatches) {
   const auto discover = [&](std::size_t batch) {
     ShiftDiscovery discovery(search.space, method, {}, kMostObservations);
     for (std::size_t first = 0; first < kHits; first += batch) {
-      const auto part = std::span(matches).subspan(first, batch);
-      discovery.add(
-          {{}, first, std::span(spectra).subspan(first, batch), {part.begin(), part.end()}}, first);
+      discovery.add(std::span(spectra).subspan(first, batch),
+                    std::span(matches).subspan(first, batch), first);
     }
     const auto shifts = discovery.frequentShifts(FirstHits(kHits), Reporter::kNone);
     EXPECT_EQ(shifts.size(), 1);

@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "identify/error_rates.h"
+#include "statistics/error_rates.h"
 
 namespace prefilter {
 namespace {

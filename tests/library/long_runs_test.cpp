@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <random>
 
-#include "identify/reduction.h"
 #include "library/small_search.h"
+#include "statistics/reduction.h"
 
 namespace prefilter::test {
 namespace {
@@ -23,7 +23,8 @@ TEST(DatabaseReducer, ListsTheSameEntriesHoweverFewItHolds) {
   }
 
   for (const EntryLevel level : {EntryLevel::kProtein, EntryLevel::kPeptide}) {
-    DatabaseReducer selection(search.space, {level, 1}, 2, testing::TempDir() + "kept.fasta");
+    Spool spool(testing::TempDir() + "kept.fasta", 1000);
+    DatabaseReducer selection(search.space, {level, 1}, 2, spool);
     selection.add(lists, search.peptides);
     const auto entries = [&](std::size_t most_in_memory) {
       std::vector<Entry> all;

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "identify/rank/match_scorer.h"
-#include "identify/rank/rescoring.h"
 #include "library/small_search.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
+#include "search/score/match_scorer.h"
+#include "search/score/rescoring.h"
 
 namespace prefilter::test {
 namespace {

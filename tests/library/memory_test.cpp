@@ -6,11 +6,11 @@
 #include <limits>
 
 #include "base/free_memory.h"
-#include "identify/console.h"
-#include "identify/select/partition_planner.h"
-#include "identify/select/precursor_coverage.h"
 #include "library/small_search.h"
 #include "peptides/peptide_table.h"
+#include "search/console.h"
+#include "search/select/partition_planner.h"
+#include "search/select/precursor_coverage.h"
 
 namespace prefilter::test {
 namespace {

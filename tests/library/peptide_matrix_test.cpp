@@ -11,7 +11,7 @@
 #include "engine/owned_matrix.h"
 #include "engine/peptide_matrix.h"
 #include "library/small_search.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
 #include "support/skip.h"
 
 namespace prefilter::test {

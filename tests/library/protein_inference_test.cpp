@@ -1,4 +1,4 @@
-#include "identify/results/protein_inference.h"
+#include "statistics/protein_inference.h"
 
 #include <gtest/gtest.h>
 

@@ -11,13 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "identify/select/peptide_index.h"
-#include "identify/select/shortlist.h"
-#include "identify/select/sum_bound.h"
-#include "identify/select/window_directory.h"
 #include "library/small_search.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
 #include "peptides/search_space.h"
+#include "search/select/peptide_index.h"
+#include "search/select/shortlist.h"
+#include "search/select/sum_bound.h"
+#include "search/select/window_directory.h"
 
 namespace prefilter::test {
 namespace {

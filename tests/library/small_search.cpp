@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
 #include "peptides/peptide_table.h"
 
 namespace prefilter::test {

@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "identify/settings.h"
 #include "peptides/occurrences.h"
 #include "peptides/peptide_description.h"
 #include "peptides/peptide_table.h"
 #include "peptides/search_space.h"
+#include "search/settings.h"
 
 namespace prefilter::test {
 

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "openms/openms_search.h"
-#include "peptides/decoy_pairs.h"
-#include "peptides/decoys.h"
+#include "peptides/proteins/decoy_pairs.h"
+#include "peptides/proteins/decoys.h"
 #include "peptides/search_space.h"
 
 namespace prefilter::test {
@@ -104,7 +104,7 @@ TEST(Decoys, RarelyEqualATarget) {
 }
 
 TEST(Decoys, KeepTheEnzymesCutsAndEachPeptidesEnds) {
-  const CleavageRule trypsin = loadChemistry({}).cleavage;
+  const CleavageRule trypsin = makeChemistry({}, openMsCatalogue()).cleavage;
   EXPECT_EQ(decoySequence("MACDEKGHILNR*STVWY", trypsin, Specificity::kFull), "MEDCAKGNLIHR*SWVTY");
   EXPECT_EQ(decoySequence("ACDKPEFGHR", trypsin, Specificity::kFull), "AHGKPEFDCR");
   EXPECT_EQ(decoySequence("MACDEK*GHI", trypsin, Specificity::kNone), "KEDCAM*IHG");
@@ -114,7 +114,7 @@ TEST(Decoys, OfAWholeDatabaseAreThoseOfEachProteinAlone) {
   for (const char* const enzyme : {"Trypsin", "Asp-N", "Chymotrypsin", "proline endopeptidase"}) {
     ChemistryOptions options;
     options.enzyme = enzyme;
-    const CleavageRule rule = loadChemistry(options).cleavage;
+    const CleavageRule rule = makeChemistry(options, openMsCatalogue()).cleavage;
     ProteinDatabase database;
     for (const std::string& sequence : randomProteins(600, 12, "ACDEFHKLPRWYXKP*")) {
       database.add({concat('P', database.size() % 500), ""}, sequence);

@@ -12,7 +12,7 @@ namespace {
 CleavageRule tableOfRule(const std::string& rule) {
   ChemistryOptions options;
   options.enzyme_rule = rule;
-  return loadChemistry(options).cleavage;
+  return makeChemistry(options, openMsCatalogue()).cleavage;
 }
 
 TEST(EnzymeRule, CutsWhereOpenMsDoesInWholeProteins) {

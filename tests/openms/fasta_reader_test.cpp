@@ -11,7 +11,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "io/fasta_reader.h"
+#include "read/fasta/fasta_reader.h"
 
 namespace prefilter {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/peptide_matrix.h"
 #include "kernels/shared/binning.h"
 #include "openms/openms_search.h"
-#include "peptides/fragments.h"
+#include "peptides/chemistry/fragments.h"
 
 namespace prefilter::test {
 namespace {

@@ -3,13 +3,13 @@
 #include <iostream>
 
 #include "base/text.h"
-#include "io/chemistry_loader.h"
-#include "options/modification_names.h"
+#include "options/chemistry/modification_names.h"
+#include "tool/chemistry_loader.h"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): any failure fails the test
 int main() {
   using namespace prefilter;
-  const Chemistry chemistry = loadChemistry({});
+  const Chemistry chemistry = makeChemistry({}, openMsCatalogue());
   for (char letter = 'A'; letter <= 'Z'; ++letter) {
     const Mass mass = chemistry.residue_masses[letterIndex(letter)];
     if (mass > 0) std::cout << concat(letter, '\t', letter, '\t', toDaltons(mass), '\n');

@@ -14,10 +14,10 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "io/block_reader.h"
-#include "io/line_reader.h"
-#include "io/spectrum_files.h"
-#include "io/unicode.h"
+#include "base/unicode.h"
+#include "read/block_reader.h"
+#include "read/line_reader.h"
+#include "read/mzml/spectrum_files.h"
 #include "spectra/peak_selection.h"
 
 namespace prefilter {
@@ -27,9 +27,10 @@ std::vector<PreparedSpectrum> readSpectra(const std::string& path, std::size_t s
   Settings settings;
   settings.searcher.threads = 3;
   const SearchMethod method(settings);
-  Batch batch;
-  SpectrumFiles({path}, method, slice_bytes).fill(batch, {});
-  return batch.spectra;
+  StageClock clock;
+  SpectrumStore store(1, spectrumFiles({path}, method.threads(), slice_bytes), clock);
+  store.prefetch(method, {});
+  return store.take().spectra;
 }
 
 class TextInput : public testing::Test {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "io/openms_versions.h"
 #include "openms/openms_search.h"
 #include "peptides/occurrences.h"
+#include "read/mzml/openms_versions.h"
 
 // openms_versions.h knows where it is.
 #include PREFILTER_MODIFIED_PEPTIDES_H
@@ -204,7 +204,8 @@ TEST(Modifications, AllOfUniModReadsBackInOpenMs) {
   for (const UniModEntry& entry : openMsCatalogue().unimod) names.push_back(entry.name);
   std::size_t other_masses = 0;
   for (const std::string& name : names) {
-    const Chemistry chemistry = loadChemistry({std::string(kUnspecificEnzyme), {name}, {}});
+    const Chemistry chemistry =
+        makeChemistry({std::string(kUnspecificEnzyme), {name}, {}}, openMsCatalogue());
     SearchSpace space{chemistry, Alphabet(chemistry, {}), {.min_length = 3}, {}};
     const char letter = chemistry.modifications[0].residue;
     const std::string residues(3, space.alphabet.hasMass(letter) ? letter : 'A');

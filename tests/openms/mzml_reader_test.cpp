@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "io/mzml_parser.h"
-#include "io/mzml_slicer.h"
+#include "read/mzml/mzml_parser.h"
+#include "read/mzml/mzml_slicer.h"
 
 namespace prefilter {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "io/chemistry_loader.h"
 #include "library/small_search.h"
+#include "tool/chemistry_loader.h"
 
 namespace prefilter::test {
 
@@ -17,7 +17,7 @@ inline std::vector<std::string> enzymeNames() {
 /// With OpenMS's enzymes and modifications.
 struct OpenMsSearch : SmallSearch {
   OpenMsSearch(const std::vector<std::string>& proteins, const Settings& wanted)
-      : SmallSearch(proteins, wanted, loadChemistry(wanted.chemistry)) {}
+      : SmallSearch(proteins, wanted, makeChemistry(wanted.chemistry, openMsCatalogue())) {}
 };
 
 }  // namespace prefilter::test

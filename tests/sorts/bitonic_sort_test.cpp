@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "engine/gpu/buffers.h"
-#include "kernels/bitonic_sort.h"
+#include "kernels/sort/bitonic_sort.h"
 #include "sorts/sort_fixture.h"
 
 namespace prefilter::test {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "identify/console.h"
+#include "search/console.h"
 
 namespace prefilter::test {
 

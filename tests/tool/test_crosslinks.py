@@ -295,7 +295,7 @@ def test_a_linker_with_two_kinds_of_end(work, linker, daltons, options):
 def test_the_masses_are_those_of_openms():
     xlmod = (OPENMS_DATA / "CHEMISTRY/XLMOD.obo").read_text(errors="replace")
     unimod = (OPENMS_DATA / "CHEMISTRY/unimod.xml").read_text(errors="replace")
-    source = (REPOSITORY / "src/crosslinks/linker.cpp").read_text()
+    source = (REPOSITORY / "src/search/crosslinks/linker.cpp").read_text()
 
     def own(name):
         return [float(n) for n in re.findall(r"-?\d+\.\d+", re.search(f'"{name}",(.*)', source)[1])]

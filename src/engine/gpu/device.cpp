@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cuda_check.h"
-#include "kernels/tile_search.h"
+#include "kernels/search/tile_search.h"
 
 namespace prefilter::gpu {
 namespace {

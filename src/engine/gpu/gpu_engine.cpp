@@ -9,8 +9,8 @@
 #include "engine/gpu/device.h"
 #include "engine/gpu/device_matrix.h"
 #include "engine/gpu/memory_budget.h"
+#include "kernels/search/tile_search.h"
 #include "kernels/shared/index_layout.h"
-#include "kernels/tile_search.h"
 
 namespace prefilter::gpu {
 namespace {

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "base/arithmetic.h"
-#include "kernels/bank_order.h"
-#include "kernels/tile_search.h"
-#include "kernels/transpose.h"
+#include "kernels/search/bank_order.h"
+#include "kernels/search/tile_search.h"
+#include "kernels/search/transpose.h"
 
 namespace prefilter::gpu {
 

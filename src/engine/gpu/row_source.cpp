@@ -6,8 +6,8 @@
 #include "engine/common_bins.h"
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/uploader.h"
-#include "kernels/fragment_rows.h"
-#include "kernels/row_search.h"
+#include "kernels/search/fragment_rows.h"
+#include "kernels/search/row_search.h"
 
 namespace prefilter::gpu {
 namespace {

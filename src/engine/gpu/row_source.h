@@ -8,9 +8,9 @@
 #include "engine/gpu/stream.h"
 #include "engine/matrix.h"
 #include "engine/peptide_matrix.h"
-#include "kernels/device_batch.h"
+#include "kernels/search/device_batch.h"
+#include "kernels/search/transpose.h"
 #include "kernels/shared/index_layout.h"
-#include "kernels/transpose.h"
 
 namespace prefilter::gpu {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
-#include "kernels/segment.h"
+#include "kernels/search/segment.h"
 
 namespace prefilter::gpu {
 namespace {

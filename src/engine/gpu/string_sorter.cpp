@@ -3,7 +3,7 @@
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/device.h"
 #include "engine/gpu/gpu_engine.h"
-#include "kernels/string_sort.h"
+#include "kernels/sort/string_sort.h"
 
 namespace prefilter::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/gpu/products/cusparse_library.h"
 #include "engine/gpu/products/dense_product.h"
 #include "engine/gpu/products/product_engine.h"
-#include "kernels/csr_conversion.h"
+#include "kernels/products/csr_conversion.h"
 
 namespace prefilter::gpu::cusparse {
 namespace {

@@ -5,8 +5,8 @@
 #include "engine/gpu/prefix_sum.h"
 #include "engine/gpu/products/cusparse_library.h"
 #include "engine/gpu/products/product_engine.h"
-#include "kernels/columns.h"
-#include "kernels/csr_conversion.h"
+#include "kernels/products/columns.h"
+#include "kernels/products/csr_conversion.h"
 
 namespace prefilter::gpu::cusparse {
 namespace {

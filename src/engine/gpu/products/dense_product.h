@@ -6,8 +6,8 @@
 #include "base/arithmetic.h"
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/products/product.h"
-#include "kernels/columns.h"
 #include "kernels/operands.h"
+#include "kernels/products/columns.h"
 
 namespace prefilter::gpu {
 

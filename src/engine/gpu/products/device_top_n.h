@@ -7,7 +7,7 @@
 
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/products/product_tiling.h"
-#include "kernels/select_hits.h"
+#include "kernels/products/select_hits.h"
 
 namespace prefilter::gpu {
 

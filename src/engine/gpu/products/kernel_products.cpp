@@ -1,7 +1,7 @@
 #include "engine/gpu/products/dense_product.h"
 #include "engine/gpu/products/product_engine.h"
-#include "kernels/csr_vector.h"
-#include "kernels/segmented_scan.h"
+#include "kernels/products/csr_vector.h"
+#include "kernels/products/segmented_scan.h"
 
 namespace prefilter::gpu {
 namespace {

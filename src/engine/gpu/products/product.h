@@ -8,7 +8,7 @@
 #include "engine/gpu/stream.h"
 #include "engine/query_batch.h"
 #include "kernels/operands.h"
-#include "kernels/select_hits.h"
+#include "kernels/products/select_hits.h"
 
 namespace prefilter::gpu {
 

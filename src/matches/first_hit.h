@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "matches/match.h"
+
+namespace prefilter {
+
+inline constexpr float kUsualFdr = 0.01F;
+
+/// What a run keeps of a spectrum's first hit until it ends.
+struct FirstHit {
+  /// A hash of the modified sequence.
+  std::uint64_t peptide = 0;
+  float score = 0;
+  /// As in Match.
+  float shift = 0;
+  /// Within a closed window, or so near it that a calibration error explains it.
+  std::optional<float> error_ppm{};
+  bool is_decoy = false;
+  bool is_shifted = false;
+  /// Such a hit counts as shifted.
+  bool is_coisolated = false;
+
+  /// The least FDR of any score threshold that accepts the hit.
+  float q_value = 1;
+  /// The posterior error probability: the FDR among the hits of about this score.
+  float pep = 1;
+  /// The q-value of the peptide, where each competes with its best hit.
+  float peptide_q_value = 1;
+
+  /// Equal for the hits that count as one peptide. Shifted hits count apart: joining the two lists
+  /// would merge their right peptides but not their wrong ones, and so raise the FDR.
+  [[nodiscard]] std::uint64_t peptideKey() const { return is_shifted ? ~peptide : peptide; }
+  [[nodiscard]] bool isIdentified() const { return !is_decoy && q_value <= kUsualFdr; }
+};
+
+/// In the order of the spectra that have a hit.
+using FirstHits = std::deque<FirstHit>;
+
+/// Its error rates are yet to be estimated.
+FirstHit firstHitOf(const Match& match);
+
+}  // namespace prefilter

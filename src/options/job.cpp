@@ -1,0 +1,58 @@
+#include "options/job.h"
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+
+#include "base/text.h"
+
+namespace prefilter {
+
+std::string Job::shownPath(const std::string& path) const {
+  return test_mode ? std::filesystem::path(path).filename().string() : path;
+}
+
+std::string Job::shownDate() const {
+  if (test_mode) return "1999-12-31T23:59:59";
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%T", localtime_r(&now, &local))};
+}
+
+std::vector<std::string> Job::shownSpectraPaths() const {
+  std::vector<std::string> paths = spectra_paths;
+  for (std::string& path : paths) path = shownPath(path);
+  return paths;
+}
+
+std::string Job::shownDatabases() const {
+  std::string list;
+  appendJoined(list, database_paths, ";", [&](const std::string& path) { return shownPath(path); });
+  return list;
+}
+
+LabelledTexts Job::outputFiles() const {
+  LabelledTexts files;
+  for (const std::string& path : hit_paths) files.emplace_back("-out", path);
+  files.insert(files.end(), {{"-out_tsv", tsv_path},
+                             {"-out_pin", pin_path},
+                             {"-out_fasta", fasta_path},
+                             {"-out_report", report_path},
+                             {"-out_modifications", modifications_path},
+                             {"-out_peptides", peptides_path},
+                             {"-out_proteins", proteins_path},
+                             {"-out_crosslinks", crosslinks_path},
+                             {"-out_xifdr", xifdr_path},
+                             {"-out_xiview", xiview_path}});
+  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
+  return files;
+}
+
+Settings Job::searchSettings() const {
+  Settings limited = settings;
+  if (!listsHits()) limited.max_total_hits = 0;
+  return limited;
+}
+
+}  // namespace prefilter

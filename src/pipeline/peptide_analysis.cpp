@@ -1,0 +1,121 @@
+#include "pipeline/peptide_analysis.h"
+
+#include <optional>
+#include <vector>
+
+#include "learn/findings.h"
+#include "search/rank/ranking.h"
+#include "statistics/error_rates.h"
+
+namespace prefilter {
+namespace {
+
+TableLayout layoutFor(const Job& job, const Settings& settings) {
+  using enum TableLayout::Peaks;
+  const bool has_report = !job.report_path.empty();
+  const TableLayout::Peaks for_report = has_report ? kOfSome : kOfNone;
+  const std::size_t for_proteins = job.listsProteins() || has_report ? 1 : 0;
+  return {job.listsHits() ? settings.top_hits : for_proteins,
+          settings.reports_fragments ? kOfAll : for_report, settings.threads()};
+}
+
+class PeptideAnalysis final : public Analysis {
+ public:
+  PeptideAnalysis(Run& run, const SearchMethod& method, TableLayout layout,
+                  std::span<const FrequentShift> discovered)
+      : Analysis(run, method), matches_(run.spool, layout, run.space) {
+    summary_.shifts.assign(discovered.begin(), discovered.end());
+  }
+
+  Exploration explore(std::span<const Modification> names) {
+    shifts_.emplace(run_.space, method_, names);
+    rankAll([](const std::string&) {});
+    estimateErrorRates();
+    return {frequentShifts(), signs_};
+  }
+
+  void search() override {
+    const Settings& settings = method_.settings;
+    if (settings.precursor.allowsShifts() && !settings.discovers) {
+      names_ = namesForShifts(run_.front_end.catalogue);
+      shifts_.emplace(run_.space, method_, names_);
+    }
+    if (!run_.job.fasta_path.empty()) {
+      reducer_.emplace(run_.space, run_.job.reduction, settings.top_hits, run_.spool);
+      if (!hasDecoys()) {
+        run_.console.warn(
+            "the reduced database will have no decoys, and decoys that are made from it afterwards "
+            "would understate the FDR; leave out -decoys:mode off");
+      }
+    }
+    rankAll(run_.console.warner());
+  }
+
+  void estimateErrorRates() override {
+    if (hasDecoys()) summary_.identified = prefilter::estimateErrorRates(matches_.firstHits());
+  }
+
+  void checkSettings() override {
+    summary_.shifts = frequentShifts();
+    report(warningsAbout(
+        {matches_.firstHits(), summary_.shifts, summary_.spectra.searched, hasDecoys(), signs_},
+        method_.settings, run_.space.chemistry));
+  }
+
+  void inferProteins() override {
+    const Job& job = run_.job;
+    if (!job.listsProteins() && job.report_path.empty()) return;
+    // The report counts only what passes, on which the other peptides have no bearing.
+    proteins_ = findProteins(matches_, run_.space, job.listsProteins() ? 1 : kUsualFdr);
+  }
+
+  void reduceDatabase() override {
+    if (!reducer_) return;
+    reducer_->keepScoresFrom(
+        leastScoresToKeep(matches_.firstHits(), hasDecoys(), method_.settings.score));
+  }
+
+  void write() const override {
+    run_.front_end.write_hits({finished(), matches_, proteins_ ? &*proteins_ : nullptr});
+  }
+
+ private:
+  void rankAll(const Warn& warn) {
+    std::optional<Pass> own;
+    Pass& pass = run_.front_end.kept_pass != nullptr
+                     ? *run_.front_end.kept_pass
+                     : own.emplace(run_.space, method_, run_.engine.get(), Pass::Purpose::kRanking,
+                                   run_.console, run_.clock);
+    fill(matches_, pass, warn, [&](const SelectedPart& part) {
+      std::vector<MatchList> lists = rankCandidates(part, run_.space, method_);
+      // These two read more than the table keeps: the lower candidates, and every spectrum's peaks.
+      if (reducer_) reducer_->add(part.lists, part.peptides, lists);
+      if (shifts_) shifts_->add(part.spectra, lists, matches_.firstHits().size());
+      return lists;
+    });
+  }
+
+  [[nodiscard]] std::vector<FrequentShift> frequentShifts() const {
+    return shifts_ ? shifts_->frequentShifts(matches_.firstHits(), signs_.reporter)
+                   : summary_.shifts;
+  }
+
+  PeptideMatches matches_;
+  std::vector<Modification> names_;
+  std::optional<ShiftDiscovery> shifts_;
+  std::optional<FoundProteins> proteins_;
+};
+
+}  // namespace
+
+std::unique_ptr<Analysis> analysePeptides(Run& run, const SearchMethod& method,
+                                          std::span<const FrequentShift> discovered) {
+  return std::make_unique<PeptideAnalysis>(run, method, layoutFor(run.job, method.settings),
+                                           discovered);
+}
+
+Exploration explore(Run& run, const SearchMethod& method, std::span<const Modification> names) {
+  return PeptideAnalysis(run, method, {.threads = method.threads()}, {}).explore(names);
+}
+
+}  // namespace prefilter

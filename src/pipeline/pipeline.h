@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "options/chemistry/chemistry_catalogue.h"
+#include "options/job.h"
+#include "search/pass.h"
+#include "write/results.h"
+
+namespace prefilter {
+
+/// What the tool and Python do in their own ways.
+struct FrontEnd {
+  /// The inputs are those that the job names.
+  OpenInput open_spectra;
+  /// Discovery changes the space that it is given.
+  std::function<std::shared_ptr<SearchSpace>(const SearchMethod&)> load_space;
+  const ChemistryCatalogue& catalogue;
+  /// After a corrupt input too, for the sake of those before it.
+  std::function<void(const FinishedSearch&)> write_hits;
+  std::function<void(const FinishedCrosslinks&)> write_links;
+  /// Of that space and of the job's settings, if one is kept for many searches.
+  Pass* kept_pass = nullptr;
+};
+
+/// Runs every stage. Throws InvalidOption, CorruptInput, CannotWrite and EngineError.
+void runPipeline(const Job& job, const FrontEnd& front_end, Console& console, StageClock& clock);
+
+}  // namespace prefilter

@@ -1,0 +1,175 @@
+#include "read/mzml/mzml_arrays.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "base/text.h"
+#include "read/limits.h"
+#include "read/slicer.h"
+
+namespace prefilter {
+namespace {
+
+using OpenMS::MSNumpressCoder;
+
+static_assert(std::endian::native == std::endian::little, "mzML's numbers are copied as they are");
+
+// It is no digit of base64.
+constexpr char kNoteMark = '#';
+constexpr std::size_t kMostArrayBytes = kMostPeaksPerSpectrum * sizeof(double);
+
+[[noreturn]] void failAsDamaged() {
+  throw BadMzML("an array is damaged, or compressed otherwise than it states");
+}
+
+[[noreturn]] void failAsTooLong() {
+  throw BadMzML(concat("an array passes the limit of ", kMostPeaksPerSpectrum, " peaks"));
+}
+
+// Above the 24 bits that four digits make, however it is shifted.
+constexpr std::uint64_t kNoDigit = 1U << 24;
+
+constexpr auto kBase64Values = [] {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<std::uint64_t, 256> values{};
+  values.fill(kNoDigit);
+  for (std::size_t i = 0; i < kDigits.size(); ++i) values[kDigits[i]] = i;
+  return values;
+}();
+
+/// Nothing if there is any character but digits and their padding.
+std::optional<std::string> fromPureBase64(std::string_view text) {
+  for (int i = 0; i < 2 && text.ends_with('='); ++i) text.remove_suffix(1);
+  std::string bytes((text.size() + 3) / 4 * 3, '\0');
+  char* out = bytes.data();
+  std::uint64_t seen = 0;
+  const auto decodeFour = [&](const char* digits) {
+    const auto value = [&](int i) { return kBase64Values[static_cast<unsigned char>(digits[i])]; };
+    const std::uint64_t bits = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3);
+    seen |= bits;
+    for (const int shift : {16, 8, 0}) *out++ = static_cast<char>(bits >> shift);
+  };
+  const std::size_t whole = text.size() / 4 * 4;
+  for (std::size_t i = 0; i < whole; i += 4) decodeFour(&text[i]);
+  if (whole < text.size()) decodeFour(concat(text.substr(whole), "AAA").data());
+  bytes.resize(text.size() * 3 / 4);
+  if (seen >= kNoDigit) return std::nullopt;
+  return bytes;
+}
+
+std::string fromBase64(std::string& text) {
+  std::optional<std::string> bytes = fromPureBase64(text);
+  if (!bytes) {
+    std::erase_if(text, [](char c) { return isBlank(c) || c == '\n' || c == '\r'; });
+    bytes = fromPureBase64(text);
+  }
+  if (!bytes) failAsDamaged();
+  return std::move(*bytes);
+}
+
+/// The stated length is only the first guess.
+std::string inflated(const std::string& packed, std::size_t stated_length) {
+  const std::size_t guess = std::min(stated_length, kMostPeaksPerSpectrum) * sizeof(double);
+  for (std::size_t room = std::max(guess, packed.size());; room *= 4) {
+    uLongf size = std::min(room, kMostArrayBytes);
+    std::string bytes(size, '\0');
+    const int status = uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
+                                  reinterpret_cast<const Bytef*>(packed.data()), packed.size());
+    bytes.resize(size);
+    if (status == Z_OK) return bytes;
+    if (status != Z_BUF_ERROR) failAsDamaged();
+    if (room >= kMostArrayBytes) failAsTooLong();
+  }
+}
+
+template <typename Number>
+std::vector<double> numbersIn(const std::string& bytes) {
+  if (bytes.size() % sizeof(Number) != 0) failAsDamaged();
+  std::vector<double> numbers(bytes.size() / sizeof(Number));
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    Number number;
+    std::memcpy(&number, bytes.data() + i * sizeof(Number), sizeof(Number));
+    numbers[i] = static_cast<double>(number);
+  }
+  return numbers;
+}
+
+std::vector<double> fromNumpress(const std::string& bytes, const EncodedArray& array) {
+  MSNumpressCoder::NumpressConfig config;
+  config.np_compression = array.numpress;
+  std::vector<double> numbers;
+  MSNumpressCoder().decodeNPRaw(bytes, numbers, config);
+  return numbers;
+}
+
+std::vector<double> decode(EncodedArray& array) {
+  std::string bytes = fromBase64(array.base64);
+  if (bytes.empty()) return {};
+  if (array.has_zlib) bytes = inflated(bytes, array.stated_length);
+  if (bytes.size() > kMostArrayBytes) failAsTooLong();
+  if (array.numpress != MSNumpressCoder::NONE) return fromNumpress(bytes, array);
+
+  if (array.type == EncodedArray::Type::kFloat) {
+    return array.has_64_bits ? numbersIn<double>(bytes) : numbersIn<float>(bytes);
+  }
+  if (array.type != EncodedArray::Type::kInteger) {
+    throw BadMzML("an array states no type of number");
+  }
+  return array.has_64_bits ? numbersIn<std::int64_t>(bytes) : numbersIn<std::int32_t>(bytes);
+}
+
+}  // namespace
+
+void LiftedArrays::liftFrom(std::string_view document) {
+  constexpr std::string_view kStart = "<binary>";
+  xml_.clear();
+  arrays_.clear();
+  while (const void* const tag =
+             memmem(document.data(), document.size(), kStart.data(), kStart.size())) {
+    const std::size_t begin = static_cast<const char*>(tag) - document.data() + kStart.size();
+    xml_ += document.substr(0, begin);
+    document.remove_prefix(begin);
+    const std::string_view text = document.substr(0, document.find('<'));
+    // An entity, the end of a comment, or a comment within the array is left to Xerces.
+    if (text.find('&') != std::string_view::npos || text.find('>') != std::string_view::npos ||
+        !document.substr(text.size()).starts_with("</binary>")) {
+      continue;
+    }
+    append(xml_, kNoteMark, arrays_.size());
+    arrays_.push_back(text);
+    document.remove_prefix(text.size());
+  }
+  xml_ += document;
+}
+
+void LiftedArrays::restore(std::string& text) const {
+  if (!text.starts_with(kNoteMark)) return;
+  const auto place = toNumber<std::size_t>(std::string_view(text).substr(1));
+  if (place && *place < arrays_.size()) text = arrays_[*place];
+}
+
+std::vector<Peak> decodePeaks(EncodedArray mz_array, EncodedArray intensity_array) {
+  const std::vector<double> positions = decode(mz_array);
+  if (positions.size() > kMostPeaksPerSpectrum) failAsTooLong();
+  const std::vector<double> intensities = decode(intensity_array);
+  if (positions.size() != intensities.size()) {
+    throw BadMzML(concat("there are ", positions.size(), " m/z values for ", intensities.size(),
+                         " intensities"));
+  }
+  std::vector<Peak> peaks(positions.size());
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    peaks[i] = {positions[i], toIntensity(intensities[i])};
+  }
+  return peaks;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <OpenMS/FORMAT/MSNumpressCoder.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "read/mzml/mzml_terms.h"
+#include "spectra/spectrum.h"
+
+namespace prefilter {
+
+/// An array of numbers as a file has it.
+struct EncodedArray {
+  enum class Type { kUnstated, kFloat, kInteger };
+
+  std::string name;
+  std::string base64;
+  Type type = Type::kUnstated;
+  bool has_64_bits = false;
+  bool has_zlib = false;
+  OpenMS::MSNumpressCoder::NumpressCompression numpress = OpenMS::MSNumpressCoder::NONE;
+  std::size_t stated_length = 0;
+};
+
+/// A document whose arrays are lifted out, each for a short note of its place. They are most of the
+/// text, and all of an MS1 spectrum's, and Xerces would take them a character at a time.
+class LiftedArrays {
+ public:
+  /// `document` must outlive the calls of restore().
+  void liftFrom(std::string_view document);
+  [[nodiscard]] const std::string& xml() const { return xml_; }
+  /// Turns a note back into the array's text. Any other text stays.
+  void restore(std::string& text) const;
+
+ private:
+  std::string xml_;
+  std::vector<std::string_view> arrays_;
+};
+
+/// The peaks of a spectrum, whatever length it states. Unlike OpenMS's handler, it refuses damaged
+/// base64 and unpacks only up to a limit. Throws BadMzML.
+std::vector<Peak> decodePeaks(EncodedArray mz_array, EncodedArray intensity_array);
+
+}  // namespace prefilter

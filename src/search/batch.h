@@ -1,0 +1,27 @@
+// The prepare stage, and the batches that it fills.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "search/method.h"
+#include "spectra/spectrum_list.h"
+
+namespace prefilter {
+
+/// Selects and weighs the peaks, and counts and drops the spectra that cannot be searched. Where
+/// the precursor decides which peptides compete, a spectrum follows once for each that it has.
+PreparedList prepare(SpectrumList read, const SearchMethod& method, std::size_t input = 0);
+
+/// Whether spectra that were prepared for the one can be searched with the other.
+bool preparesAlike(const Settings& one, const Settings& other);
+
+/// Spectra that are searched together.
+struct Batch {
+  std::vector<PreparedSpectrum> spectra;
+  std::vector<FilePart> parts;
+  /// How far through all files the batch ends, from 0 to 1.
+  double fraction_read = 0;
+};
+
+}  // namespace prefilter

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "search/console.h"
+#include "search/score/batch_rescorer.h"
+#include "search/select/selector.h"
+#include "search/spectrum_store.h"
+
+namespace prefilter {
+
+/// Consecutive spectra of one input, each with its candidates.
+struct SelectedPart {
+  FilePart part;
+  std::span<const PreparedSpectrum> spectra;
+  std::span<HitList> lists;
+  const PeptideTable& peptides;
+  /// Whether the GPU has taken the lists through the second stage.
+  bool are_rescored = false;
+};
+
+/// The one loop over the spectra: it selects their candidates, a batch at a time, while the next
+/// batch is read and the last is taken. It keeps its index, and so can run again.
+class Pass {
+ public:
+  /// Whether the candidates are for the second stage, which the GPU then runs if it can.
+  enum class Purpose { kRanking, kPairing };
+  using Take = std::function<void(const SelectedPart&)>;
+
+  /// Plans the search, tells the console, and indexes a small space. Throws InvalidOption if a
+  /// limit is too low, and EngineError.
+  Pass(const SearchSpace& space, SearchMethod method, ChosenEngine engine, Purpose purpose,
+       Console& console, StageClock& clock);
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+
+  [[nodiscard]] const SearchMethod& method() const { return method_; }
+  [[nodiscard]] Selector& selector() { return selector_; }
+
+  /// Calls `take` for all spectra, in their order. Also throws what `spectra` and `take` throw.
+  void run(SpectrumStore& spectra, Console& console, const Take& take);
+
+ private:
+  void rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
+
+  const SearchSpace& space_;
+  SearchMethod method_;
+  StageClock& clock_;
+  Selector selector_;
+  std::unique_ptr<BatchRescorer> gpu_rescorer_;
+};
+
+/// While the peptides stay in memory, short batches let reading, searching and ranking overlap.
+BatchLimit shortBatchOf(const SearchMethod& method);
+
+}  // namespace prefilter

@@ -1,0 +1,96 @@
+#include "search/select/candidates.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/arithmetic.h"
+#include "base/parallel.h"
+#include "peptides/row_subset.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kListsPerTask = 512;
+constexpr std::size_t kRowsPerTask = 1 << 14;
+
+Extent extentOf(const Peptide& peptide) {
+  return {1, peptide.symbols.size(), peptide.positions.size()};
+}
+
+/// Returns where the next row begins.
+Extent store(const Peptide& peptide, Extent start, PeptideTable& table) {
+  const Extent end = start + extentOf(peptide);
+  table.masses[start.rows] = peptide.mass;
+  std::ranges::copy(peptide.symbols, table.symbols.data() + start.symbols);
+  std::ranges::copy(peptide.positions, table.positions.data() + start.positions);
+  table.symbol_offsets[end.rows] = end.symbols;
+  table.position_offsets[end.rows] = end.positions;
+  return end;
+}
+
+/// Copies `rows`, which run through `first` and on through `second`.
+PeptideTable copyRows(const RowSubset& rows, const PeptideTable& first, const PeptideTable& second,
+                      unsigned threads) {
+  const std::size_t count = first.size() + second.size();
+  const auto forEachPeptide = [&](std::size_t task, auto visit) {
+    rows.forEach(task * kRowsPerTask, (task + 1) * kRowsPerTask, [&](std::size_t row) {
+      visit(row < first.size() ? first[row] : second[row - first.size()]);
+    });
+  };
+  std::vector<Extent> extents(divideRoundingUp(count, kRowsPerTask));
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent extent;
+    forEachPeptide(task, [&](const Peptide& peptide) { extent = extent + extentOf(peptide); });
+    extents[task] = extent;
+  });
+
+  PeptideTable copy;
+  copy.layOut(extents);
+  parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
+    Extent next = extents[task];
+    forEachPeptide(task, [&](const Peptide& peptide) { next = store(peptide, next, copy); });
+  });
+  return copy;
+}
+
+}  // namespace
+
+void Candidates::merge(std::span<const HitList> partition_lists, const PeptideTable& partition,
+                       std::size_t depth, unsigned threads) {
+  // The partition's rows are counted on from the old ones.
+  const auto forEachKept = [&](std::size_t spectrum, auto visit) {
+    std::span<const Hit> old = lists[spectrum];
+    std::span<const Hit> fresh = partition_lists[spectrum];
+    for (std::size_t left = std::min(depth, old.size() + fresh.size()); left > 0; --left) {
+      const bool is_fresh = old.empty() || (!fresh.empty() && fresh[0].score > old[0].score);
+      std::span<const Hit>& from = is_fresh ? fresh : old;
+      visit(from[0].score, from[0].row + (is_fresh ? peptides->size() : 0));
+      from = from.subspan(1);
+    }
+  };
+
+  RowSubset kept(peptides->size() + partition.size());
+  parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      forEachKept(i, [&](auto, std::size_t row) { kept.insert(row); });
+    }
+  });
+  kept.number();
+
+  parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    HitList merged;
+    for (std::size_t i = begin; i < end; ++i) {
+      merged.clear();
+      forEachKept(i, [&](std::int32_t score, std::size_t row) {
+        merged.push_back({kept.numberOf(row), score});
+      });
+      lists[i] = merged;
+    }
+  });
+  peptides = std::make_shared<PeptideTable>(copyRows(kept, *peptides, partition, threads));
+}
+
+}  // namespace prefilter

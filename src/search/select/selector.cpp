@@ -1,0 +1,221 @@
+#include "search/select/selector.h"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/arithmetic.h"
+
+namespace prefilter {
+namespace {
+
+// The rest is for the peptides and their index.
+constexpr double kSpareFractionOfGpu = 0.125;
+
+}  // namespace
+
+std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine) {
+  if (sort == PeptideSort::kCpu) return nullptr;
+  return engine.makeStringSorter(sort == PeptideSort::kThrust ? StringSortMethod::kThrust
+                                                              : StringSortMethod::kMergeSort);
+}
+
+Selector::Selector(const SearchSpace& space, const SearchMethod& method, ChosenEngine engine,
+                   StageClock& clock, std::uint64_t spare_gpu_bytes)
+    : space_(space),
+      method_(method),
+      clock_(clock),
+      engine_(std::move(engine)),
+      spare_gpu_bytes_(spare_gpu_bytes) {
+  withFallback([this] { plan(); });
+}
+
+void Selector::plan() {
+  clock_.time(Stage::kDigestion, [this] {
+    countOnGpuIfPossible();
+    if (!gpu_digester_ && histogram_.blocks.empty()) {
+      histogram_ = countPeptides(space_, method_.threads());
+    }
+  });
+  occurrences_ = histogram_.count({}).peptides;
+  // Only where the GPU digests is it known to have memory to spare beside the engine's.
+  spares_gpu_memory_ = gpu_digester_ && spare_gpu_bytes_ > 0 &&
+                       fractionOf(spare_gpu_bytes_, engine_.gpuBudget()) <= kSpareFractionOfGpu;
+  planner_ = std::make_unique<PartitionPlanner>(
+      space_, histogram_, method_, engine_,
+      GpuStages{.digestion = gpu_digester_ != nullptr,
+                .other_bytes = spares_gpu_memory_ ? spare_gpu_bytes_ : 0});
+  whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
+}
+
+void Selector::countOnGpuIfPossible() {
+  gpu_digester_.reset();
+  const Settings& settings = method_.settings;
+  const std::uint64_t gpu_bytes = engine_.gpuBudget();
+  if (!engine_.entry().computesRows(settings.score.normalized) ||
+      settings.shortlist == ShortlistUse::kAlways || !hasRoomToDigest(gpu_bytes, space_)) {
+    return;
+  }
+  gpu_digester_ = GpuDigester::make(space_, engine_.settings());
+  histogram_ = gpu_digester_->count();
+  if (!hasRoomToDigest(gpu_bytes, space_, histogram_.by_bucket)) gpu_digester_.reset();
+}
+
+void Selector::buildIfSmall() {
+  withFallback([this] {
+    const bool may_shortlist = method_.settings.shortlist == ShortlistUse::kAlways ||
+                               (!gpu_digester_ && occurrences_ > kMostOccurrencesOfSmallSpace);
+    if (plannedPartitions() != 1 || may_shortlist) return;
+    PeptideIndex& index = wholeIndex();
+    const FragmentOptions& fragment = method_.settings.fragment;
+    if (!fragment.by_activation) index.searcherFor(fragment.ion_types);
+  });
+}
+
+std::unique_ptr<PeptideStore> Selector::store(OccurrenceList occurrences) const {
+  const auto sorter = makePeptideSorter(method_.settings.peptide_sort, engine_);
+  return storeOnHost(buildPeptideTable(std::move(occurrences), method_.threads(), sorter.get()),
+                     method_.threads());
+}
+
+SearcherOptions Selector::searcherOptions(std::uint64_t gpu_bytes) const {
+  SearcherOptions options = method_.settings.searcher;
+  // Falling back is not left to the searcher, since the CPU needs other partitions.
+  options.engine = engine_.choice().name;
+  options.gpu_memory_bytes = std::max<std::uint64_t>(1, gpu_bytes);
+  return options;
+}
+
+PeptideIndex& Selector::load(Partition partition) {
+  if (loaded_) return *loaded_;
+  planner_->requireRoomFor(partition);
+  // Where activations alternate, every batch needs every index of a partition that is kept.
+  std::size_t indexes = method_.settings.fragment.choicesOfIonTypes();
+  while (indexes > 1 && (plannedPartitions() != 1 || !planner_->fitsIndexes(partition, indexes))) {
+    --indexes;
+  }
+  const SearcherOptions options = searcherOptions(planner_->gpuBytesBeside(partition) / indexes);
+  std::unique_ptr<PeptideStore> peptides = clock_.time(Stage::kDigestion, [&] {
+    if (gpu_digester_) return gpu_digester_->build(partition, histogram_.count(partition));
+    // The last partition's small blocks would otherwise stay with the process, beside this one.
+    malloc_trim(0);
+    return store(listOccurrences(space_, histogram_, partition, method_.threads()));
+  });
+  countAsBuilt(partition, *peptides);
+  return loaded_.emplace(std::move(peptides), space_, method_, options, clock_, indexes);
+}
+
+/// A whole bucket counts once, however often it is built. What a batch picked counts each time.
+void Selector::countAsBuilt(Partition partition, const PeptideStore& peptides) {
+  if (has_shortlisted_ && gpu_digester_) {
+    built_ = built_ + peptides.size();
+    return;
+  }
+  std::vector<Mass> edges;
+  for (std::size_t bucket = partition.begin + 1; bucket < partition.end; ++bucket) {
+    edges.push_back(static_cast<Mass>(bucket) << kBucketMassBits);
+  }
+  std::vector<Extent> ends = peptides.startsOf(edges);
+  ends.push_back(peptides.size());
+  Extent begin;
+  for (std::size_t bucket = partition.begin; const Extent end : ends) {
+    if (!was_bucket_built_[bucket]) built_ = built_ + end - begin;
+    was_bucket_built_[bucket++] = true;
+    begin = end;
+  }
+}
+
+Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
+                            const ReportProgress& report) {
+  return withFallback([&] {
+    if (loaded_) return loaded_->search(spectra, report);
+    if (gpu_digester_ && plannedPartitions() > 1) restrictTo(spectra);
+    const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
+    const BatchWork work{.all_occurrences = occurrences_,
+                         .covered_occurrences = coverage.occurrences(),
+                         .pairs = coverage.pairs(),
+                         .fraction_of_run = fraction_of_run,
+                         .partitions = plannedPartitions(),
+                         .on_gpu = engine_.isOnGpu()};
+    std::optional<Candidates> shortlisted = searchShortlist(spectra, work, report);
+    return shortlisted ? std::move(*shortlisted) : searchPartitions(spectra, coverage, report);
+  });
+}
+
+/// Several partitions are built for one batch alone, so they need only the masses of its windows.
+/// The planner reads the new histogram.
+void Selector::restrictTo(std::span<const PreparedSpectrum> spectra) {
+  clock_.time(Stage::kDigestion, [&] {
+    std::vector<MassRange> ranges;
+    for (const PreparedSpectrum& spectrum : spectra) {
+      method_.windows.forEachRange(spectrum, [&](MassRange range) { ranges.push_back(range); });
+    }
+    gpu_digester_->restrictTo(std::move(ranges));
+    histogram_.by_bucket = gpu_digester_->count().by_bucket;
+  });
+  has_shortlisted_ = true;
+}
+
+std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpectrum> spectra,
+                                                    const BatchWork& work,
+                                                    const ReportProgress& report) {
+  const ShortlistUse use = method_.settings.shortlist;
+  if (use == ShortlistUse::kNever || gpu_digester_ || method_.settings.score.normalized ||
+      (use == ShortlistUse::kAuto && !shortlistIsQuicker(work))) {
+    return std::nullopt;
+  }
+  const double cost_of_indexing =
+      use == ShortlistUse::kAuto ? costOfIndexing(work) : std::numeric_limits<double>::infinity();
+  std::optional<OccurrenceList> occurrences = clock_.time(Stage::kSearch, [&] {
+    return shortlist(space_, spectra, method_, planner_->hostBytesPerPartition(), report,
+                     cost_of_indexing);
+  });
+  if (!occurrences) return std::nullopt;
+  PeptideIndex index(clock_.time(Stage::kDigestion, [&] { return store(std::move(*occurrences)); }),
+                     space_, method_, searcherOptions(engine_.gpuBudget()), clock_);
+  Candidates best = index.search(spectra, [](double) {});
+  built_ = built_ + index.peptides().size();
+  has_shortlisted_ = true;
+  return best;
+}
+
+Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
+                                      const PrecursorCoverage& coverage,
+                                      const ReportProgress& report) {
+  if (plannedPartitions() == 1) return wholeIndex().search(spectra, report);
+
+  const auto partitionFrom = [&](std::size_t bucket) {
+    return planner_->next(bucket, coverage.buckets());
+  };
+  Candidates best{std::vector<HitList>(spectra.size())};
+  for (Partition next = partitionFrom(0); !next.empty(); next = partitionFrom(next.end)) {
+    const Candidates found = load(next).search(spectra, [&](double fraction) {
+      report(std::lerp(coverage.fractionBefore(next.begin), coverage.fractionBefore(next.end),
+                       fraction));
+    });
+    clock_.time(Stage::kSearch, [&] {
+      best.merge(found.lists, *found.peptides, method_.settings.depth(), method_.threads());
+    });
+    // The next partition is planned by the GPU memory that is free without this one.
+    loaded_.reset();
+  }
+  return best;
+}
+
+SelectionReport Selector::report() const {
+  const PeptideCount built{built_.rows, built_.symbols};
+  const FragmentOptions& fragment = method_.settings.fragment;
+  return {.peptides = built.peptides,
+          .fragment_ions = fragment.by_activation
+                               ? std::nullopt
+                               : std::optional(built.bonds() * fragment.ion_types.size()),
+          .peptides_not_built = occurrences_ - std::min(occurrences_, built_.positions),
+          .shortlisted = has_shortlisted_,
+          .losses = histogram_.losses,
+          .engine = engine_.choice()};
+}
+
+}  // namespace prefilter

@@ -1,0 +1,103 @@
+// The read and prepare stages, which every pass over the spectra goes through.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/background_work.h"
+#include "base/spool.h"
+#include "search/batch.h"
+#include "search/stage_clock.h"
+
+namespace prefilter {
+
+/// One input, in pieces that any thread can turn into spectra. Throws CorruptInput.
+class SpectraInput {
+ public:
+  using Piece = std::function<SpectrumList()>;
+
+  virtual ~SpectraInput() = default;
+
+  /// Calls come one at a time, and not at the end. A worker has one piece at a time.
+  virtual Piece next(unsigned worker) = 0;
+  /// Takes work off a later next(). Unlike the rest, any thread may call it at any time.
+  virtual void readAhead() {}
+
+  [[nodiscard]] virtual bool atEnd() const = 0;
+  /// From 0 to 1.
+  [[nodiscard]] virtual double fractionRead() const = 0;
+};
+
+using OpenInput = std::function<std::unique_ptr<SpectraInput>(std::size_t input)>;
+
+/// The spectra of all inputs, a batch at a time, so that no file is ever in memory as a whole.
+class SpectrumStore {
+ public:
+  /// What the first pass leaves for the others, which then parse no file again.
+  enum class Keeps { kNothing, kPrepared, kAsRead };
+
+  /// kPrepared needs all passes to prepare alike. `spool` may be null for kNothing.
+  SpectrumStore(std::size_t inputs, OpenInput open, StageClock& clock,
+                Keeps keeps = Keeps::kNothing, Spool* spool = nullptr)
+      : open_(std::move(open)), clock_(clock), keeps_(keeps), spool_(spool), kept_(inputs) {}
+
+  /// Starts to fill the next batch up to `limit`, on a thread of its own if the method has several.
+  /// A pass has the method of its first call.
+  void prefetch(const SearchMethod& method, BatchLimit limit);
+  /// That batch. One without parts ends the pass, and the next pass starts from the first input.
+  Batch take();
+
+  /// A corrupt input ends each pass as if it were the last, so that those before it are not lost.
+  /// If there are none, take() throws instead.
+  void rethrowFailure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+  [[nodiscard]] bool hasFailed() const { return failure_ != nullptr; }
+
+ private:
+  /// What a worker makes of a piece.
+  struct Outcome {
+    PreparedList prepared;
+    Spool::Block kept;
+    std::exception_ptr failure;
+  };
+
+  void fill(Batch& batch, BatchLimit limit);
+  void addPart(Batch& batch, BatchLimit& limit);
+  /// Puts a little more than `limit` in waiting, or all that the input has left.
+  SpectrumCounts readPieces(BatchLimit limit);
+  std::function<void(Outcome&, std::string& buffer)> nextPiece(unsigned worker);
+  [[nodiscard]] bool atEndOfInput() const;
+
+  OpenInput open_;
+  StageClock& clock_;
+  Keeps keeps_;
+  Spool* spool_;
+  /// By input. Those before `inputs_kept_` are whole.
+  std::vector<std::vector<Spool::Block>> kept_;
+  std::size_t inputs_kept_ = 0;
+  std::exception_ptr failure_;
+
+  /// How far a pass has come.
+  struct Cursor {
+    SearchMethod method;
+    std::size_t file = 0;
+    bool is_in_file = false;
+    /// Null while kept pieces are read.
+    std::unique_ptr<SpectraInput> input{};
+    std::size_t pieces_read = 0;
+    /// Of the current file, of any MS level.
+    std::size_t spectra_read = 0;
+    /// Read from the current file, but in no batch yet.
+    std::deque<PreparedSpectrum> waiting{};
+  };
+  std::unique_ptr<Cursor> pass_;
+  std::optional<BackgroundWork<Batch>> next_;
+};
+
+}  // namespace prefilter

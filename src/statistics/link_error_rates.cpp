@@ -1,0 +1,147 @@
+#include "statistics/link_error_rates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "peptides/peptide_description.h"
+#include "statistics/error_rates.h"
+
+namespace prefilter {
+namespace {
+
+void ratePairs(std::span<FirstLink* const> group) {
+  std::vector<Competitor> spectra;
+  for (const FirstLink* first : group) spectra.push_back({first->hit.score, first->decoys});
+  const std::vector<float> q_values = qValuesOf(spectra);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->hit.q_value = q_values[i];
+
+  // A pair of residues competes with its best spectrum.
+  std::map<std::array<Position, 2>, std::size_t> numbers;
+  std::vector<Competitor> links;
+  std::vector<std::size_t> link_of(group.size());
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    const auto [entry, is_new] = numbers.try_emplace(group[i]->residues, links.size());
+    if (is_new) links.push_back(spectra[i]);
+    Competitor& link = links[link_of[i] = entry->second];
+    link.score = std::max(link.score, spectra[i].score);
+  }
+  const std::vector<float> link_q_values = qValuesOf(links);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->link_q_value = link_q_values[link_of[i]];
+}
+
+void rateSingles(std::span<FirstLink* const> group) {
+  FirstHits hits;
+  for (const FirstLink* first : group) hits.push_back(first->hit);
+  estimateErrorRates(hits);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i]->hit = hits[i];
+}
+
+}  // namespace
+
+std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
+  std::vector<std::size_t> order(competitors.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t i) { return competitors[i].score <= 0; });
+  const auto scoreOf = [&](std::size_t i) { return competitors[i].score; };
+  std::ranges::sort(order, std::greater{}, scoreOf);
+
+  std::vector<float> q_values(competitors.size(), 1);
+  std::array<double, 3> counts{};
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    ++counts[competitors[order[i]].decoys];
+    const auto [tt, td, dd] = counts;
+    // A threshold cannot part equal scores.
+    if (tt == 0 || (i + 1 < order.size() && scoreOf(order[i + 1]) == scoreOf(order[i]))) continue;
+    q_values[order[i]] = static_cast<float>(std::min((std::max(td - dd, 0.0) + 1) / tt, 1.0));
+  }
+  for (std::size_t i = order.size(); i-- > 1;) {
+    q_values[order[i - 1]] = std::min(q_values[order[i - 1]], q_values[order[i]]);
+  }
+  return q_values;
+}
+
+std::array<Position, 2> countedStartsOf(const LinkMatch& match, const LinkablePeptides& peptides) {
+  using Origin = LinkablePeptides::Origin;
+  std::vector<Origin> of_a;
+  std::vector<Origin> of_b;
+  peptides.listOrigins(match.a, of_a);
+  if (match.isSingle()) return {of_a.front().position, 0};
+  peptides.listOrigins(match.b, of_b);
+  auto a = of_a.begin();
+  auto b = of_b.begin();
+  if (match.is_within_protein) {
+    a = std::ranges::find_first_of(of_a, of_b, {}, &Origin::family, &Origin::family);
+    b = std::ranges::find(of_b, a->family, &Origin::family);
+  }
+  return {a->position, b->position};
+}
+
+int decoysIn(const LinkMatch& match, const LinkablePeptides& peptides) {
+  const auto decoys = [&](const LinkedPeptide& peptide) {
+    return spellingOf(peptides[peptide.row], peptides.space().database).is_decoy ? 1 : 0;
+  };
+  return decoys(match.a) + (match.isSingle() ? 0 : decoys(match.b));
+}
+
+FirstLink firstLinkOf(const LinkMatch& match, const LinkablePeptides& peptides) {
+  const int decoys = decoysIn(match, peptides);
+  FirstLink first{.hit = {.peptide = match.a.row,
+                          .score = match.score,
+                          .error_ppm = match.error_ppm,
+                          .is_decoy = decoys > 0,
+                          .is_shifted = match.isSingle() && match.kind != LinkKind::kLinear},
+                  .charge = match.charge,
+                  .kind = match.kind,
+                  .decoys = static_cast<std::uint8_t>(decoys),
+                  .is_within_protein = match.is_within_protein};
+  if (match.isCrossLink()) {
+    const auto [a, b] = countedStartsOf(match, peptides);
+    first.residues = {a + match.a.site.value_or(0), b + match.b.site.value_or(0)};
+    std::ranges::sort(first.residues);
+  }
+  return first;
+}
+
+void estimateLinkErrorRates(FirstLinks& firsts) {
+  std::vector<FirstLink*> singles;
+  std::vector<FirstLink*> within;
+  std::vector<FirstLink*> between;
+  for (FirstLink& first : firsts) {
+    if (isSingle(first.kind)) singles.push_back(&first);
+    if (first.kind == LinkKind::kCrossLink)
+      (first.is_within_protein ? within : between).push_back(&first);
+  }
+  rateSingles(singles);
+  ratePairs(within);
+  ratePairs(between);
+}
+
+std::size_t countAccepted(const FirstLinks& firsts, LinkGroup group, double fdr) {
+  std::size_t spectra = 0;
+  std::set<std::array<Position, 2>> links;
+  for (const FirstLink& first : firsts) {
+    if (first.is_within_protein != group.is_within_protein || !first.passes(group.level, fdr))
+      continue;
+    ++spectra;
+    links.insert(first.residues);
+  }
+  return group.level == LinkLevel::kSpectra ? spectra : links.size();
+}
+
+std::optional<double> nearestFdr(const FirstLinks& firsts, LinkGroup group, double fdr) {
+  float least = 1;
+  for (const FirstLink& first : firsts) {
+    if (first.is_within_protein == group.is_within_protein && first.mayPass())
+      least = std::min(least, first.qValue(group.level));
+  }
+  if (least <= static_cast<float>(fdr) || least > static_cast<float>(kLoosestLinkFdr))
+    return std::nullopt;
+  const double thousandths = std::round(1000.0 * least);
+  return (thousandths + (static_cast<float>(thousandths / 1000) < least ? 1 : 0)) / 1000;
+}
+
+}  // namespace prefilter

@@ -1,0 +1,126 @@
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "base/text.h"
+#include "search/rank/features.h"
+#include "write/escaping.h"
+#include "write/exchange/hit_writers.h"
+#include "write/exchange/idxml_parts.h"
+#include "write/tables/hit_table.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::string_view kScoreName = "PeptidePrefilter:score";
+
+/// As OpenMS stores PeptideHit::PeakAnnotation. TOPPView adds the charge to the name.
+void appendAnnotations(std::string& text, std::span<const MatchedIon> ions) {
+  if (ions.empty()) return;
+  std::string list;
+  appendJoined(list, ions, "|", [](const MatchedIon& ion) {
+    return concat(withDecimals(ion.mz, 5), ',', ion.intensity, ',', ion.charge, ",&quot;",
+                  ion.name(), "&quot;");
+  });
+  appendParameter(text, "string", "fragment_annotation", list);
+}
+
+void appendSites(std::string& text, const Match& match, const Alphabet& alphabet) {
+  if (match.shift_site) appendParameter(text, "int", "shift_site", *match.shift_site + 1);
+  if (match.site_probability) {
+    appendParameter(text, "float", "shift_site_probability", *match.site_probability);
+  }
+  if (const std::optional<float> least = localizationProbability(match)) {
+    appendParameter(text, "string", "site_probabilities",
+                    Markup{siteProbabilities(match, alphabet)});
+    appendParameter(text, "float", "localization_probability", *least);
+  }
+}
+
+void appendPeptideHit(std::string& text, const SpectrumMatches& result, std::size_t index,
+                      const FinishedSearch& search, const FeatureSet& features) {
+  const Match& match = result.matches[index];
+  const PeptideDescription& peptide = result.peptides[index];
+  append(text, "\t\t\t<PeptideHit score=\"", static_cast<float>(match.score), "\" sequence=\"",
+         Markup{peptide.sequence}, "\" charge=\"", match.precursor.charge, '"');
+  const bool is_unique =
+      appendEvidence(text, peptide.evidence, match.peptide.length(), search.space.database);
+  text += ">\n";
+  if (search.settings.reports_fragments) {
+    appendAnnotations(text,
+                      matchedIons(result.spectrum, match, search.space, search.settings.fragment));
+  }
+  appendParameter(text, "string", "target_decoy",
+                  targetDecoy(!match.spelling.is_decoy, peptide.in_decoy));
+  appendParameter(text, "string", "protein_references", is_unique ? "unique" : "non-unique");
+  // OpenMS keeps the rank here from 3.5 on, and counts it from 0.
+  if (index > 0) appendParameter(text, "int", "rank", index);
+  if (const FirstHit* const rates = result.errorRatesOf(index)) {
+    appendParameter(text, "float", "q_value", rates->q_value);
+    appendParameter(text, "float", "pep", rates->pep);
+    appendParameter(text, "float", "peptide_q_value", rates->peptide_q_value);
+  } else if (result.has_error_rates) {
+    // Epifany and ProteomicsLFQ need it of every hit.
+    appendParameter(text, "float", "pep", 1);
+  }
+  appendParameter(text, "string", "proforma", Markup{proForma(match, peptide)});
+  appendSites(text, match, search.space.alphabet);
+  if (isContaminant(peptide.evidence, search.space.database))
+    appendParameter(text, "int", "contaminant", 1);
+  // PercolatorAdapter takes this, or else isotope_error, off the spectrum's m/z for this hit and
+  // all after it. Percolator would then see several spectra, whose hits do not compete.
+  if (match.precursor.isotope_error != 0) appendParameter(text, "int", "IsotopeError", 0);
+
+  // Features are half of the file, so they share one line.
+  text += "\t\t\t\t";
+  features.forEach(match, [&]<typename Value>(std::string_view name, Value value) {
+    constexpr std::string_view kStart = std::is_integral_v<Value>
+                                            ? R"(<UserParam type="int" name=")"
+                                            : R"(<UserParam type="float" name=")";
+    append(text, kStart, name, "\" value=\"", value, "\"/>");
+  });
+  text += "\n\t\t\t</PeptideHit>\n";
+}
+
+void appendIdentification(std::string& text, const SpectrumMatches& result,
+                          const FinishedSearch& search, const FeatureSet& features) {
+  const SpectrumHeader& spectrum = result.spectrum;
+  append(text, "\t\t<PeptideIdentification score_type=\"", kScoreName,
+         R"(" higher_score_better="true" significance_threshold="0")");
+  if (spectrum.hasPrecursor()) append(text, " MZ=\"", spectrum.precursor_mz, '"');
+  if (spectrum.retention_time >= 0) append(text, " RT=\"", spectrum.retention_time, '"');
+  append(text, " spectrum_reference=\"", Markup{spectrum.native_id}, "\">\n");
+  for (std::size_t i = 0; i < result.matches.size(); ++i)
+    appendPeptideHit(text, result, i, search, features);
+  appendSpectrumParameters(text, spectrum);
+  text += "\t\t</PeptideIdentification>\n";
+}
+
+}  // namespace
+
+void writeIdXml(const FinishedSearch& search, std::size_t input, OutputFile& file) {
+  const FeatureSet features(search.settings);
+  // PercolatorAdapter uses the parameters of each hit that are named here.
+  std::string names = "score";
+  for (const std::string_view name : features.names()) append(names, ',', name);
+  std::set<int> charges;
+  for (const auto& finished : search.matches.inputs().first(search.matches.finishedInputs()))
+    charges.insert(finished.stated_charges.begin(), finished.stated_charges.end());
+  writeIdXmlStart({search.job,
+                   search.settings,
+                   search.space,
+                   std::vector(charges.begin(), charges.end()),
+                   {{"extra_features", names}}},
+                  input, namedProteins(search, input), file);
+  search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
+    appendIdentification(text, result, search, features);
+  });
+  file.write(kIdXmlEnd);
+}
+
+}  // namespace prefilter

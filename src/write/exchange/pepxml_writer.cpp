@@ -1,0 +1,189 @@
+// pepXML 1.22.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/mass.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "matches/notation.h"
+#include "write/escaping.h"
+#include "write/exchange/hit_writers.h"
+#include "write/exchange/pepxml_modifications.h"
+#include "write/exchange/psi_terms.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::string_view kUsualResidues = "ACDEFGHIKLMNPQRSTVWY";
+
+template <typename Value>
+std::string namedValue(std::string_view element, std::string_view name, const Value& value) {
+  return concat('<', element, " name=\"", name, "\" value=\"", value, "\"/>");
+}
+
+/// The rule as residues that it cuts beside, unless the one on the other side is of a set.
+std::string specificityElements(const CleavageRule& rule, bool cuts_after) {
+  std::map<std::string, std::string> cut_by_exceptions;
+  for (const char residue : kUsualResidues) {
+    std::string exceptions;
+    for (const char other : kUsualResidues) {
+      const std::array chain{kChainEnd, cuts_after ? residue : other, cuts_after ? other : residue};
+      if (!rule.cutsBefore(&chain.back())) exceptions += other;
+    }
+    if (exceptions != kUsualResidues) cut_by_exceptions[exceptions] += residue;
+  }
+  std::string xml;
+  for (const auto& [exceptions, cut] : cut_by_exceptions) {
+    append(xml, "<specificity sense=\"", cuts_after ? 'C' : 'N', "\" cut=\"", cut, '"');
+    append(xml, exceptions.empty() ? "" : " no_cut=\"" + exceptions + '"', "/>");
+  }
+  return xml;
+}
+
+std::string enzymeName(const Settings& settings) {
+  if (settings.digestion.specificity == Specificity::kNone) return "nonspecific";
+  const ChemistryOptions& chemistry = settings.chemistry;
+  return concat(Markup{chemistry.enzyme_rule.empty() ? chemistry.enzyme : chemistry.enzyme_rule});
+}
+
+std::string sampleEnzyme(const FinishedSearch& search) {
+  std::string rule;
+  if (search.settings.digestion.specificity != Specificity::kNone) {
+    const CleavageRule& cleavage = search.space.chemistry.cleavage;
+    rule = std::ranges::min(
+        {specificityElements(cleavage, true), specificityElements(cleavage, false)}, {},
+        &std::string::size);
+  }
+  return concat("<sample_enzyme name=\"", enzymeName(search.settings), "\">", rule,
+                "</sample_enzyme>\n");
+}
+
+std::string searchSummary(const FinishedSearch& search, const std::string& base_name) {
+  const Job& job = search.job;
+  const DigestionOptions& digestion = search.settings.digestion;
+  std::string xml = concat(
+      "<search_summary base_name=\"", Markup{base_name}, "\" search_engine=\"", kToolName,
+      "\" search_engine_version=\"", kVersion,
+      R"(" precursor_mass_type="monoisotopic" fragment_mass_type="monoisotopic" search_id="1">)",
+      "\n<search_database local_path=\"", Markup{fullPathOf(job.database_paths.front(), job)},
+      "\" type=\"AA\"/>\n", "<enzymatic_search_constraint enzyme=\"", enzymeName(search.settings),
+      "\" max_num_internal_cleavages=\"", digestion.missed_cleavages, "\" min_number_termini=\"",
+      static_cast<int>(digestion.specificity), "\"/>\n", declaredModifications(search.space));
+  // A summary has room for one database, and OpenMS cannot read a run with two summaries.
+  for (std::size_t i = 1; i < job.database_paths.size(); ++i) {
+    append(xml,
+           namedValue("parameter", concat("search_database_", i + 1),
+                      Markup{fullPathOf(job.database_paths[i], job)}),
+           '\n');
+  }
+  for (const auto& [option, value] : job.options)
+    append(xml, namedValue("parameter", option, Markup{value}), '\n');
+  return xml + "</search_summary>\n";
+}
+
+void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_t index,
+                     const FinishedSearch& search) {
+  const Match& match = result.matches[index];
+  const PeptideDescription& peptide = result.peptides[index];
+  const ProteinDatabase& database = search.space.database;
+  std::vector<Evidence> places = peptide.evidence;
+  places.erase(std::ranges::unique(places, {}, &Evidence::protein).begin(), places.end());
+  const auto placeAttributes = [&](const Evidence& at) {
+    return concat(" protein=\"", Markup{database.protein(at.protein).accession},
+                  "\" peptide_prev_aa=\"", flankOf(at.before), "\" peptide_next_aa=\"",
+                  flankOf(at.after), '"');
+  };
+
+  append(xml, "<search_hit hit_rank=\"", index + 1, "\" peptide=\"", match.spelling.residues, '"',
+         placeAttributes(places.front()), " num_tot_proteins=\"", places.size(),
+         "\" calc_neutral_pep_mass=\"", withDecimals(toDaltons(match.peptide.mass), 6),
+         "\" massdiff=\"", withDecimals(match.precursor.mass_difference, 6),
+         "\" num_missed_cleavages=\"", match.missed_cleavages, "\">");
+  for (const Evidence& at : std::span(places).subspan(1))
+    append(xml, "<alternative_protein", placeAttributes(at), "/>");
+  appendModificationInfo(xml, match, search.space);
+  xml += namedValue("search_score", "score", static_cast<float>(match.score));
+  if (search.settings.score.isCalibrated())
+    xml += namedValue("search_score", "expect", std::pow(10, -match.score));
+  if (const FirstHit* const rates = result.errorRatesOf(index)) {
+    append(xml, namedValue("search_score", "q_value", rates->q_value),
+           namedValue("search_score", "pep", rates->pep),
+           namedValue("search_score", "peptide_q_value", rates->peptide_q_value));
+  }
+  xml += namedValue("parameter", "proforma", Markup{proForma(match, peptide)});
+  if (!match.sites.empty())
+    xml += namedValue("parameter", "site_probabilities",
+                      Markup{siteProbabilities(match, search.space.alphabet)});
+  if (!result.spectrum.scan.empty())
+    xml += namedValue("parameter", "scan", Markup{result.spectrum.scan});
+  if (!result.spectrum.title.empty())
+    xml += namedValue("parameter", "title", Markup{result.spectrum.title});
+  if (result.spectrum.drift_time)
+    xml += namedValue("parameter", "drift_time", *result.spectrum.drift_time);
+  xml += "</search_hit>\n";
+}
+
+/// A query has one charge, so a spectrum whose hits differ in theirs becomes several.
+std::string spectrumQueries(const SpectrumMatches& result, const FinishedSearch& search,
+                            std::string_view run, std::size_t& queries) {
+  std::string xml;
+  const SpectrumHeader& spectrum = result.spectrum;
+  const int scan = scanNumberOf(spectrum);
+  std::vector<int> charges;
+  for (std::size_t first = 0; first < result.matches.size(); ++first) {
+    const int charge = result.matches[first].precursor.charge;
+    if (std::ranges::count(charges, charge) > 0) continue;
+    charges.push_back(charge);
+    const double daltons =
+        spectrum.hasPrecursor() ? (spectrum.precursor_mz - kProtonDaltons) * charge : 0;
+    append(xml, "<spectrum_query spectrum=\"", Markup{run}, '.', scan, '.', scan, '.', charge,
+           "\" spectrumNativeID=\"", Markup{spectrum.native_id}, "\" start_scan=\"", scan,
+           "\" end_scan=\"", scan, "\" precursor_neutral_mass=\"", withDecimals(daltons, 6),
+           "\" assumed_charge=\"", charge, "\" index=\"", ++queries, '"');
+    if (spectrum.retention_time >= 0)
+      append(xml, " retention_time_sec=\"", spectrum.retention_time, '"');
+    // The schema has no place for 1/K0. This is MSFragger's, where other programs look for it.
+    if (spectrum.inverse_mobility) append(xml, " ion_mobility=\"", *spectrum.inverse_mobility, '"');
+    if (spectrum.faims_voltage)
+      append(xml, " compensation_voltage=\"", *spectrum.faims_voltage, '"');
+    xml += "><search_result>\n";
+    for (std::size_t i = first; i < result.matches.size(); ++i) {
+      if (result.matches[i].precursor.charge == charge) appendSearchHit(xml, result, i, search);
+    }
+    xml += "</search_result></spectrum_query>\n";
+  }
+  return xml;
+}
+
+}  // namespace
+
+void writePepXml(const FinishedSearch& search, std::size_t input, OutputFile& file) {
+  const Job& job = search.job;
+  std::filesystem::path spectra = job.shownPath(job.spectra_paths[input]);
+  if (spectra.extension() == ".gz") spectra.replace_extension();
+  const std::string extension = spectra.extension();
+  const std::string base_name = spectra.replace_extension();
+  const std::string run = spectra.filename();
+  file.write(concat(R"(<?xml version="1.0" encoding="UTF-8"?>
+<msms_pipeline_analysis xmlns="http://regis-web.systemsbiology.net/pepXML" date=")",
+                    job.shownDate(), "\" summary_xml=\"",
+                    Markup{job.shownPath(job.hit_paths[input])},
+                    "\">\n<msms_run_summary base_name=\"", Markup{base_name},
+                    R"(" raw_data_type="raw" raw_data=")", Markup{extension}, "\">\n",
+                    sampleEnzyme(search), searchSummary(search, base_name)));
+  // Queries are numbered through, so one thread writes them.
+  std::size_t queries = 0;
+  search.matches.describeEach(input, search.settings.top_hits, [&](const SpectrumMatches& result) {
+    file.write(spectrumQueries(result, search, run, queries));
+  });
+  file.write("</msms_run_summary>\n</msms_pipeline_analysis>\n");
+}
+
+}  // namespace prefilter

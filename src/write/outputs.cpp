@@ -1,0 +1,140 @@
+#include "write/outputs.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+
+#include "base/text.h"
+#include "write/crosslinks/link_writers.h"
+#include "write/exchange/hit_writers.h"
+#include "write/report/report_page.h"
+#include "write/summary_text.h"
+#include "write/tables/protein_tables.h"
+#include "write/tables/shift_table.h"
+
+namespace prefilter {
+namespace {
+
+/// Calls `write(arguments..., file)`, unless `path` is empty.
+template <typename Write, typename... Arguments>
+void writeFile(const std::string& path, Write write, const Arguments&... arguments) {
+  if (path.empty()) return;
+  OutputFile file(path);
+  write(arguments..., file);
+  file.commit();
+}
+
+void writeText(std::string_view text, OutputFile& file) { file.write(text); }
+
+void writePeptideOutputs(const FinishedSearch& search) {
+  const Job& job = search.job;
+  writeFile(job.tsv_path, writeHitTable, search);
+  writeFile(job.pin_path, writePin, search);
+  writeFile(job.peptides_path, writePeptideTable, search);
+  writeFile(job.proteins_path, writeProteinTable, search);
+  writeFile(job.modifications_path, writeText, shiftTable(search.summary.shifts));
+}
+
+// A KNIME node gives every output a file, so one that does not apply is no error.
+void writeLinkOutputsEmpty(const Job& job, const Warn& warn) {
+  const auto write = [&](std::string_view option, const std::string& path,
+                         std::string_view header) {
+    if (!path.empty()) warn(concat(option, " stays empty without -crosslink:linker"));
+    writeFile(path, writeText, header);
+  };
+  write("-out_crosslinks", job.crosslinks_path, linkTableHeader());
+  write("-out_xifdr", job.xifdr_path, kXiHeader);
+  write("-out_xiview", job.xiview_path, kXiHeader);
+}
+
+void writePeptideOutputsEmpty(const Finished& search, const Warn& warn) {
+  Job others;
+  for (const auto path :
+       {&Job::pin_path, &Job::modifications_path, &Job::peptides_path, &Job::proteins_path})
+    others.*path = search.job.*path;
+  for (const auto& [option, path] : others.outputFiles()) {
+    warn(option + " stays empty with -crosslink:linker; see -out_crosslinks");
+  }
+  Spool unused(search.job.scratchPath());
+  const FoundProteins no_proteins;
+  writePeptideOutputs({{others, search.settings, search.catalogue, search.space, {}},
+                       PeptideMatches(unused, {}, search.space),
+                       &no_proteins});
+}
+
+std::optional<Reduction> writeReducedDatabase(const Finished& search, StageClock& clock) {
+  if (search.reducer == nullptr) return std::nullopt;
+  return clock.time(Stage::kWriting, [&] {
+    return writeReducedFasta(search.job.fasta_path, *search.reducer, search.space,
+                             search.settings.decoys.tag);
+  });
+}
+
+/// The report comes last, since it shows the time of all else.
+template <typename Search, typename Page>
+LabelledTexts withReport(const Search& search, Page page, LabelledTexts lines,
+                         const StageClock& clock) {
+  const LabelledSeconds seconds = secondsSoFar(clock);
+  writeFile(search.job.report_path,
+            [&](OutputFile& file) { file.write(page(search, lines, seconds)); });
+  lines.emplace_back("Seconds", secondsLine(seconds));
+  return lines;
+}
+
+}  // namespace
+
+void checkOutputs(const Job& job) {
+  if (!job.hit_paths.empty() && job.hit_paths.size() != job.spectra_paths.size()) {
+    throw InvalidOption(concat("-out needs one file for each of -in, but there are ",
+                               job.hit_paths.size(), " for ", job.spectra_paths.size()));
+  }
+  if (!job.crosslinks) return;
+  for (const std::string& path : job.hit_paths) {
+    if (hitWriterFor(path) != writeIdXml)
+      throw InvalidOption("-out must be an idXML with -crosslink:linker");
+  }
+  if (!job.fasta_path.empty() && job.reduction.level != EntryLevel::kProtein) {
+    throw InvalidOption("-crosslink:linker needs -out_fasta_level protein");
+  }
+}
+
+LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, StageClock& clock) {
+  const Job& job = search.job;
+  clock.time(Stage::kWriting, [&] {
+    for (std::size_t i = 0; i < std::min(job.hit_paths.size(), search.matches.finishedInputs());
+         ++i) {
+      writeFile(job.hit_paths[i], hitWriterFor(job.hit_paths[i]), search, i);
+    }
+    if (!search.is_complete) return;
+    writeLinkOutputsEmpty(job, warn);
+    writePeptideOutputs(search);
+  });
+  if (!search.is_complete) return {};
+  const std::optional<Reduction> reduction = writeReducedDatabase(search, clock);
+  if (reduction && reduction->residues == 0) warn("nothing was selected, so -out_fasta is empty");
+  return withReport(search, reportPage, summaryLines(search, search.proteins, reduction), clock);
+}
+
+LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, StageClock& clock) {
+  const Job& job = search.job;
+  clock.time(Stage::kWriting, [&] {
+    for (std::size_t i = 0; i < std::min(job.hit_paths.size(), search.matches.finishedInputs());
+         ++i) {
+      writeFile(job.hit_paths[i], writeLinkIdXml, search, i);
+    }
+    if (!search.is_complete) return;
+    writeFile(job.crosslinks_path, writeLinkTable, search);
+    writeFile(job.tsv_path, writeSingleTable, search);
+    writeFile(job.xifdr_path, writeXiFdrTable, search);
+    writeFile(job.xiview_path, writeXiViewTable, search);
+    writePeptideOutputsEmpty(search, warn);
+  });
+  if (!search.is_complete) return {};
+  LabelledTexts lines = summaryLines(search, nullptr, writeReducedDatabase(search, clock));
+  if (search.database.decoyCount() > 0)
+    std::ranges::copy(acceptedLinkLines(search.firsts, search.options.fdr),
+                      std::back_inserter(lines));
+  return withReport(search, linkReportPage, std::move(lines), clock);
+}
+
+}  // namespace prefilter

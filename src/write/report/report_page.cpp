@@ -1,0 +1,183 @@
+#include "write/report/report_page.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "learn/discovery.h"
+#include "matches/notation.h"
+#include "write/escaping.h"
+#include "write/report/chart.h"
+#include "write/report/report_examples.h"
+#include "write/report/report_parts.h"
+
+namespace prefilter {
+namespace {
+
+constexpr std::size_t kHistogramSteps = 50;
+constexpr std::size_t kFineSteps = 200;
+constexpr double kHighestQValueShown = 0.1;
+
+/// Nothing if there are no figures.
+std::string figureSection(std::string_view id, std::string_view title, const std::string& figures) {
+  return figures.empty()
+             ? ""
+             : section(id, title, concat("<div class=\"figures\">\n", figures, "</div>\n"));
+}
+
+std::string answerSection(const FinishedSearch& search, const IdentifiedCounts& identified) {
+  const FoundProteins& proteins = *search.proteins;
+  std::string html = concat("<div class=\"totals\"><div><strong>", identified.spectra,
+                            "</strong> spectra</div>\n<div><strong>", identified.peptides,
+                            "</strong> peptides</div>\n<div><strong>", proteins.identifiedGroups(),
+                            "</strong> protein groups</div></div>\n",
+                            "<table class=\"runs\">\n<tr><th>Run</th><th>Spectra "
+                            "searched</th><th>Identified</th><th>Share</th>"
+                            "<th>Peptides</th><th>Protein groups</th></tr>\n");
+  const std::vector<InputCounts> counts = proteins.countsByInput(search.matches.finishedInputs());
+  for (std::size_t input = 0; input < counts.size(); ++input) {
+    const std::size_t searched = search.matches.inputs()[input].counts.searched;
+    const double share =
+        static_cast<double>(counts[input].spectra) / std::max(1.0, static_cast<double>(searched));
+    append(html, "<tr><td>", Markup{search.job.shownPath(search.job.spectra_paths[input])},
+           "</td><td>", searched, "</td><td>", counts[input].spectra, "</td><td>",
+           withDecimals(100 * share, 1), "%</td><td>", counts[input].peptides, "</td><td>",
+           counts[input].protein_groups, "</td></tr>\n");
+  }
+  return section("answer", "Identified at 1% FDR", html + "</table>\n");
+}
+
+/// `member` of the hits that are `wanted`.
+template <typename Wanted>
+std::vector<double> valuesOf(const FirstHits& hits, float FirstHit::*member, Wanted wanted) {
+  std::vector<double> values;
+  for (const FirstHit& hit : hits) {
+    if (std::invoke(wanted, hit)) values.push_back(hit.*member);
+  }
+  return values;
+}
+
+std::string scoreSection(const FirstHits& hits) {
+  float lowest = 0;
+  float highest = 1;
+  for (const FirstHit& hit : hits) {
+    lowest = std::min(lowest, hit.score);
+    highest = std::max(highest, hit.score);
+  }
+  Chart chart("score", "spectra", lowest, highest, kHistogramSteps);
+  chart.addHistogram("target", valuesOf(hits, &FirstHit::score, std::not_fn(&FirstHit::is_decoy)));
+  chart.addHistogram("decoy", valuesOf(hits, &FirstHit::score, &FirstHit::is_decoy));
+  return section("scores", "Scores of the first hits", chart.svg());
+}
+
+std::string qValueSection(const FirstHits& hits) {
+  Chart chart("q-value", "identified spectra", 0, kHighestQValueShown, kFineSteps);
+  chart.addCumulative("target",
+                      valuesOf(hits, &FirstHit::q_value, std::not_fn(&FirstHit::is_decoy)));
+  return section("q-values", "Identifications against q-value", chart.svg());
+}
+
+std::string precursorSection(const FirstHits& hits, const PlottedHits& plotted,
+                             Tolerance tolerance) {
+  std::vector<double> errors;
+  double half_width = tolerance.in_ppm ? tolerance.value : 0;
+  for (const FirstHit& hit : hits) {
+    if (!plotted.holds(hit) || !hit.error_ppm) continue;
+    errors.push_back(*hit.error_ppm);
+  }
+  // A few stray errors of an open search must not squeeze the others.
+  std::ranges::sort(errors, {}, [](double error) { return std::abs(error); });
+  if (!errors.empty())
+    half_width = std::max(half_width, 1.1 * std::abs(errors[errors.size() * 98 / 100]));
+  Chart chart("precursor error (ppm)", std::string(plotted.name()), -half_width, half_width,
+              kHistogramSteps);
+  chart.addHistogram("target", errors);
+  return section("precursor-errors", "Precursor errors", chart.svg());
+}
+
+std::string fragmentSection(const std::vector<double>& errors, const PlottedHits& plotted,
+                            Tolerance tolerance) {
+  Chart chart(tolerance.in_ppm ? "fragment error (ppm)" : "fragment error (Da)",
+              concat("ions of ", plotted.name()), -tolerance.value, tolerance.value,
+              kHistogramSteps);
+  chart.addHistogram("target", errors);
+  return section("fragment-errors", "Fragment errors", chart.svg());
+}
+
+std::string shiftSection(const FirstHits& hits, const PlottedHits& plotted,
+                         const PrecursorOptions& precursor) {
+  // The unshifted peptides would dwarf all others.
+  std::vector<double> shifts =
+      valuesOf(hits, &FirstHit::shift, [&](const FirstHit& hit) { return plotted.holds(hit); });
+  std::erase(shifts, 0.0);
+  double lowest = precursor.open_min;
+  double highest = precursor.open_max;
+  for (const double shift : shifts) {
+    lowest = std::min(lowest, shift);
+    highest = std::max(highest, shift);
+  }
+  Chart chart("observed minus peptide mass (Da)", concat(plotted.name(), " with a shift"), lowest,
+              highest, kFineSteps);
+  chart.addHistogram("target", shifts);
+  return section("mass-shifts", "Mass shifts", chart.svg());
+}
+
+std::string labelOf(const FrequentShift& shift) {
+  std::string label = concat(signedDaltons(shift.daltons), " Da ", shift.name, " (");
+  appendJoined(label, shift.sites, ", ", &ShiftSite::place);
+  return label + ")";
+}
+
+std::string modificationSection(const FinishedSearch& search, const ReportExamples& examples) {
+  const std::vector<FrequentShift>& shifts = search.summary.shifts;
+  std::string html = "<table>\n";
+  for (const FrequentShift& shift : shifts) {
+    html += barRow(labelOf(shift),
+                   static_cast<double>(shift.spectra) / static_cast<double>(shifts.front().spectra),
+                   concat(shift.spectra, " spectra"));
+  }
+  append(html,
+         "</table>\n<p>To declare them, give the next search these modifications:</p>\n<code>",
+         Markup{declaringOptions(withShifts(search.settings.chemistry, shifts),
+                                 search.settings.modification_limits)},
+         "</code>\n");
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    if (examples.by_shift[i].empty()) continue;
+    append(html, "<h3>Examples of ", Markup{labelOf(shifts[i])}, "</h3>\n<div class=\"figures\">\n",
+           examples.by_shift[i], "</div>\n");
+  }
+  return section("modifications", "Frequent shifts", html);
+}
+
+}  // namespace
+
+std::string reportPage(const FinishedSearch& search, const LabelledTexts& counts,
+                       const LabelledSeconds& stage_seconds) {
+  const Summary& summary = search.summary;
+  const Settings& settings = search.settings;
+  const FirstHits& first_hits = search.matches.firstHits();
+  const PlottedHits plotted(first_hits);
+  const ReportExamples examples = chooseExamples(search, plotted);
+  std::string html = pageStart(search.job, summary.warnings);
+  html += summary.identified ? answerSection(search, *summary.identified)
+                             : section("answer", "Identified at 1% FDR",
+                                       "<p>The search had no decoys, so it has no q-values.</p>\n");
+  html += scoreSection(first_hits);
+  if (summary.identified) html += qValueSection(first_hits);
+  append(html, precursorSection(first_hits, plotted, settings.precursor.tolerance),
+         fragmentSection(examples.fragment_errors, plotted, settings.fragment.tolerance));
+  if (settings.precursor.allowsAnyShift())
+    html += shiftSection(first_hits, plotted, settings.precursor);
+  append(html, figureSection("best-hits", "Good hits", examples.best),
+         figureSection("near-threshold", "Hits just above and below the 1% threshold",
+                       examples.near_threshold));
+  if (!summary.shifts.empty()) html += modificationSection(search, examples);
+  append(html, section("summary", "Summary", table(counts)), timeSection(stage_seconds),
+         settingsSection(search.job), kPageEnd);
+  return html;
+}
+
+}  // namespace prefilter

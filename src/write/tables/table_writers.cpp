@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "search/rank/features.h"
+#include "write/exchange/hit_writers.h"
+#include "write/tables/cells.h"
+#include "write/tables/hit_table.h"
+
+namespace prefilter {
+namespace {
+
+// A linear model cannot learn from the charge as one number. The last column also takes all above.
+constexpr int kChargeColumns = 4;
+constexpr std::int64_t kScansPerRun = 1'000'000;
+// Percolator reads ScanNr as an int.
+constexpr std::int64_t kHighestScan = std::numeric_limits<std::int32_t>::max();
+
+std::int64_t highestScanOf(const FinishedSearch& search, std::size_t input) {
+  std::atomic<int> highest = 0;
+  const auto note = [&](const SpectrumMatches& result, std::string& /*text*/) {
+    const int scan = scanNumberOf(result.spectrum);
+    for (int seen = highest; seen < scan && !highest.compare_exchange_weak(seen, scan);) {
+    }
+  };
+  search.matches.formatDescribed(input, note, [](std::string_view) {});
+  return highest;
+}
+
+/// What each input adds to its scan numbers, to lie above those before it: a number that is as
+/// round as there is room for. None if there is no room at all.
+std::optional<std::vector<std::int64_t>> scanOffsets(const FinishedSearch& search) {
+  std::vector<std::int64_t> highest(search.matches.finishedInputs());
+  if (highest.size() <= 1) return highest;
+  for (std::size_t input = 0; input < highest.size(); ++input)
+    highest[input] = highestScanOf(search, input);
+  for (std::int64_t step = kScansPerRun; step > 0; step /= 10) {
+    std::vector<std::int64_t> offsets{0};
+    for (std::size_t input = 0; input + 1 < highest.size(); ++input)
+      offsets.push_back(((offsets.back() + highest[input]) / step + 1) * step);
+    if (offsets.back() + highest.back() <= kHighestScan) return offsets;
+  }
+  return std::nullopt;
+}
+
+/// The file and the native ID, with what else tells the spectrum. A pin file has no other place for
+/// text, since every further column is a feature.
+std::string pinSpectrumName(std::string_view file, const SpectrumHeader& spectrum) {
+  std::string name = concat(file, ':', spectrum.native_id);
+  if (!spectrum.scan.empty() && spectrum.native_id.find("scan") == std::string::npos) {
+    append(name, " scan=", spectrum.scan);
+  }
+  if (spectrum.precursor_number > 0) append(name, " precursor=", spectrum.precursor_number + 1);
+  if (!spectrum.title.empty()) append(name, " title=", spectrum.title);
+  return concat(Cell{name});
+}
+
+/// Hits compete if ScanNr and ExpMass are equal. So the masses are m/z, which is the same at every
+/// charge, and no two runs share a `scan`.
+void appendPinRows(std::string& text, const SpectrumMatches& result, std::string_view file,
+                   std::int64_t scan, const FeatureSet& features, const SearchSpace& space) {
+  const SpectrumHeader& spectrum = result.spectrum;
+  const std::string name = pinSpectrumName(file, spectrum);
+  for (std::size_t i = 0; i < result.matches.size(); ++i) {
+    const Match& match = result.matches[i];
+    const int charge = match.precursor.charge;
+    append(text, name, ':', i + 1, '\t', match.spelling.is_decoy ? -1 : 1, '\t', scan, '\t',
+           spectrum.hasPrecursor() ? spectrum.precursor_mz : 0.0, '\t',
+           static_cast<float>(toDaltons(match.peptide.mass) / std::max(charge, 1) + kProtonDaltons),
+           '\t', static_cast<float>(match.score), '\t', match.spelling.residues.size());
+    for (int column = 1; column <= kChargeColumns; ++column) {
+      text += column == std::min(charge, kChargeColumns) ? "\t1" : "\t0";
+    }
+    features.forEach(match, [&](std::string_view, auto value) { append(text, '\t', value); });
+    append(text, '\t', charge, '\t');
+    appendWithFlanks(text, match, result.peptides[i], space.alphabet);
+    result.peptides[i].forEachProtein([&](std::size_t protein) {
+      append(text, '\t', Cell{space.database.protein(protein).accession});
+    });
+    text += '\n';
+  }
+}
+
+}  // namespace
+
+void writeHitTable(const FinishedSearch& search, OutputFile& file) {
+  const HitTable table(search.settings, search.space, search.job.shownSpectraPaths());
+  std::string header;
+  table.forEachColumn([&](std::string_view name, const auto&) { appendCell(header, name); });
+  endRow(header);
+  file.write(header);
+  for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
+    search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
+      for (std::size_t i = 0; i < result.matches.size(); ++i) {
+        table.forEachCell(result, i,
+                          [&](std::string_view, const auto& value) { appendCell(text, value); });
+        endRow(text);
+      }
+    });
+  }
+}
+
+void writePin(const FinishedSearch& search, OutputFile& file) {
+  const FeatureSet features(search.settings);
+  std::string header = "SpecId\tLabel\tScanNr\tExpMass\tCalcMass\tscore\tlength";
+  for (int charge = 1; charge <= kChargeColumns; ++charge) append(header, "\tcharge_", charge);
+  for (const std::string_view name : features.names()) append(header, '\t', name);
+  // psm_utils does not know the names of the columns above.
+  file.write(header + "\tCharge\tPeptide\tProteins\n");
+
+  const auto offsets = scanOffsets(search);
+  std::size_t earlier_spectra = 0;
+  for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
+    const std::string name = search.job.shownPath(search.job.spectra_paths[input]);
+    search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
+      const std::int64_t scan =
+          offsets ? (*offsets)[input] + scanNumberOf(result.spectrum)
+                  : static_cast<std::int64_t>(earlier_spectra + result.number + 1);
+      appendPinRows(text, result, name, scan, features, search.space);
+    });
+    earlier_spectra += search.matches.inputs()[input].counts.searched;
+  }
+}
+
+}  // namespace prefilter
