@@ -39,8 +39,10 @@ class HostBudget {
   /// Three batches are in memory at a time: one is read, one searched and one ranked.
   [[nodiscard]] BatchLimit largestBatch() const;
 
-  /// What a run's spool may hold in memory.
-  [[nodiscard]] std::uint64_t spoolBytes() const { return std::min(bytes_ / 64, 64 * kMebibyte); }
+  /// What a run's spool may hold in memory. A small budget has none to spare.
+  [[nodiscard]] std::uint64_t spoolBytes() const {
+    return (std::clamp(bytes_, 1024 * kMebibyte, 5120 * kMebibyte) - 1024 * kMebibyte) / 64;
+  }
 
   /// This budget, where each thread takes so much more than its buffers.
   [[nodiscard]] HostBudget withMorePerThread(std::uint64_t bytes) const;
