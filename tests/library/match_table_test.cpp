@@ -28,7 +28,7 @@ TEST_P(Table, GivesBackWhatWasAddedAndChanged) {
     std::vector<std::vector<int>> lists(spectra.size());
     for (std::size_t i = 0; i < spectra.size(); ++i) {
       spectra[i].native_id = concat(random());
-      spectra[i].peaks.resize(random() % 9);
+      spectra[i].peaks = std::vector<WeightedPeak>(random() % 9);
       lists[i].resize(random() % 6);
       std::ranges::generate(lists[i], [&] { return static_cast<int>(random() % 100); });
       if (lists[i].empty()) continue;

@@ -14,7 +14,7 @@ namespace prefilter {
 namespace {
 
 constexpr std::size_t kListsPerTask = 512;
-constexpr std::size_t kRowsPerTask = 1 << 14;
+constexpr std::size_t kRowsPerMerge = 1 << 14;
 
 Extent extentOf(const Peptide& peptide) {
   return {1, peptide.symbols.size(), peptide.positions.size()};
@@ -36,11 +36,11 @@ PeptideTable copyRows(const RowSubset& rows, const PeptideTable& first, const Pe
                       unsigned threads) {
   const std::size_t count = first.size() + second.size();
   const auto forEachPeptide = [&](std::size_t task, auto visit) {
-    rows.forEach(task * kRowsPerTask, (task + 1) * kRowsPerTask, [&](std::size_t row) {
+    rows.forEach(task * kRowsPerMerge, (task + 1) * kRowsPerMerge, [&](std::size_t row) {
       visit(row < first.size() ? first[row] : second[row - first.size()]);
     });
   };
-  std::vector<Extent> extents(divideRoundingUp(count, kRowsPerTask));
+  std::vector<Extent> extents(divideRoundingUp(count, kRowsPerMerge));
   parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
     Extent extent;
     forEachPeptide(task, [&](const Peptide& peptide) { extent = extent + extentOf(peptide); });
