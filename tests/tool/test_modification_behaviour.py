@@ -45,6 +45,8 @@ BARE = ladder(GLYCOPEPTIDE, {})[1]
         ((MASSES, "203.0794 (ST)"), HEXNAC),
         ((VARIABLE, "Sulfo (ST)"), 79.956815),
         ((VARIABLE, "ADP-Ribosyl (DE)"), 541.06111),
+        ((VARIABLE, "AMTzHexNAc2 (ST)"), 502.202341),
+        ((VARIABLE, "phosphoRibosyl (DE)"), 212.00859),
         ((MASSES, "321.5 (ST)", "-modifications:labile", "321.5 (ST)"), 321.5),
     ],
 )
@@ -129,6 +131,13 @@ def labelled(daltons, sites):
             "Dimethyl:2H(4)",
         ),
         ((MASSES, "32.056407 (K)", "32.056407 (N-term)"), 32.056407, AMINES, "+32.056407"),
+        ((MASSES, "32.0564 (K)", "32.056407 (N-term)"), 32.0564, AMINES, "+32.05640"),
+        (
+            (MASSES, "42.0106 (K)", "42.0106 (N-term)", "45.0294 (K)", "45.0294 (N-term)"),
+            45.0294,
+            AMINES,
+            "+45.0294",
+        ),
     ],
 )
 def test_a_whole_label_does_not_count_against_the_limit(work, options, daltons, sites, label):
@@ -147,6 +156,44 @@ def test_a_preset_searches_only_whole_channels_and_variable_labels_mixed_ones_to
     assert found == ["scan=2"]
     mixed = search(work, PLAIN, scans, VARIABLE, "Oxidation (M)", f"{HEAVY_K} (K)")
     assert mixed.best()[0] == f"AKGEM(Oxidation)LKDFSLK({HEAVY_K})"
+
+
+TWO_LYSINES, ACETYL, DIMETHYL, TMT = "AGELDVKFSK", 42.010565, 28.0313, 229.162932
+HEAVY_GG = f"{HEAVY_K}+GG"
+
+
+def hits(work, shifts, *options):
+    rows = search(work, TWO_LYSINES, [scan(*ladder(TWO_LYSINES, shifts))], *options).rows
+    return [row for row in rows if row["unmodified_peptide"] == TWO_LYSINES]
+
+
+@pytest.mark.parametrize("label", [(f"{HEAVY_K} (K)",), ("-preset", "silac")])
+def test_a_label_with_gg_and_their_joint_name_are_one_hit(work, label):
+    (row,) = hits(work, {6: K8 + GG, 9: K8}, VARIABLE, "GG (K)", f"{HEAVY_GG} (K)", *label)
+    assert row["peptide"] == f"AGELDVK({HEAVY_GG})FSK({HEAVY_K})"
+    assert row["localization_probability"] == "1"
+
+
+def test_a_modification_with_its_own_label_stays_in_that_labels_channel(work):
+    options = (VARIABLE, f"{HEAVY_GG} (K)")
+    assert len(hits(work, {6: K8 + GG}, *options)) == 1
+    assert hits(work, {6: K8 + GG}, *options, "-preset", "silac") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "reagent", "daltons", "lysine"),
+    [
+        (("Acetyl (K)", "-preset", "dimethyl"), DIMETHYL, ACETYL, "K(Acetyl)"),
+        (("Acetyl (K)", "Dimethyl (K)", "Dimethyl (N-term)"), DIMETHYL, ACETYL, "K(Acetyl)"),
+        (("Acetyl (K)", "-preset", "tmt"), TMT, ACETYL, "K(Acetyl)"),
+        (("GG (K)", "-preset", "tmt"), TMT, GG, "K(GG)"),
+        (("GG (K)", "-preset", "tmt"), TMT, GG + TMT, "K[+343.205859]"),
+    ],
+)
+def test_a_modified_lysine_takes_no_reagent(work, options, reagent, daltons, lysine):
+    (row,) = hits(work, {0: reagent, 6: daltons, 9: reagent}, VARIABLE, *options)
+    assert f"V{lysine}FSK(" in row["peptide"]
+    assert row["localization_probability"] == "1"
 
 
 def test_a_peptide_without_a_site_for_a_label_occurs_once(work):
@@ -181,6 +228,9 @@ def undecided(peptide, daltons, one, other):
         ((VARIABLE, "GG (K)"), GG, "AGELDK(GG)FSK"),
         ((MASSES, "114.04293 (K)"), GG, "AGELDK[+114.042930]FSK"),
         ((VARIABLE, "Acetyl (K)"), 42.010565, "AGELDK(Acetyl)FSK"),
+        ((MASSES, "114.04293 (K)", "114.04293 (N-term)"), GG, "AGELDK[+114.042930]FSK"),
+        ((VARIABLE, "Acetyl:2H(3) (K)"), 45.029395, "AGELDK(Acetyl:2H(3))FSK"),
+        ((VARIABLE, "NHS-LC-Biotin (K)"), 339.161662, "AGELDK(NHS-LC-Biotin)FSK"),
         (
             (VARIABLE, "Methyl (K)", "-modifications:blocking", "Methyl (K)"),
             14.01565,

@@ -6,16 +6,26 @@
 #include <string_view>
 
 #include "options/chemistry/modification_names.h"
+#include "options/nearest_names.h"
 
 namespace prefilter {
 namespace {
 
-/// Beside the remnants of ubiquitin and its kin. Trypsin still cuts after some methylated residues.
-constexpr std::array<std::string_view, 23> kBlockingOnLysine{
-    "Acetyl",      "Benzoyl",  "Biotin",        "Butyryl",   "Carboxyethyl",      "Carboxymethyl",
-    "Crotonyl",    "GGQ",      "Gluratylation", "Hex",       "hydroxyisobutyryl", "Lactyl",
-    "Lactylation", "Lipoyl",   "Malonyl",       "Myristoyl", "Palmitoyl",         "Propionyl",
-    "pupylation",  "Succinyl", "SUMO2135",      "SUMO3549",  "Trimethyl"};
+/// Beside biotins and the remnants of ubiquitin and its kin. Trypsin still cuts after some
+/// methylated residues.
+constexpr std::array<std::string_view, 26> kBlockingOnLysine{
+    "Acetyl",           "ADP-Ribosyl",   "Benzoyl",           "Butyryl",
+    "Carboxyethyl",     "Carboxymethyl", "Crotonyl",          "GGQ",
+    "Gluratylation",    "Hex",           "hydroxyisobutyryl", "Lactyl",
+    "Lactylation",      "Lipoyl",        "Malonyl",           "Myristoyl",
+    "Palmitoyl",        "Propionyl",     "pupylation",        "Succinyl",
+    "SUMO2135",         "SUMO3549",      "Trimethyl",         "3-phosphoglyceryl",
+    "CAMthiopropanoyl", "Hex(2)"};
+
+/// Beside the sugars with "Hex" in their title. UniMod lists their loss for some sites or for none.
+constexpr std::array<std::string_view, 8> kLabile{"ADP-Ribosyl",    "Galactosyl", "Glucuronyl",
+                                                  "Glycosyl",       "Hep",        "MurNAc",
+                                                  "phosphoRibosyl", "Sulfo"};
 
 struct DiagnosticIon {
   /// A part of the titles that have it.
@@ -47,13 +57,16 @@ bool blocksCut(const UniModEntry& entry) {
   if (entry.name == "Deamidated (R)") return true;
   std::string_view title = entry.title;
   if (title.starts_with("Label:")) title.remove_prefix(title.find('+') + 1);
+  // Heavy forms, such as "Acetyl:2H(3)", block as the light ones do.
+  title = title.substr(0, title.find(':'));
   return siteOf(entry.name) == "K" && (title.ends_with("GG") || title.starts_with("LRGG") ||
+                                       containsIgnoringCase(title, "biotin") ||
                                        std::ranges::count(kBlockingOnLysine, title) > 0);
 }
 
 bool isLabile(const UniModEntry& entry) {
-  // UniMod lists ADP-ribose's loss for only some of its sites.
-  return entry.title == "ADP-Ribosyl" ||
+  return entry.title.find("Hex") != std::string::npos ||
+         std::ranges::count(kLabile, entry.title) > 0 ||
          (entry.neutral_loss > 0 && std::abs(entry.neutral_loss - entry.daltons) < 0.001);
 }
 

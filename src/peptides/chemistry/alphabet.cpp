@@ -32,6 +32,13 @@ int narrowness(const Modification& modification) {
          (modification.residue == Modification::kAnyResidue ? 0 : 1);
 }
 
+/// What is on every lysine or N-terminus comes from a reagent, which takes only free amines.
+bool isOnAmine(const Modification& modification) {
+  return modification.site == Site::kResidue
+             ? modification.residue == 'K'
+             : modification.site == Site::kNTerminus && narrowness(modification) == 0;
+}
+
 bool treatLeucinesAlike(const std::vector<Modification>& modifications) {
   const auto rulesFor = [&](char residue) {
     std::multiset<std::tuple<std::string, Site, bool, bool, std::vector<std::size_t>>> rules;
@@ -98,8 +105,9 @@ struct FixedStack {
       stack.push_back(&variable);
       return stack;
     }
-    return other == nullptr || narrowness(variable) > narrowness(*other) ? with(&variable)
-                                                                         : Stack{};
+    const bool has_room =
+        other == nullptr || isOnAmine(*other) || narrowness(variable) > narrowness(*other);
+    return has_room ? with(&variable) : Stack{};
   }
 };
 
@@ -159,7 +167,7 @@ class Alphabet::Builder {
       placed_.insert(label);
       is_labelled = true;
     }
-    SiteChoices choices{.standard = symbolOf(site, letter, fixed.whole())};
+    SiteChoices choices{.standard = symbolOf(site, letter, byOneName(fixed.whole()))};
     if (is_labelled) {
       alphabet_.is_of_channel_[choices.standard] = true;
       // Peptides are labelled after they were cut.
@@ -168,7 +176,7 @@ class Alphabet::Builder {
     for (const Modification* const candidate : channel.variable) {
       const Modification& variable = *candidate;
       if (!fits(variable, site, letter, of_protein)) continue;
-      const Stack stack = fixed.withVariable(variable);
+      Stack stack = fixed.withVariable(variable);
       if (stack.empty()) continue;
       placed_.insert(&variable);
       if (variable.stacking == Stacking::kMass && fixed.other != nullptr) {
@@ -176,9 +184,24 @@ class Alphabet::Builder {
                                 fixed.other->name, "', for ", signedMass(massOf(stack)),
                                 " Da in all; if it is to replace that, give the difference"));
       }
+      addVariable(symbolOf(site, letter, byOneName(stack)), choices);
+      if (fixed.other == nullptr || !variable.title.ends_with("GG")) continue;
+      // The remnant has an amine of its own, which the reagent may reach.
+      stack = byOneName(stack);
+      stack.push_back(fixed.other);
       addVariable(symbolOf(site, letter, stack), choices);
     }
     return choices;
+  }
+
+  /// A label and GG are one molecule with "Label:13C(6)+GG", if the search has that too.
+  [[nodiscard]] Stack byOneName(const Stack& stack) const {
+    const auto named = std::ranges::find_if(modifications_, [&](const Modification& one) {
+      return stack.size() > 1 && one.stacking == Stacking::kWithOwnLabel &&
+             fits(one, stack.front()->site, stack.front()->residue, false) &&
+             weighTheSame(one.delta, massOf(stack));
+    });
+    return named == modifications_.end() ? stack : Stack{&*named};
   }
 
   void addVariable(Symbol symbol, SiteChoices& choices) {

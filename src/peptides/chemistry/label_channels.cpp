@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <string>
@@ -16,6 +17,7 @@ using Modifications = std::vector<const Modification*>;
 
 // A lighter mass is more likely deamidation, or an isotope error.
 constexpr double kLightestLabelDaltons = 3;
+constexpr double kHeaviestLabelDaltons = 12;
 constexpr std::array<std::string_view, 8> kAmineReagents{"Diethyl", "DiLeu", "Dimethyl", "ICPL",
                                                          "iTRAQ",   "mTRAQ", "shTMT",    "TMT"};
 
@@ -52,15 +54,21 @@ std::vector<Labelling> isotopeLabellings(const Modifications& variable) {
   return ways;
 }
 
-/// A mass without a name may be one, and so is whatever comes in several isotopes.
+/// A mass without a name may be one, unless it blocks a cut, and so is whatever comes in several
+/// isotopes.
 bool isReagent(const Modification& modification, const Modifications& variable) {
   const auto isItsName = [&](std::string_view name) {
     return modification.title.starts_with(name);
   };
   const auto isItsHeavyForm = [&](const Modification* other) {
-    return reagentOf(*other) == reagentOf(modification) && reagentOf(*other) != other->title;
+    if (reagentOf(*other) != reagentOf(modification)) return false;
+    const double apart = std::abs(toDaltons(other->delta - modification.delta));
+    return reagentOf(*other) != other->title ||
+           (other->accession == 0 && other->site == Site::kNTerminus &&
+            apart >= kLightestLabelDaltons && apart < kHeaviestLabelDaltons);
   };
-  return modification.accession == 0 || std::ranges::any_of(kAmineReagents, isItsName) ||
+  return (modification.accession == 0 && !modification.blocks_cut) ||
+         std::ranges::any_of(kAmineReagents, isItsName) ||
          std::ranges::any_of(variable, isItsHeavyForm);
 }
 
@@ -70,15 +78,14 @@ std::vector<Labelling> reagentLabellings(const Modifications& variable) {
   Modifications all;
   for (const Modification* const terminal : variable) {
     if (terminal->isLabel() || terminal->site != Site::kNTerminus ||
-        terminal->residue != Modification::kAnyResidue || terminal->needs_protein_terminus ||
-        !isReagent(*terminal, variable)) {
+        terminal->residue != Modification::kAnyResidue || terminal->needs_protein_terminus) {
       continue;
     }
     const auto on_lysine = std::ranges::find_if(variable, [&](const Modification* other) {
       return other->site == Site::kResidue && other->residue == 'K' &&
-             other->delta == terminal->delta;
+             weighTheSame(other->delta, terminal->delta) && isReagent(*other, variable);
     });
-    if (on_lysine == variable.end()) continue;
+    if (on_lysine == variable.end() || !isReagent(*terminal, variable)) continue;
     ways.push_back({{terminal, *on_lysine}, {}});
     all.insert(all.end(), {terminal, *on_lysine});
   }
@@ -86,7 +93,26 @@ std::vector<Labelling> reagentLabellings(const Modifications& variable) {
   return ways;
 }
 
+/// Leaves one that includes a label, as "Label:13C(6)+GG" does, to the channels with that label.
+std::vector<LabelChannel> withoutForeignLabels(std::vector<LabelChannel> channels) {
+  Modifications all;
+  for (const LabelChannel& one : channels) std::ranges::copy(one.labels, std::back_inserter(all));
+  for (LabelChannel& channel : channels) {
+    const Modifications variable = channel.variable;
+    std::erase_if(channel.variable, [&](const Modification* one) {
+      const auto isItsLabel = [&](const Modification* label) {
+        return label->residue == one->residue && one->title.starts_with(label->title + '+');
+      };
+      return std::ranges::any_of(all, isItsLabel) && std::ranges::none_of(variable, isItsLabel) &&
+             std::ranges::none_of(channel.labels, isItsLabel);
+    });
+  }
+  return channels;
+}
+
 }  // namespace
+
+bool weighTheSame(Mass one, Mass other) { return std::abs(toDaltons(one - other)) < 0.001; }
 
 std::string_view reagentOf(const Modification& modification) {
   const std::string_view title = modification.title;
@@ -106,7 +132,7 @@ std::vector<LabelChannel> labelChannelsOf(std::span<const Modification> modifica
   for (const Modification& one : modifications) {
     for (const std::size_t channel : one.channels) channels[channel].labels.push_back(&one);
   }
-  if (declared_channels > 0) return channels;
+  if (declared_channels > 0) return withoutForeignLabels(std::move(channels));
 
   channels.push_back({{}, variable});
   for (const auto& ways : {isotopeLabellings(variable), reagentLabellings(variable)}) {
@@ -120,7 +146,7 @@ std::vector<LabelChannel> labelChannelsOf(std::span<const Modification> modifica
     }
     channels.insert(channels.begin(), labelled.begin(), labelled.end());
   }
-  return channels;
+  return withoutForeignLabels(std::move(channels));
 }
 
 }  // namespace prefilter

@@ -25,4 +25,7 @@ std::vector<LabelChannel> labelChannelsOf(std::span<const Modification> modifica
 /// A title without its isotopes: "Dimethyl" for "Dimethyl:2H(4)".
 std::string_view reagentOf(const Modification& modification);
 
+/// Whether they differ only as one mass does that is given with more or fewer digits.
+bool weighTheSame(Mass one, Mass other);
+
 }  // namespace prefilter
