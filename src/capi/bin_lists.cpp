@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "engine/matrix.h"
 
 namespace prefilter::capi {
 namespace {
@@ -60,16 +61,14 @@ void BinLists::readOffsets(const RawLists& raw) {
 bool BinLists::checkBins(std::size_t list) const {
   const auto values = (*this)[list];
   if (values.empty()) return true;
-  // Counting, with no early exit, lets the compiler vectorise this pass over the whole matrix.
-  unsigned descents = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) descents += values[i] <= values[i - 1] ? 1 : 0;
-  const std::uint32_t largest = descents == 0 ? values.back() : std::ranges::max(values);
+  const bool ascends = strictlyAscend(values);
+  const std::uint32_t largest = ascends ? values.back() : std::ranges::max(values);
   if (largest >= kBinCount) {
     throw std::invalid_argument(noun_ + " " + std::to_string(list) + " has the value " +
                                 std::to_string(static_cast<int>(largest)) +
                                 ", which is not from 0 to " + std::to_string(kBinCount - 1));
   }
-  return descents == 0;
+  return ascends;
 }
 
 }  // namespace prefilter::capi

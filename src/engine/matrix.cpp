@@ -59,12 +59,7 @@ void CheckedMatrix::checkOffsetsAndFindExtremes() {
 void CheckedMatrix::checkBins(std::uint32_t row) const {
   const auto row_bins = bins(row);
   if (row_bins.empty()) return;
-  // Counting, with no early exit, lets the compiler vectorise this pass over the whole matrix.
-  unsigned descents = 0;
-  for (std::size_t i = 1; i < row_bins.size(); ++i) {
-    descents += row_bins[i] <= row_bins[i - 1] ? 1 : 0;
-  }
-  if (descents > 0) refuseRow(row, "has bins that do not strictly ascend");
+  if (!strictlyAscend(row_bins)) refuseRow(row, "has bins that do not strictly ascend");
   if (row_bins.back() >= csr_.bin_count) refuseRow(row, "has a bin beyond the bin count");
 }
 

@@ -1,11 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "prefilter/search.h"
 
 namespace prefilter {
+
+/// Counting, with no early exit, lets the compiler vectorise this pass over a whole matrix.
+template <typename Values, typename BinOf = std::identity>
+bool strictlyAscend(const Values& values, BinOf bin_of = {}) {
+  unsigned descents = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    descents += bin_of(values[i]) <= bin_of(values[i - 1]) ? 1 : 0;
+  }
+  return descents == 0;
+}
 
 /// A matrix's size, and the extremes that bound every score. The extremes may be overstated.
 class MatrixShape {

@@ -37,10 +37,9 @@ void QueryBatch::addTerms(const Query& query, const MatrixShape& matrix, QueryEn
   std::uint64_t total_weight = 0;
   std::uint32_t heaviest = 0;
   std::uint32_t weightless = 0;
-  std::uint32_t descents = 0;
-  for (std::size_t i = 1; i < terms.size(); ++i)
-    descents += terms[i].bin <= terms[i - 1].bin ? 1 : 0;
-  if (descents > 0) throw std::invalid_argument("query: bins must strictly ascend");
+  if (!strictlyAscend(terms, [](const Term& term) { return term.bin; })) {
+    throw std::invalid_argument("query: bins must strictly ascend");
+  }
 
   const auto inside = std::ranges::lower_bound(terms, matrix.binCount(), {}, &Term::bin);
   for (const Term term : std::span(terms.begin(), inside)) {
