@@ -1,8 +1,7 @@
 # The two libraries that stand in for CandidateVectorSearch's.
 prefilter_add_layer(capi
   USES engine
-  SOURCES best_rows.cpp bin_lists.cpp call.cpp candidate_matrix.cpp original_score.cpp ranker.cpp
-          row_scan.cpp)
+  SOURCES bin_lists.cpp call.cpp candidate_matrix.cpp original_score.cpp ranker.cpp)
 
 # Further arguments are the names that C# callers ask for, whatever the system.
 function(prefilter_add_c_library name source)

@@ -16,11 +16,11 @@
 
 #include "base/arithmetic.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "capi/bin_lists.h"
 #include "capi/candidate_matrix.h"
 #include "capi/original_score.h"
 #include "capi/ranker.h"
-#include "capi/row_scan.h"
 #include "engine/engine_table.h"
 
 namespace prefilter::capi {
@@ -76,68 +76,57 @@ void checkNumbers(const Call& call) {
   if (call.cores < 0) throw std::invalid_argument("the number of cores is negative");
 }
 
-class Progress {
- public:
-  explicit Progress(int verbose) : interval_(std::max(verbose, 0)), next_(interval_) {}
-
-  void start(const EngineChoice& engine) const {
-    if (interval_ > 0) print("Searching with engine " + engine.name + " (" + engine.reason + ")");
-  }
-
-  void advanceTo(std::size_t spectra) {
-    for (; interval_ > 0 && next_ <= spectra; next_ += interval_) {
-      print("Searched " + std::to_string(next_) + " spectra");
-    }
-  }
-
- private:
-  static void print(const std::string& line) {
-    std::puts(line.c_str());
-    std::fflush(stdout);
-  }
-
-  std::size_t interval_;
-  std::size_t next_;
-};
+void print(const std::string& line) {
+  std::puts(line.c_str());
+  std::fflush(stdout);
+}
 
 class SpectrumSearch {
  public:
   SpectrumSearch(const BinLists& rows, const BinLists& spectra, const OriginalScore& score,
-                 const SearcherOptions& options)
+                 const SearcherOptions& options, std::span<int> lists)
       : rows_(rows),
         spectra_(spectra),
         score_(score),
+        lists_(lists),
         matrix_(rows, score, options.threads),
         searcher_(matrix_.view(), options),
         rankers_(options.threads, Ranker(rows, score)) {}
 
-  void run(std::size_t top_n, std::span<int> lists, Progress progress) {
-    progress.start(searcher_.engine());
-    for (std::size_t first = 0; first < spectra_.size(); first += kSliceSpectra) {
+  /// Prints a line for every `interval` spectra, unless that is 0.
+  void run(std::size_t interval) {
+    const EngineChoice& engine = searcher_.engine();
+    if (interval > 0)
+      print(concat("Searching with engine ", engine.name, " (", engine.reason, ")"));
+    for (std::size_t first = 0, next = interval; first < spectra_.size(); first += kSliceSpectra) {
       std::vector<std::size_t> slice(std::min(kSliceSpectra, spectra_.size() - first));
       std::iota(slice.begin(), slice.end(), first);
-      searchSlice(slice, top_n, lists);
-      progress.advanceTo(first + slice.size());
+      searchSlice(slice);
+      for (; interval > 0 && next <= first + slice.size(); next += interval) {
+        print(concat("Searched ", next, " spectra"));
+      }
     }
   }
 
  private:
-  void searchSlice(std::vector<std::size_t> unproven, std::size_t top_n, std::span<int> lists) {
-    std::size_t depth = score_.isRounded() ? 2 * top_n + kSpareHits : top_n;
+  void searchSlice(std::vector<std::size_t> unproven) {
+    std::size_t depth = score_.isRounded() ? 2 * top_n_ + kSpareHits : top_n_;
     do {
-      unproven = searchTo(depth, unproven, top_n, lists);
+      unproven = searchTo(depth, unproven);
       depth *= kDepthGrowth;
     } while (!unproven.empty() && depth <= kMaxTopHits);
 
     // So many rows tie at the cut that it is as well to score them all.
-    if (!unproven.empty()) scan(unproven, top_n, lists);
+    if (!unproven.empty()) scan(unproven);
   }
 
-  void scan(std::span<const std::size_t> spectra, std::size_t top_n, std::span<int> lists) const {
-    std::vector<ScanRequest> requests;
-    for (const std::size_t spectrum : spectra) {
-      requests.push_back({spectra_[spectrum], lists.subspan(spectrum * top_n, top_n)});
-    }
+  [[nodiscard]] ListRequest requestOf(std::size_t spectrum) const {
+    return {spectra_[spectrum], lists_.subspan(spectrum * top_n_, top_n_)};
+  }
+
+  void scan(std::span<const std::size_t> spectra) const {
+    std::vector<ListRequest> requests;
+    for (const std::size_t spectrum : spectra) requests.push_back(requestOf(spectrum));
     parallelForBlocks(requests.size(), divideRoundingUp<std::size_t>(requests.size(), threads()),
                       threads(), [&](std::size_t begin, std::size_t end) {
                         scanAllRows(rows_, score_, std::span(requests).subspan(begin, end - begin));
@@ -145,16 +134,14 @@ class SpectrumSearch {
   }
 
   /// Fills the lists of these spectra from `depth` hits each. Returns those that need more.
-  std::vector<std::size_t> searchTo(std::size_t depth, std::span<const std::size_t> spectra,
-                                    std::size_t top_n, std::span<int> lists) {
+  std::vector<std::size_t> searchTo(std::size_t depth, std::span<const std::size_t> spectra) {
     std::vector<HitList> hits = searchDeeply(
         searcher_, spectra.size(),
         [&](std::size_t i, Query& query) { makeQuery(spectra[i], query); }, depth);
     std::vector<std::size_t> unproven;
     std::mutex unproven_mutex;
     parallelFor(spectra.size(), threads(), [&](std::size_t i, unsigned worker) {
-      const auto list = lists.subspan(spectra[i] * top_n, top_n);
-      if (rankers_[worker].rank(spectra_[spectra[i]], std::move(hits[i]), depth, list)) return;
+      if (rankers_[worker].rank(requestOf(spectra[i]), std::move(hits[i]), depth)) return;
       const std::scoped_lock lock(unproven_mutex);
       unproven.push_back(spectra[i]);
     });
@@ -173,6 +160,8 @@ class SpectrumSearch {
   const BinLists& rows_;
   const BinLists& spectra_;
   const OriginalScore& score_;
+  std::span<int> lists_;
+  std::size_t top_n_ = lists_.size() / spectra_.size();
   CandidateMatrix matrix_;
   Searcher searcher_;
   std::vector<Ranker> rankers_;
@@ -190,15 +179,16 @@ RowNumbers answer(const Call& call) {
   const BinLists spectra(call.spectra, "spectrum", threads);
   const auto top_n = static_cast<std::size_t>(call.top_n);
   if (top_n > rows.size()) {
-    throw std::invalid_argument("n is " + std::to_string(top_n) + ", but there are only " +
-                                std::to_string(rows.size()) + " rows");
+    throw std::invalid_argument(
+        concat("n is ", top_n, ", but there are only ", rows.size(), " rows"));
   }
 
   const std::size_t size = spectra.size() * top_n;
   RowNumbers lists(new int[size]);
   if (size > 0) {
-    SpectrumSearch(rows, spectra, score, {.engine = engineFor(call), .threads = threads})
-        .run(top_n, {lists.get(), size}, Progress(call.verbose));
+    SpectrumSearch(rows, spectra, score, {.engine = engineFor(call), .threads = threads},
+                   {lists.get(), size})
+        .run(std::max(call.verbose, 0));
   }
   return lists;
 }

@@ -25,24 +25,6 @@ int* findTopCandidatesInt(const int* bins, const int* row_starts, const int* pea
                                      /*batch_size=*/1, cores, verbose);
 }
 
-int* findTopCandidates2(const int* bins, const int* row_starts, const int* peaks,
-                        const int* spectrum_starts, int bin_count, int row_count, int peak_count,
-                        int spectrum_count, int n, float tolerance, bool normalize, bool gaussian,
-                        int cores, int verbose) {
-  return findTopCandidatesBatched(bins, row_starts, peaks, spectrum_starts, bin_count, row_count,
-                                  peak_count, spectrum_count, n, tolerance, normalize, gaussian,
-                                  /*batch_size=*/1, cores, verbose);
-}
-
-int* findTopCandidates2Int(const int* bins, const int* row_starts, const int* peaks,
-                           const int* spectrum_starts, int bin_count, int row_count, int peak_count,
-                           int spectrum_count, int n, float tolerance, bool normalize,
-                           bool gaussian, int cores, int verbose) {
-  return findTopCandidatesBatchedInt(bins, row_starts, peaks, spectrum_starts, bin_count, row_count,
-                                     peak_count, spectrum_count, n, tolerance, normalize, gaussian,
-                                     /*batch_size=*/1, cores, verbose);
-}
-
 int* findTopCandidatesBatched(const int* bins, const int* row_starts, const int* peaks,
                               const int* spectrum_starts, int bin_count, int row_count,
                               int peak_count, int spectrum_count, int n, float tolerance,
@@ -73,25 +55,12 @@ int* findTopCandidatesBatchedInt(const int* bins, const int* row_starts, const i
                        .verbose = verbose});
 }
 
-int* findTopCandidatesBatched2(const int* bins, const int* row_starts, const int* peaks,
-                               const int* spectrum_starts, int bin_count, int row_count,
-                               int peak_count, int spectrum_count, int n, float tolerance,
-                               bool normalize, bool gaussian, int batch_size, int cores,
-                               int verbose) {
-  return findTopCandidatesBatched(bins, row_starts, peaks, spectrum_starts, bin_count, row_count,
-                                  peak_count, spectrum_count, n, tolerance, normalize, gaussian,
-                                  batch_size, cores, verbose);
-}
-
-int* findTopCandidatesBatched2Int(const int* bins, const int* row_starts, const int* peaks,
-                                  const int* spectrum_starts, int bin_count, int row_count,
-                                  int peak_count, int spectrum_count, int n, float tolerance,
-                                  bool normalize, bool gaussian, int batch_size, int cores,
-                                  int verbose) {
-  return findTopCandidatesBatchedInt(bins, row_starts, peaks, spectrum_starts, bin_count, row_count,
-                                     peak_count, spectrum_count, n, tolerance, normalize, gaussian,
-                                     batch_size, cores, verbose);
-}
+// The original's functions with a 2 multiply in another way, for the same result.
+#define PREFILTER_ALIAS(alias_name, name) [[gnu::alias(#name)]] decltype(name) alias_name
+PREFILTER_ALIAS(findTopCandidates2, findTopCandidates);
+PREFILTER_ALIAS(findTopCandidates2Int, findTopCandidatesInt);
+PREFILTER_ALIAS(findTopCandidatesBatched2, findTopCandidatesBatched);
+PREFILTER_ALIAS(findTopCandidatesBatched2Int, findTopCandidatesBatchedInt);
 
 int releaseMemory(int* result) { return capi::release(result); }
 

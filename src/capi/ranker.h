@@ -1,3 +1,4 @@
+// The two ways to the list of rows that the original returns: from hits, or from all rows.
 #pragma once
 
 #include <cstddef>
@@ -11,16 +12,21 @@
 
 namespace prefilter::capi {
 
+/// A spectrum, and where its best rows go.
+struct ListRequest {
+  std::span<const std::uint32_t> peaks;
+  std::span<int> list;
+};
+
 /// Turns an engine's hits into the list of rows that the original returns. One for each thread.
 class Ranker {
  public:
   Ranker(const BinLists& rows, const OriginalScore& score) : rows_(rows), score_(score) {}
 
-  /// Fills all of `list` from a search for `depth` hits; if there are too few, with the lowest of
+  /// Fills all of the list from a search for `depth` hits; if there are too few, with the lowest of
   /// the rows that score 0. Returns false if rounding may have kept a row of the list from the
   /// hits.
-  [[nodiscard]] bool rank(std::span<const std::uint32_t> peaks, HitList hits, std::size_t depth,
-                          std::span<int> list);
+  [[nodiscard]] bool rank(const ListRequest& request, HitList hits, std::size_t depth);
 
  private:
   const BinLists& rows_;
@@ -28,5 +34,10 @@ class Ranker {
   /// The spectrum as a dense vector; all zero between calls.
   std::vector<float> densities_;
 };
+
+/// Fills the lists by the unrounded score of every row, with no engine. Many spectra share one pass
+/// over the rows.
+void scanAllRows(const BinLists& rows, const OriginalScore& score,
+                 std::span<const ListRequest> requests);
 
 }  // namespace prefilter::capi
