@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "peptides/occurrences.h"
-#include "search/select/selector.h"
+#include "search/select/partition_builder.h"
 #include "search/stage_clock.h"
 
 namespace prefilter {

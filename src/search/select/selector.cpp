@@ -1,7 +1,5 @@
 #include "search/select/selector.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -17,12 +15,6 @@ constexpr double kSpareFractionOfGpu = 0.125;
 
 }  // namespace
 
-std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine) {
-  if (sort == PeptideSort::kCpu) return nullptr;
-  return engine.makeStringSorter(sort == PeptideSort::kThrust ? StringSortMethod::kThrust
-                                                              : StringSortMethod::kMergeSort);
-}
-
 Selector::Selector(const SearchSpace& space, const SearchMethod& method, ChosenEngine engine,
                    StageClock& clock, std::uint64_t spare_gpu_bytes)
     : space_(space),
@@ -34,51 +26,27 @@ Selector::Selector(const SearchSpace& space, const SearchMethod& method, ChosenE
 }
 
 void Selector::plan() {
-  clock_.time(Stage::kDigestion, [this] {
-    countOnGpuIfPossible();
-    if (!gpu_digester_ && histogram_.blocks.empty()) {
-      histogram_ = countPeptides(space_, method_.threads());
-    }
-  });
-  occurrences_ = histogram_.count({}).peptides;
+  clock_.time(Stage::kDigestion, [this] { builder_.count(); });
+  occurrences_ = builder_.histogram().count({}).peptides;
   // Only where the GPU digests is it known to have memory to spare beside the engine's.
-  spares_gpu_memory_ = gpu_digester_ && spare_gpu_bytes_ > 0 &&
+  spares_gpu_memory_ = builder_.isOnGpu() && spare_gpu_bytes_ > 0 &&
                        fractionOf(spare_gpu_bytes_, engine_.gpuBudget()) <= kSpareFractionOfGpu;
   planner_ = std::make_unique<PartitionPlanner>(
-      space_, histogram_, method_, engine_,
-      GpuStages{.digestion = gpu_digester_ != nullptr,
+      space_, builder_.histogram(), method_, engine_,
+      GpuStages{.digestion = builder_.isOnGpu(),
                 .other_bytes = spares_gpu_memory_ ? spare_gpu_bytes_ : 0});
   whole_plan_ = planner_->plan(std::vector<bool>(kBuckets, true));
-}
-
-void Selector::countOnGpuIfPossible() {
-  gpu_digester_.reset();
-  const Settings& settings = method_.settings;
-  const std::uint64_t gpu_bytes = engine_.gpuBudget();
-  if (!engine_.entry().computesRows(settings.score.normalized) ||
-      settings.shortlist == ShortlistUse::kAlways || !hasRoomToDigest(gpu_bytes, space_)) {
-    return;
-  }
-  gpu_digester_ = GpuDigester::make(space_, engine_.settings());
-  histogram_ = gpu_digester_->count();
-  if (!hasRoomToDigest(gpu_bytes, space_, histogram_.by_bucket)) gpu_digester_.reset();
 }
 
 void Selector::buildIfSmall() {
   withFallback([this] {
     const bool may_shortlist = method_.settings.shortlist == ShortlistUse::kAlways ||
-                               (!gpu_digester_ && occurrences_ > kMostOccurrencesOfSmallSpace);
+                               (!builder_.isOnGpu() && occurrences_ > kMostOccurrencesOfSmallSpace);
     if (plannedPartitions() != 1 || may_shortlist) return;
     PeptideIndex& index = wholeIndex();
     const FragmentOptions& fragment = method_.settings.fragment;
     if (!fragment.by_activation) index.searcherFor(fragment.ion_types);
   });
-}
-
-std::unique_ptr<PeptideStore> Selector::store(OccurrenceList occurrences) const {
-  const auto sorter = makePeptideSorter(method_.settings.peptide_sort, engine_);
-  return storeOnHost(buildPeptideTable(std::move(occurrences), method_.threads(), sorter.get()),
-                     method_.threads());
 }
 
 SearcherOptions Selector::searcherOptions(std::uint64_t gpu_bytes) const {
@@ -98,19 +66,14 @@ PeptideIndex& Selector::load(Partition partition) {
     --indexes;
   }
   const SearcherOptions options = searcherOptions(planner_->gpuBytesBeside(partition) / indexes);
-  std::unique_ptr<PeptideStore> peptides = clock_.time(Stage::kDigestion, [&] {
-    if (gpu_digester_) return gpu_digester_->build(partition, histogram_.count(partition));
-    // The last partition's small blocks would otherwise stay with the process, beside this one.
-    malloc_trim(0);
-    return store(listOccurrences(space_, histogram_, partition, method_.threads()));
-  });
+  auto peptides = clock_.time(Stage::kDigestion, [&] { return builder_.build(partition); });
   countAsBuilt(partition, *peptides);
   return loaded_.emplace(std::move(peptides), space_, method_, options, clock_, indexes);
 }
 
 /// A whole bucket counts once, however often it is built. What a batch picked counts each time.
 void Selector::countAsBuilt(Partition partition, const PeptideStore& peptides) {
-  if (has_shortlisted_ && gpu_digester_) {
+  if (has_shortlisted_ && builder_.isOnGpu()) {
     built_ = built_ + peptides.size();
     return;
   }
@@ -132,8 +95,12 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
                             const ReportProgress& report) {
   return withFallback([&] {
     if (loaded_) return loaded_->search(spectra, report);
-    if (gpu_digester_ && plannedPartitions() > 1) restrictTo(spectra);
-    const PrecursorCoverage coverage(histogram_, spectra, method_.windows);
+    if (builder_.isOnGpu() && plannedPartitions() > 1) {
+      // Several partitions are built for one batch alone, so they need only its masses.
+      clock_.time(Stage::kDigestion, [&] { builder_.restrictTo(spectra); });
+      has_shortlisted_ = true;
+    }
+    const PrecursorCoverage coverage(builder_.histogram(), spectra, method_.windows);
     const BatchWork work{.all_occurrences = occurrences_,
                          .covered_occurrences = coverage.occurrences(),
                          .pairs = coverage.pairs(),
@@ -145,25 +112,11 @@ Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fr
   });
 }
 
-/// Several partitions are built for one batch alone, so they need only the masses of its windows.
-/// The planner reads the new histogram.
-void Selector::restrictTo(std::span<const PreparedSpectrum> spectra) {
-  clock_.time(Stage::kDigestion, [&] {
-    std::vector<MassRange> ranges;
-    for (const PreparedSpectrum& spectrum : spectra) {
-      method_.windows.forEachRange(spectrum, [&](MassRange range) { ranges.push_back(range); });
-    }
-    gpu_digester_->restrictTo(std::move(ranges));
-    histogram_.by_bucket = gpu_digester_->count().by_bucket;
-  });
-  has_shortlisted_ = true;
-}
-
 std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpectrum> spectra,
                                                     const BatchWork& work,
                                                     const ReportProgress& report) {
   const ShortlistUse use = method_.settings.shortlist;
-  if (use == ShortlistUse::kNever || gpu_digester_ || method_.settings.score.normalized ||
+  if (use == ShortlistUse::kNever || builder_.isOnGpu() || method_.settings.score.normalized ||
       (use == ShortlistUse::kAuto && !shortlistIsQuicker(work))) {
     return std::nullopt;
   }
@@ -174,8 +127,9 @@ std::optional<Candidates> Selector::searchShortlist(std::span<const PreparedSpec
                      cost_of_indexing);
   });
   if (!occurrences) return std::nullopt;
-  PeptideIndex index(clock_.time(Stage::kDigestion, [&] { return store(std::move(*occurrences)); }),
-                     space_, method_, searcherOptions(engine_.gpuBudget()), clock_);
+  PeptideIndex index(
+      clock_.time(Stage::kDigestion, [&] { return builder_.build(std::move(*occurrences)); }),
+      space_, method_, searcherOptions(engine_.gpuBudget()), clock_);
   Candidates best = index.search(spectra, [](double) {});
   built_ = built_ + index.peptides().size();
   has_shortlisted_ = true;
@@ -214,7 +168,7 @@ SelectionReport Selector::report() const {
                                : std::optional(built.bonds() * fragment.ion_types.size()),
           .peptides_not_built = occurrences_ - std::min(occurrences_, built_.positions),
           .shortlisted = has_shortlisted_,
-          .losses = histogram_.losses,
+          .losses = builder_.histogram().losses,
           .engine = engine_.choice()};
 }
 

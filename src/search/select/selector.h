@@ -9,11 +9,9 @@
 #include <vector>
 
 #include "engine/engine_table.h"
-#include "peptides/gpu_digester.h"
-#include "peptides/mass_histogram.h"
-#include "peptides/occurrences.h"
 #include "search/method.h"
 #include "search/select/candidates.h"
+#include "search/select/partition_builder.h"
 #include "search/select/partition_planner.h"
 #include "search/select/peptide_index.h"
 #include "search/select/precursor_coverage.h"
@@ -34,9 +32,6 @@ struct SelectionReport {
   DigestionLosses losses;
   EngineChoice engine;
 };
-
-/// What sorts the peptides that the host has digested, or null where the CPU is to.
-std::unique_ptr<StringSorter> makePeptideSorter(PeptideSort sort, const ChosenEngine& engine);
 
 /// Searches all peptides, one partition in memory at a time. If they fit in one partition, that is
 /// kept; otherwise each batch builds the partitions that its precursors cover, or a shortlist if
@@ -80,14 +75,11 @@ class Selector {
 
  private:
   void plan();
-  void countOnGpuIfPossible();
-  [[nodiscard]] std::unique_ptr<PeptideStore> store(OccurrenceList occurrences) const;
   [[nodiscard]] SearcherOptions searcherOptions(std::uint64_t gpu_bytes) const;
   /// Builds the partition, unless it is the only one and is there already.
   PeptideIndex& load(Partition partition);
   void countAsBuilt(Partition partition, const PeptideStore& peptides);
 
-  void restrictTo(std::span<const PreparedSpectrum> spectra);
   /// Nothing, unless a shortlist is asked for or is the quicker way, and fits the memory.
   std::optional<Candidates> searchShortlist(std::span<const PreparedSpectrum> spectra,
                                             const BatchWork& work, const ReportProgress& report);
@@ -98,11 +90,9 @@ class Selector {
   const SearchMethod& method_;
   StageClock& clock_;
   ChosenEngine engine_;
-  /// Null if the host digests.
-  std::unique_ptr<GpuDigester> gpu_digester_;
+  PartitionBuilder builder_{space_, method_, engine_};
   std::uint64_t spare_gpu_bytes_;
   bool spares_gpu_memory_ = false;
-  MassHistogram histogram_;
   std::uint64_t occurrences_ = 0;
   std::unique_ptr<PartitionPlanner> planner_;
   std::vector<Partition> whole_plan_;
