@@ -58,7 +58,11 @@ constexpr std::array kEngines{
 
 }  // namespace
 
-std::span<const EngineEntry> engineTable() { return kEngines; }
+std::vector<std::string> engineNames() {
+  std::vector<std::string> names(kEngines.size());
+  std::ranges::transform(kEngines, names.begin(), &EngineEntry::name);
+  return names;
+}
 
 const EngineEntry& findEngine(std::string_view name) {
   const auto* const entry = std::ranges::find(kEngines, name, &EngineEntry::name);
@@ -69,27 +73,10 @@ const EngineEntry& findEngine(std::string_view name) {
 }
 
 #ifdef PREFILTER_HAS_CUDA
-std::size_t gpuBudgetOf(const EngineSettings& settings) {
-  gpu::selectDevice(settings.gpu_device);
-  return gpu::memoryBudget(settings);
-}
-
-std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod method,
-                                                  const EngineSettings& settings) {
-  return gpu::makeStringSorter(method, settings);
-}
-
-std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& rule,
-                                                const EngineSettings& settings) {
-  return gpu::makeTrialScorer(rule, settings);
-}
-
 void ChosenEngine::selectGpu() const {
   if (isOnGpu()) gpu::selectDevice(settings_.gpu_device);
 }
 #else
-std::size_t gpuBudgetOf(const EngineSettings& /*settings*/) { return 0; }
-
 std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod /*method*/,
                                                   const EngineSettings& /*settings*/) {
   return nullptr;
@@ -102,6 +89,14 @@ std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& /*rule*/,
 
 void ChosenEngine::selectGpu() const {}
 #endif
+
+std::size_t ChosenEngine::gpuBudget() const {
+  selectGpu();
+#ifdef PREFILTER_HAS_CUDA
+  if (isOnGpu()) return gpu::memoryBudget(settings_);
+#endif
+  return 0;
+}
 
 ChosenEngine::ChosenEngine(const SearcherOptions& options)
     : settings_{.threads = resolveThreads(options.threads),

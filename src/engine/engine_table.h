@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -34,13 +33,10 @@ inline constexpr std::string_view kAutoEngine = "auto";
 inline constexpr std::string_view kCpuEngine = "cpu";
 inline constexpr std::string_view kGpuEngine = "gpu";
 
-std::span<const EngineEntry> engineTable();
-
 /// Throws std::invalid_argument for an unknown name.
 const EngineEntry& findEngine(std::string_view name);
 
 /// These are only to be called after a successful probe of a GPU engine.
-std::size_t gpuBudgetOf(const EngineSettings& settings);
 std::unique_ptr<StringSorter> makeGpuStringSorter(StringSortMethod method,
                                                   const EngineSettings& settings);
 std::unique_ptr<TrialScorer> makeGpuTrialScorer(const MatchRule& rule,
@@ -57,11 +53,7 @@ class ChosenEngine {
   [[nodiscard]] const EngineSettings& settings() const { return settings_; }
   [[nodiscard]] bool isOnGpu() const { return choice_.name != kCpuEngine; }
   /// The bytes that the engine could take on its GPU now.
-  [[nodiscard]] std::size_t gpuBudget() const { return isOnGpu() ? gpuBudgetOf(settings_) : 0; }
-  /// Null on the CPU.
-  [[nodiscard]] std::unique_ptr<StringSorter> makeStringSorter(StringSortMethod method) const {
-    return isOnGpu() ? makeGpuStringSorter(method, settings_) : nullptr;
-  }
+  [[nodiscard]] std::size_t gpuBudget() const;
 
   /// Returns `work()`. If a GPU that "auto" chose fails in it, the CPU takes over: `restart` drops
   /// what was made for the GPU, and the work is done again.

@@ -1,6 +1,5 @@
 #include <memory>
 #include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -11,12 +10,6 @@
 #include "prefilter/search.h"
 
 namespace prefilter {
-
-std::vector<std::string> engineNames() {
-  std::vector<std::string> names;
-  for (const EngineEntry& entry : engineTable()) names.emplace_back(entry.name);
-  return names;
-}
 
 EngineChoice chooseEngine(const SearcherOptions& options) { return ChosenEngine(options).choice(); }
 

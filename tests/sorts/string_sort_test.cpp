@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "engine/gpu/gpu_engine.h"
+#include "engine/engine_table.h"
 #include "sorts/sort_fixture.h"
 
 namespace prefilter::test {
@@ -41,7 +41,7 @@ class StringSort : public SortFixture<StringSortMethod> {
       bytes.insert(bytes.end(), string.begin(), string.end());
       offsets.push_back(static_cast<std::uint32_t>(bytes.size()));
     }
-    ASSERT_EQ(gpu::makeStringSorter(GetParam(), {})->order({bytes, offsets}), expected);
+    ASSERT_EQ(makeGpuStringSorter(GetParam(), {})->order({bytes, offsets}), expected);
   }
 };
 
@@ -71,7 +71,7 @@ TEST_P(StringSort, AgreesOnMillions) {
 }
 
 TEST_P(StringSort, SaysWhatFitsItsBudget) {
-  const auto sorter = gpu::makeStringSorter(GetParam(), {.gpu_memory_bytes = 1'000'000});
+  const auto sorter = makeGpuStringSorter(GetParam(), {.gpu_memory_bytes = 1'000'000});
   EXPECT_TRUE(sorter->fits(10'000, 200'000));
   EXPECT_FALSE(sorter->fits(30'000, 0));
   EXPECT_FALSE(sorter->fits(1, 1'000'000));

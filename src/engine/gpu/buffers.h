@@ -115,11 +115,7 @@ class PinnedBuffer {
   /// Pinning takes longer than it saves on less.
   static constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
 
-  struct Free {
-    void operator()(T* memory) const { static_cast<void>(cudaFreeHost(memory)); }
-  };
-
-  std::unique_ptr<T, Free> memory_;
+  std::unique_ptr<T, cudaError_t (*)(void*)> memory_{nullptr, cudaFreeHost};
   std::size_t capacity_ = 0;
 };
 

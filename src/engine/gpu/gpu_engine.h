@@ -5,8 +5,6 @@
 #include "engine/engine.h"
 #include "engine/matrix.h"
 #include "engine/peptide_matrix.h"
-#include "engine/string_sorter.h"
-#include "engine/trial_scorer.h"
 
 namespace prefilter::gpu {
 
@@ -17,10 +15,5 @@ std::unique_ptr<Engine> makeEngine(const CheckedMatrix& matrix, const EngineSett
 /// The same, with the rows computed on the GPU. `peptides` must outlive the engine.
 std::unique_ptr<Engine> makeEngineFromPeptides(const PeptideMatrix& peptides,
                                                const EngineSettings& settings);
-
-std::unique_ptr<StringSorter> makeStringSorter(StringSortMethod method,
-                                               const EngineSettings& settings);
-
-std::unique_ptr<TrialScorer> makeTrialScorer(const MatchRule& rule, const EngineSettings& settings);
 
 }  // namespace prefilter::gpu

@@ -36,7 +36,9 @@ std::unique_ptr<DeviceSegment> IndexBuilder::build(RowRange rows) {
   view.tile_rows = tile_rows_;
   view.directory_words = divideRoundingUp(source_.shape().binCount(), DirectoryWord::kBins);
 
-  const DeviceRows csr = load(*segment);
+  segment->scales.assign(source_.scales(rows), stream_);
+  view.scales = segment->scales.data();
+  const DeviceRows csr = source_.load(rows, stream_);
   const std::uint32_t lists = buildDirectory(csr, *segment);
   const std::uint32_t groups = sizeLists(csr, *segment, lists);
   segment->groups.reserve(groups);
@@ -45,12 +47,6 @@ std::unique_ptr<DeviceSegment> IndexBuilder::build(RowRange rows) {
   orderListsByBank(view, lists, stream_.get());
   stream_.finish();
   return segment;
-}
-
-DeviceRows IndexBuilder::load(Index& segment) {
-  segment.scales.assign(source_.scales(segment.view.rows), stream_);
-  segment.view.scales = segment.scales.data();
-  return source_.load(segment.view.rows, stream_);
 }
 
 /// Returns the number of lists.

@@ -23,7 +23,6 @@ class IndexBuilder {
  private:
   struct Index;
 
-  DeviceRows load(Index& segment);
   std::uint32_t buildDirectory(const DeviceRows& csr, Index& segment);
   std::uint32_t sizeLists(const DeviceRows& csr, Index& segment, std::uint32_t lists);
 

@@ -18,14 +18,12 @@ std::size_t csrBytes(std::size_t rows, std::size_t ions) {
 
 class CsrSegment final : public DeviceSegment {
  public:
-  void assign(const CheckedMatrix& matrix, RowRange rows, Uploader& uploader,
-              const Stream& stream) {
+  void assign(const CheckedMatrix& matrix, RowRange rows, Uploader& uploader, const Stream& stream,
+              std::span<const std::uint32_t> scales = {}) {
     rows_ = rows;
     offsets_.assign(matrix.csr().row_offsets.subspan(rows.begin, rows.end - rows.begin + 1),
                     stream);
     uploader.assign(bins_, matrix.bins(rows), stream);
-  }
-  void assignScales(std::span<const std::uint32_t> scales, const Stream& stream) {
     scales_.assign(scales, stream);
   }
   [[nodiscard]] DeviceRows view() const { return {offsets_.data(), bins_.data()}; }
@@ -107,8 +105,7 @@ class CopiedRows final : public RowSource {
   [[nodiscard]] std::unique_ptr<DeviceSegment> upload(RowRange rows,
                                                       const Stream& stream) override {
     auto segment = std::make_unique<CsrSegment>();
-    segment->assign(matrix_, rows, uploader_, stream);
-    segment->assignScales(scales(rows), stream);
+    segment->assign(matrix_, rows, uploader_, stream, scales(rows));
     stream.finish();
     return segment;
   }

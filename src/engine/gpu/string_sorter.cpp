@@ -1,8 +1,8 @@
 #include <limits>
 
+#include "engine/engine_table.h"
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/device.h"
-#include "engine/gpu/gpu_engine.h"
 #include "kernels/sort/string_sort.h"
 
 namespace prefilter::gpu {
@@ -59,11 +59,10 @@ class GpuStringSorter final : public StringSorter {
 };
 
 }  // namespace
-
-std::unique_ptr<StringSorter> makeStringSorter(StringSortMethod method,
-                                               const EngineSettings& settings) {
-  probe(settings);
-  return std::make_unique<GpuStringSorter>(method, settings);
-}
-
 }  // namespace prefilter::gpu
+
+std::unique_ptr<prefilter::StringSorter> prefilter::makeGpuStringSorter(
+    StringSortMethod method, const EngineSettings& settings) {
+  gpu::probe(settings);
+  return std::make_unique<gpu::GpuStringSorter>(method, settings);
+}

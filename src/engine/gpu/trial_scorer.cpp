@@ -2,9 +2,9 @@
 #include <array>
 #include <stdexcept>
 
+#include "engine/engine_table.h"
 #include "engine/gpu/buffers.h"
 #include "engine/gpu/device.h"
-#include "engine/gpu/gpu_engine.h"
 #include "kernels/trial_scores.h"
 
 namespace prefilter::gpu {
@@ -84,11 +84,10 @@ class GpuTrialScorer final : public TrialScorer {
 };
 
 }  // namespace
-
-std::unique_ptr<TrialScorer> makeTrialScorer(const MatchRule& rule,
-                                             const EngineSettings& settings) {
-  selectDevice(settings.gpu_device);
-  return std::make_unique<GpuTrialScorer>(rule, settings.gpu_device);
-}
-
 }  // namespace prefilter::gpu
+
+std::unique_ptr<prefilter::TrialScorer> prefilter::makeGpuTrialScorer(
+    const MatchRule& rule, const EngineSettings& settings) {
+  gpu::selectDevice(settings.gpu_device);
+  return std::make_unique<gpu::GpuTrialScorer>(rule, settings.gpu_device);
+}

@@ -33,8 +33,7 @@ void Uploader::send(std::span<const std::byte> bytes, std::byte* target, const S
     std::byte* const chunk = chunks_.data() + thread * kChunkBytes;
     sent_[thread].wait();
     std::memcpy(chunk, bytes.data() + begin, size);
-    check(cudaMemcpyAsync(target + begin, chunk, size, cudaMemcpyHostToDevice, stream.get()),
-          "receive data");
+    copyToDevice<std::byte>({chunk, size}, target + begin, stream);
     sent_[thread].record(stream.get());
   };
   parallelFor(divideRoundingUp(bytes.size(), kChunkBytes), threads, sendChunk);

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 
 #include "search/crosslinks/fragment_evidence.h"
 #include "search/crosslinks/linkable_peptides.h"

@@ -3,10 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/host_device.h"
 #include "engine/gpu/products/product_tiling.h"
 #include "engine/gpu/stream.h"
-#include "engine/query_batch.h"
 #include "kernels/operands.h"
 #include "kernels/products/select_hits.h"
 

@@ -1,12 +1,10 @@
 #include "engine/gpu/products/product_engine.h"
 
 #include <algorithm>
-#include <bit>
 #include <mutex>
 #include <utility>
 #include <vector>
 
-#include "base/arithmetic.h"
 #include "engine/gpu/device.h"
 #include "engine/gpu/memory_budget.h"
 #include "engine/gpu/products/dense_product.h"
