@@ -237,7 +237,7 @@ void checkFixedModifications(std::span<const FrequentShift> shifts, const Chemis
           std::ranges::find(chemistry.modifications, site.replaces, &Modification::name);
       if (used == chemistry.modifications.end()) {
         append(text, ", so the search left ", site.replaces, " out");
-      } else if (!used->fixed) {
+      } else if (!used->fixed && used->channels.empty()) {
         append(text, ", so the search took ", site.replaces, " as variable");
       }
       warn(text + "; check -modifications:fixed");

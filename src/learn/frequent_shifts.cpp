@@ -89,18 +89,18 @@ bool differByIsotopes(double shift, double daltons, double tolerance,
   });
 }
 
-/// Whether the spectrum is that of a longer or shorter stretch of the protein.
-bool isOtherStretch(const Observation& seen, const Match& match, const SearchSpace& space,
-                    double tolerance) {
+/// The shifts that the spectrum of a longer or shorter stretch of the protein would have.
+std::vector<float> otherStretches(const Observation& seen, const Match& match,
+                                  const SearchSpace& space) {
+  std::vector<float> shifts;
   const auto walk = [&](auto next_daltons) {
     double daltons = 0;
     for (std::size_t i = 0; i < kMostResiduesMisplaced; ++i) {
       const double step = next_daltons(i);
       if (step == 0) break;
       daltons += step;
-      if (differByIsotopes(seen.shift, daltons, tolerance)) return true;
+      shifts.push_back(static_cast<float>(daltons));
     }
-    return false;
   };
   const auto gained = [&](const char* letter) {
     const bool has_mass = *letter != kChainEnd && space.alphabet.hasMass(*letter);
@@ -112,9 +112,11 @@ bool isOtherStretch(const Observation& seen, const Match& match, const SearchSpa
                             : 0;
   };
   const char* const first = &seen.residues.front();
-  return walk([&](std::size_t i) { return gained(first - 1 - i); }) ||
-         walk([&](std::size_t i) { return gained(first + length + i); }) || walk(lost) ||
-         walk([&](std::size_t i) { return lost(length - 1 - i); });
+  walk([&](std::size_t i) { return gained(first - 1 - i); });
+  walk([&](std::size_t i) { return gained(first + length + i); });
+  walk(lost);
+  walk([&](std::size_t i) { return lost(length - 1 - i); });
+  return shifts;
 }
 
 /// Takes the fullest window of shifts out of `rest`, which ascend.
@@ -140,7 +142,24 @@ bool isSumOf(std::span<const FrequentShift> shifts, double daltons, double toler
   return false;
 }
 
-/// A fixed modification would keep another named one off its site.
+/// Whether most of the hits are another stretch of their protein, with isotope labels.
+bool isLabelledStretch(const Observations& cluster, double daltons, double tolerance,
+                       std::vector<FrequentShift> labels, std::span<const Modification> declared) {
+  std::erase_if(labels,
+                [](const FrequentShift& one) { return !one.sites.front().modification.isLabel(); });
+  for (const Modification& one : declared) {
+    if (one.isLabel() && !one.fixed) labels.emplace_back().daltons = toDaltons(one.delta);
+  }
+  const auto isExplained = [&](const Observation* seen) {
+    return std::ranges::any_of(seen->other_stretches, [&](double stretch) {
+      return isSumOf(labels, daltons - stretch, tolerance, kNoIsotopeError);
+    });
+  };
+  return 2 * std::ranges::count_if(cluster, isExplained) > std::ssize(cluster);
+}
+
+/// A fixed modification would keep another named one off its site, and the sites of a labile one
+/// are a guess.
 void chooseFixed(std::vector<FrequentShift>& shifts) {
   for (FrequentShift& shift : shifts) {
     for (ShiftSite& site : shift.sites) {
@@ -150,8 +169,8 @@ void chooseFixed(std::vector<FrequentShift>& shifts) {
                  return takesSiteOf(its.modification, site.modification);
                });
       };
-      site.modification.fixed =
-          site.is_nearly_always_there && std::ranges::none_of(shifts, isRival);
+      site.modification.fixed = site.is_nearly_always_there && !site.modification.is_labile &&
+                                std::ranges::none_of(shifts, isRival);
     }
   }
 }
@@ -161,10 +180,12 @@ void insertSorted(const std::string& name, std::vector<std::string>& names) {
 }
 
 void declare(const Modification& modification, ChemistryOptions& chemistry) {
-  std::erase(chemistry.fixed_modifications, modification.name);
-  std::erase(chemistry.variable_modifications, modification.name);
-  insertSorted(modification.name, modification.fixed ? chemistry.fixed_modifications
-                                                     : chemistry.variable_modifications);
+  const bool is_mass = modification.accession == 0;
+  auto& fixed = is_mass ? chemistry.fixed_masses : chemistry.fixed_modifications;
+  auto& variable = is_mass ? chemistry.variable_masses : chemistry.variable_modifications;
+  std::erase(fixed, modification.name);
+  std::erase(variable, modification.name);
+  insertSorted(modification.name, modification.fixed ? fixed : variable);
 }
 
 /// Makes the fixed modification that `site` contradicts variable, or drops it. False if it stays.
@@ -178,6 +199,29 @@ bool displaceFixed(const ShiftSite& site, ChemistryOptions& chemistry) {
   };
   return displace(chemistry.fixed_modifications, chemistry.variable_modifications) &&
          displace(chemistry.fixed_masses, chemistry.variable_masses);
+}
+
+/// If `site` contradicts the declared channels, makes their labels variable. These imply the same
+/// channels, one without a label, and room for further ones.
+bool displaceChannels(const ShiftSite& site, std::vector<Modification>& declared,
+                      ChemistryOptions& chemistry) {
+  const auto isOfChannel = [&](const std::string& name) {
+    return std::ranges::any_of(declared, [&](const Modification& one) {
+      return one.name == name && !one.channels.empty();
+    });
+  };
+  if (!site.overturns_fixed || !isOfChannel(site.replaces)) return false;
+  std::vector<Modification> kept;
+  for (Modification one : declared) {
+    if (isOfChannel(one.name)) {
+      if (std::exchange(one.channels, {}).empty()) continue;
+      declare(one, chemistry);
+    }
+    kept.push_back(std::move(one));
+  }
+  declared = std::move(kept);
+  chemistry.channels.clear();
+  return true;
 }
 
 /// Pyroglutamate on every first Q says nothing against a label on the other N-termini.
@@ -228,8 +272,9 @@ void ShiftDiscovery::add(std::span<const PreparedSpectrum> spectra,
                      *before == kChainEnd || (*before == 'M' && before[-1] == kChainEnd),
                      (&residues.back())[1] == kChainEnd};
     const double tolerance = method_.settings.precursor.tolerance.daltonsAt(seen.daltons);
-    if (match.shift == 0 || !isOtherStretch(seen, match, space_, tolerance))
-      fresh.emplace_back(i, std::move(seen));
+    if (match.shift != 0) seen.other_stretches = otherStretches(seen, match, space_);
+    const auto fits = [&](double shift) { return differByIsotopes(match.shift, shift, tolerance); };
+    if (std::ranges::none_of(seen.other_stretches, fits)) fresh.emplace_back(i, std::move(seen));
   }
 
   std::vector<std::optional<MatchScorer>> scorers(method_.threads());
@@ -300,7 +345,8 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
       return differByIsotopes(daltons, commoner.daltons, 1.5 * width, isotope_errors);
     });
     if (sequences.size() < kFewestPeptides || is_tail ||
-        isSumOf(shifts, daltons, accuracy, isotope_errors)) {
+        isSumOf(shifts, daltons, accuracy, isotope_errors) ||
+        isLabelledStretch(cluster, daltons, accuracy, shifts, space_.chemistry.modifications)) {
       continue;
     }
 
@@ -330,7 +376,8 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
 Settings discoverySettings(Settings settings, const Chemistry& chemistry) {
   // The window must reach the peptides that lack a fixed label, which may be heavy.
   for (const Modification& label : chemistry.modifications) {
-    if (!label.fixed || (label.site == Modification::Site::kResidue && label.residue != 'K'))
+    if (!isOnEverySite(label) ||
+        (label.site == Modification::Site::kResidue && label.residue != 'K'))
       continue;
     settings.precursor.open_min =
         std::min(settings.precursor.open_min, -toDaltons(label.delta) - 1);
@@ -368,8 +415,10 @@ std::vector<FrequentShift> labelsAmong(std::span<const FrequentShift> shifts,
   return labels;
 }
 
-ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts) {
+ChemistryOptions withShifts(ChemistryOptions chemistry, std::vector<Modification> declared,
+                            std::span<const FrequentShift> shifts) {
   for (const ShiftSite& site : namedSitesOf(shifts)) {
+    displaceChannels(site, declared, chemistry);
     if (displaceFixed(site, chemistry) && !site.isBare()) declare(site.modification, chemistry);
   }
   return chemistry;
@@ -386,6 +435,10 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
   bool needs_room = false;
 
   for (const ShiftSite& site : sites) {
+    if (displaceChannels(site, declared, settings.chemistry)) {
+      space.chemistry.declared_channels = 0;
+      space.alphabet = Alphabet(space.chemistry, ignore);
+    }
     const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
     if (fixed == declared.end() || !fixed->fixed || !displaceFixed(site, settings.chemistry))
       continue;

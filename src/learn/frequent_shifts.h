@@ -20,7 +20,8 @@ inline constexpr float kLeastConfidentScore = 2;
 
 /// Where a shift lies.
 struct ShiftSite {
-  /// As in UniMod's names: "C", "N-term Q" or "Protein N-term".
+  /// As in UniMod's names: "C", "N-term Q" or "Protein N-term". "none" if it fell off and has no
+  /// name.
   std::string place;
   /// Without a name if the shift has none. Fixed if it is nearly always there and has no rival.
   Modification modification;
@@ -30,7 +31,7 @@ struct ShiftSite {
   std::size_t plain_spectra = 0;
   /// Whether those are too few to be searched for.
   bool is_nearly_always_there = false;
-  /// The name of the fixed modification that it stands in place of, if any.
+  /// The name of the fixed modification or channel's label that it stands in place of, if any.
   std::string replaces{};
   /// Whether it does so too often for that one to stay fixed.
   bool overturns_fixed = false;
@@ -69,8 +70,10 @@ class ShiftDiscovery {
     std::string_view residues;
     bool starts_protein = false;
     bool ends_protein = false;
-    /// For each residue, from the ions alone.
+    /// For each residue, and last that the shift fell off, from the ions alone.
     std::vector<float> site_probabilities{};
+    /// What a few residues more or less at either end would weigh.
+    std::vector<float> other_stretches{};
     /// Whether the ions rule out that an isotope error is part of the shift.
     bool is_exact = false;
   };
@@ -111,7 +114,10 @@ std::vector<FrequentShift> labelsAmong(std::span<const FrequentShift> shifts,
 
 /// `chemistry` with the shifts that have names. A fixed modification that many of its sites lack
 /// becomes variable, and one that nearly all lack is left out. Any other keeps its rivals out.
-ChemistryOptions withShifts(ChemistryOptions chemistry, std::span<const FrequentShift> shifts);
+/// Channels that many peptides fit none of become variable labels. `declared` is what it stands
+/// for.
+ChemistryOptions withShifts(ChemistryOptions chemistry, std::vector<Modification> declared,
+                            std::span<const FrequentShift> shifts);
 
 /// Changes a search in the same way, the commonest shift first, as long as it grows no more than
 /// eightfold.

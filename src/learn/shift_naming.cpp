@@ -23,6 +23,12 @@ constexpr double kLeastEvidenceForName = 0;
 constexpr double kLeastEvidenceForSite = 6;
 // A later name of the catalogue is a rarer one, and must fit so much better.
 constexpr double kLeadOfEarlierName = 3;
+// No ion tells the sites of what fell off, so each stays that has this share of the best evidence.
+constexpr double kLeastShareOfLabileSite = 0.75;
+// A lighter label is nitrogen-15, which no peptide lacks on a single residue.
+constexpr double kLightestLackedLabelDaltons = 4;
+// The residue of a shift that has no name and fell off.
+constexpr char kNoResidue = '-';
 
 bool canLieOn(const Modification& modification, const Observation& seen, std::size_t residue) {
   if (modification.residue != Modification::kAnyResidue &&
@@ -51,11 +57,16 @@ double oddsOf(const Modification& modification, const Observation& seen) {
   for (std::size_t i = 0; i < seen.residues.size(); ++i) {
     if (canLieOn(modification, seen, i)) probability += seen.site_probabilities[i];
   }
-  const auto sites = static_cast<double>(std::max<std::size_t>(1, sitesIn(modification, seen)));
-  return kLeastOdds + probability / sites * static_cast<double>(seen.residues.size());
+  const std::size_t sites = sitesIn(modification, seen);
+  if (sites > 0) probability /= static_cast<double>(sites);
+  // Half, so that a site which fits the ions as well has the lead.
+  if (modification.is_labile && (sites > 0 || modification.residue == kNoResidue))
+    probability = std::max(probability, seen.site_probabilities.back() / 2.0);
+  return kLeastOdds + probability * static_cast<double>(seen.residues.size());
 }
 
 std::string placeOf(const Modification& modification) {
+  if (modification.residue == kNoResidue) return "none";
   if (modification.site == Site::kResidue) return {modification.residue};
   return concat(
       modification.needs_protein_terminus ? "Protein " : "",
@@ -78,6 +89,7 @@ Placement place(std::span<const Modification> choices, const Observations& clust
   }
   std::vector<double> best(cluster.size(), std::log(kLeastOdds));
   Placement placement{{}, std::log(kLeastOdds) * static_cast<double>(cluster.size())};
+  std::vector<double> gains_alone;
   for (;;) {
     // Some site always fits a hit a little better, so a further one must beat the others clearly.
     const double margin = placement.sites.empty() ? 0 : 1;
@@ -89,7 +101,8 @@ Placement place(std::span<const Modification> choices, const Observations& clust
     const auto choice = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
     const double needed =
         std::max(kLeastEvidenceForSite, 0.2 * static_cast<double>(cluster.size()));
-    if (!placement.sites.empty() && gains[choice] < needed) return placement;
+    if (!placement.sites.empty() && gains[choice] < needed) break;
+    if (placement.sites.empty()) gains_alone = gains;
 
     ShiftSite& site =
         placement.sites.emplace_back(ShiftSite{placeOf(choices[choice]), choices[choice]});
@@ -99,15 +112,26 @@ Placement place(std::span<const Modification> choices, const Observations& clust
       best[i] = std::max(best[i], evidence[choice][i]);
     }
   }
+  const double enough = kLeastShareOfLabileSite * std::ranges::max(gains_alone);
+  for (std::size_t choice = 0; choice < choices.size(); ++choice) {
+    const std::string where = placeOf(choices[choice]);
+    if (choices[choice].is_labile && gains_alone[choice] > enough &&
+        std::ranges::count(placement.sites, where, &ShiftSite::place) == 0) {
+      placement.sites.push_back({where, choices[choice]});
+    }
+  }
+  return placement;
 }
 
-/// Both termini and every residue, without a name.
+/// Both termini, every residue and none, without a name.
 std::vector<Modification> everySite() {
   std::vector<Modification> sites(2);
   sites[0].site = Site::kNTerminus;
   sites[1].site = Site::kCTerminus;
   for (const char residue : std::string_view("ACDEFGHIKLMNPQRSTVWY"))
     sites.emplace_back().residue = residue;
+  sites.emplace_back().residue = kNoResidue;
+  sites.back().is_labile = true;
   return sites;
 }
 
@@ -122,12 +146,33 @@ std::size_t spectraWithPlain(const ShiftSite& site, const Observations& cluster,
   return static_cast<std::size_t>(plain_peptides + with_plain_site);
 }
 
-/// The fixed modification that `entry` would stand in place of, or null.
-const Modification* replacedBy(const Modification& entry, std::span<const Modification> declared) {
-  const auto found = std::ranges::find_if(declared, [&](const Modification& other) {
-    return other.fixed && !other.isLabel() && !entry.isLabel() && takesSiteOf(entry, other);
-  });
-  return found == declared.end() ? nullptr : &*found;
+bool mayBeLacked(const Modification& one) {
+  return isOnEverySite(one) &&
+         (!one.isLabel() || toDaltons(one.delta) >= kLightestLackedLabelDaltons);
+}
+
+std::string titleOfLack(const Modification& one) {
+  return "missing " + (one.title.empty() ? signedMass(one.delta) : one.title);
+}
+
+/// The fixed modification that `entry` would stand in place of, or null. Of the labels of several
+/// channels, it is that which leaves a shift nearest to `daltons`.
+const Modification* replacedBy(const Modification& entry, double daltons,
+                               std::span<const Modification> declared) {
+  const auto errorWith = [&](const Modification* other) {
+    return std::abs(toDaltons(entry.delta - (other == nullptr ? 0 : other->delta)) - daltons);
+  };
+  const bool is_bare = entry.name.empty() && !entry.title.empty();
+  const Modification* found = nullptr;
+  for (const Modification& other : declared) {
+    if (!mayBeLacked(other) || other.isLabel() != entry.isLabel() || !takesSiteOf(entry, other) ||
+        (is_bare && entry.title != titleOfLack(other))) {
+      continue;
+    }
+    if ((found == nullptr && (other.fixed || is_bare)) || errorWith(&other) < errorWith(found))
+      found = &other;
+  }
+  return found;
 }
 
 /// The entries with equal keys, in the order in which the keys first appear.
@@ -147,12 +192,13 @@ std::vector<std::vector<Modification>> groupsOf(std::span<const Modification> en
 std::vector<Modification> bareSites(std::span<const Modification> declared) {
   std::vector<Modification> entries;
   for (const Modification& fixed : declared) {
-    if (!fixed.fixed || fixed.isLabel()) continue;
+    if (!mayBeLacked(fixed)) continue;
     Modification& bare = entries.emplace_back();
     bare.site = fixed.site;
     bare.residue = fixed.residue;
     bare.needs_protein_terminus = fixed.needs_protein_terminus;
-    bare.title = "missing " + (fixed.title.empty() ? signedMass(fixed.delta) : fixed.title);
+    if (fixed.isLabel()) bare.stacking = fixed.stacking;
+    bare.title = titleOfLack(fixed);
   }
   return entries;
 }
@@ -198,7 +244,7 @@ FrequentShift nameShift(double daltons, double accuracy, const Observations& clu
                         const Observations& confident, const NamingContext& context) {
   const std::span<const Modification> declared = context.declared;
   const auto shiftOf = [&](const Modification& entry) {
-    const Modification* const replaced = replacedBy(entry, declared);
+    const Modification* const replaced = replacedBy(entry, daltons, declared);
     return entry.delta - (replaced == nullptr ? 0 : replaced->delta);
   };
   const auto isNear = [&](const Modification& entry) {
@@ -211,6 +257,9 @@ FrequentShift nameShift(double daltons, double accuracy, const Observations& clu
   // Each name alone, and then those of equal mass together, such as two ways to lose ammonia.
   std::vector<std::vector<Modification>> choices = groupsOf(near, &Modification::title);
   std::ranges::move(groupsOf(near, shiftOf), std::back_inserter(choices));
+  // And all labels: SILAC's medium K and R each lie 3.99 Da below the heavy ones.
+  std::erase_if(near, std::not_fn(&Modification::isLabel));
+  if (near.size() > 1) choices.push_back(std::move(near));
 
   FrequentShift shift{daltons, "", place(everySite(), cluster).sites};
   double to_beat = kLeastEvidenceForName;
@@ -223,7 +272,7 @@ FrequentShift nameShift(double daltons, double accuracy, const Observations& clu
   }
   for (ShiftSite& site : shift.sites) {
     site.plain_spectra = spectraWithPlain(site, cluster, confident);
-    if (const Modification* const replaced = replacedBy(site.modification, declared))
+    if (const Modification* const replaced = replacedBy(site.modification, daltons, declared))
       site.replaces = replaced->name;
   }
   return shift;

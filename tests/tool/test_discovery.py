@@ -1,5 +1,6 @@
 """Frequent shifts: how they are named and placed, and the second search with them."""
 
+import itertools
 import random
 
 import pytest
@@ -260,3 +261,103 @@ def test_a_closed_search_has_no_shifts_to_list(work):
     table = work.folder / "shifts.tsv"
     assert "without -modifications:discover" in work.search("-out_modifications", table).output
     assert read_table(table) == []
+
+
+SULFO, HEXNAC = 79.956815, 203.079373
+
+
+def fallen_off(peptide, daltons):
+    scan = modified(peptide, {})
+    scan.mz += daltons / 2
+    return scan
+
+
+def set_peptides(work, peptides):
+    work.set_proteins({f"P{i}": peptide for i, peptide in enumerate(peptides)})
+    return peptides
+
+
+def with_only(work, *pairs):
+    """Peptides whose only sites of sulfate or a sugar are the second and the sixth residue."""
+    plain = [p.translate(str.maketrans("STYNC", "AVFQA")) for p in PEPTIDES[:40]]
+    sites = itertools.cycle(pairs)
+    return set_peptides(
+        work, [p[0] + a + p[1:4] + b + p[4:] for p, (a, b) in zip(plain, sites, strict=False)]
+    )
+
+
+def test_lost_sulfate_has_no_site_and_phosphate_keeps_its_own(work):
+    peptides = with_only(work, "SY")
+    work.set_scans(
+        [fallen_off(p, SULFO) for p in peptides] + [modified(p, {1: PHOSPHO}) for p in peptides]
+    )
+    result = work.search("-precursor:mode", "open")
+    assert result.best("unmodified_peptide") == peptides * 2
+    assert result.best("shift_site") == [""] * 40 + ["2"] * 40
+    assert min(map(float, result.best("shift_site_probability")[40:])) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("daltons", "pairs", "name", "sites"),
+    [
+        (HEXNAC, ["SA", "AT"], "HexNAc", {"S", "T"}),
+        (SULFO, ["AY"], "Sulfo", {"Y"}),
+        (SULFO, ["SY"], "Sulfo", {"S", "Y"}),
+        (UNKNOWN, ["SY"], "", {"none"}),
+    ],
+)
+def test_a_shift_that_fell_off_gets_a_labile_name_or_no_site(work, daltons, pairs, name, sites):
+    peptides = with_only(work, *pairs)
+    work.set_scans([fallen_off(peptide, daltons) for peptide in peptides])
+    shifts, result = shifts_of(work, "-modifications:discover")
+    assert [(title, set(places.split(";"))) for title, places, _ in shifts] == [(name, sites)]
+    if name:
+        assert result.best("unmodified_peptide") == peptides
+        assert all(peptide.count(name) == 1 for peptide in result.best())
+
+
+HEAVY = {"K": 8.014199, "R": 10.008269}
+MEDIUM = {"K": 4.025107, "R": 6.020129}
+
+
+def silac(peptide, labels):
+    return modified(peptide, {i: labels.get(residue, 0) for i, residue in enumerate(peptide)})
+
+
+@pytest.mark.parametrize(
+    ("other", "names"),
+    [
+        ({}, {"missing Label:13C(6)15N(2)", "missing Label:13C(6)15N(4)"}),
+        (MEDIUM, {"Label:2H(4)", "Label:13C(6)"}),
+    ],
+)
+def test_a_fixed_isotope_label_gives_way(work, other, names):
+    work.set_scans([silac(p, HEAVY if i % 2 else other) for i, p in enumerate(PEPTIDES)])
+    path = work.folder / "shifts.tsv"
+    fixed = ("-modifications:fixed", "Label:13C(6)15N(2) (K)", "Label:13C(6)15N(4) (R)")
+    result = work.search("-modifications:discover", "-out_modifications", path, *fixed)
+    assert {name for row in read_table(path) for name in row["name"].split(";")} == names
+    assert result.best("unmodified_peptide") == PEPTIDES
+
+
+@pytest.mark.parametrize(("daltons", "title"), [(0, ""), (34.063117, "Dimethyl:2H(4)13C(2)")])
+def test_peptides_outside_the_declared_channels_are_found(work, daltons, title):
+    scans, expected = [], []
+    for peptide, (delta, name) in zip(
+        PEPTIDES, itertools.cycle([(DIMETHYL, "Dimethyl"), (daltons, title)]), strict=False
+    ):
+        has_lysine = peptide[-1] == "K"
+        scans.append(modified(peptide, {0: delta, len(peptide) - 1: delta * has_lysine}))
+        expected.append(f"[{name}]-{peptide}" + f"[{name}]" * has_lysine if name else peptide)
+    work.set_scans(scans)
+    result = work.search("-modifications:discover", "-preset", "dimethyl")
+    assert result.best("proforma") == expected
+    assert "so the search took Dimethyl (N-term) as variable" in result.output
+
+
+def test_a_missed_cleavage_with_heavy_labels_is_no_modification(work):
+    peptides = [peptide for peptide in PEPTIDES if peptide[-1] == "K"]
+    work.set_proteins({f"P{i}": f"{peptide}KAEPTIDE" for i, peptide in enumerate(peptides)})
+    work.set_scans([silac(p, HEAVY) for p in peptides + [f"{p}K" for p in peptides[:15]]])
+    shifts, _ = shifts_of(work, "-modifications:discover", "-peptide:missed_cleavages", 0)
+    assert [shift[:2] for shift in shifts] == [("Label:13C(6)15N(2)", "K")]

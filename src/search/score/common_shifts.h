@@ -15,6 +15,8 @@ struct CommonShift {
   std::string_view first_residues{};
   /// Whether no enzyme cuts after a residue that has it.
   bool blocks_cut = false;
+  /// Whether no ion keeps it, so that it has no site. The peptide needs one of `residues` even so.
+  bool falls_off = false;
 };
 
 /// Only the order of magnitude of a frequency matters. None was fitted.
@@ -36,6 +38,8 @@ inline constexpr std::array kCommonShifts{
     CommonShift{52.911464, 0.003F, "DE"},            // iron
     CommonShift{57.021464, 0.04F, "C"},              // carbamidomethylation
     CommonShift{57.021464, 0.004F, "HKM", "X"},
+    CommonShift{79.956815, 0.004F, "Y", "", false, true},  // sulfation
+    CommonShift{79.956815, 0.001F, "ST", "", false, true},
     CommonShift{79.966331, 0.01F, "STY"},             // phosphorylation
     CommonShift{114.042927, 0.003F, "CK", "", true},  // two carbamidomethyls, ubiquitin's remnant
 };

@@ -223,9 +223,8 @@ void HypothesisLister::addCommonShifts(const Peptide& peptide, const PrecursorFi
       const float prior = std::log(common->frequency / kUnshiftedFrequency / kUsualSites) +
                           isotopePrior(isotope_error) +
                           precursorErrorPrior((shift - common->daltons) / tolerance);
-      hypotheses_.push_back({{common->daltons, sites | (spares_last ? kNotLastResidue : 0), prior},
-                             fit,
-                             isotope_error});
+      const SiteSet tried = common->falls_off ? 0 : sites | (spares_last ? kNotLastResidue : 0);
+      hypotheses_.push_back({{common->daltons, tried, prior}, fit, isotope_error});
     }
   }
 }

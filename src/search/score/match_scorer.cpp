@@ -59,7 +59,7 @@ Explanation explanationOf(const FitHypothesis& hypothesis, ShiftPlace place, flo
   explanation.precursor = {.charge = fit.charge,
                            .mass_difference = fit.mass_difference,
                            .isotope_error = hypothesis.isotope_error};
-  if (hypothesis.sites == 0) return explanation;
+  if (hypothesis.shift == 0) return explanation;
   explanation.shift =
       toDaltons(toMass(fit.mass_difference - hypothesis.isotope_error * kIsotopeDaltons));
   return explanation;
@@ -152,9 +152,9 @@ Explanation MatchScorer::explain(const Peptide& peptide) {
 
 std::vector<float> MatchScorer::siteProbabilities(const Peptide& peptide, double shift) {
   IonScorer ions = ionsOf(peptide);
-  const float best = ions.place({shift, kAnySite}).gain;
-  std::vector<float> odds(peptide.length());
-  for (std::size_t site = 0; site < odds.size(); ++site) {
+  const float best = std::max(0.0F, ions.place({shift, kAnySite}).gain);
+  std::vector<float> odds(peptide.length() + 1, std::exp(-best));
+  for (std::size_t site = 0; site < peptide.length(); ++site) {
     odds[site] = std::exp(ions.siteScore(site) - best);
   }
   const float total = std::reduce(odds.begin(), odds.end());

@@ -47,7 +47,8 @@ class MatchScorer {
   /// The same score with its reasons, which take longer.
   Explanation explain(const Peptide& peptide);
 
-  /// For each residue, how probable the ions alone make it that `shift` lies there.
+  /// For each residue, how probable the ions alone make it that `shift` lies there, and last that
+  /// it fell off.
   std::vector<float> siteProbabilities(const Peptide& peptide, double shift);
   /// Whether the ions show `shift` itself, and not a mass that is an isotope error away from it.
   bool showsExactShift(const Peptide& peptide, double shift, std::span<const int> isotope_errors);

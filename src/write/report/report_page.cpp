@@ -141,8 +141,9 @@ std::string modificationSection(const FinishedSearch& search, const ReportExampl
   }
   append(html,
          "</table>\n<p>To declare them, give the next search these modifications:</p>\n<code>",
-         Markup{declaringOptions(withShifts(search.settings.chemistry, shifts),
-                                 search.settings.modification_limits)},
+         Markup{declaringOptions(
+             withShifts(search.settings.chemistry, search.space.chemistry.modifications, shifts),
+             search.settings.modification_limits)},
          "</code>\n");
   for (std::size_t i = 0; i < shifts.size(); ++i) {
     if (examples.by_shift[i].empty()) continue;
