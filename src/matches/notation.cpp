@@ -83,7 +83,10 @@ void appendWithFlanks(std::string& text, const Match& match, const PeptideDescri
 
 std::string siteProbabilities(const Match& match, const Alphabet& alphabet) {
   std::string text;
-  appendJoined(text, match.sites, ";", [&](const SiteProbability& at) {
+  // An amine that was left free for a linker has no name.
+  std::vector<SiteProbability> named = match.sites;
+  std::erase_if(named, [&](const SiteProbability& at) { return !alphabet.isModified(at.symbol); });
+  appendJoined(text, named, ";", [&](const SiteProbability& at) {
     const std::string_view label = alphabet.label(at.symbol);
     if (label.starts_with('.')) {
       return concat(at.site == 0 ? 'N' : 'C', "-term", label.substr(1), '=', at.probability);

@@ -52,6 +52,7 @@ LabelledTexts Job::outputFiles() const {
 Settings Job::searchSettings() const {
   Settings limited = settings;
   if (!listsHits()) limited.max_total_hits = 0;
+  limited.chemistry.has_linker = crosslinks.has_value();
   return limited;
 }
 

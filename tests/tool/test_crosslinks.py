@@ -186,6 +186,21 @@ def test_an_isotope_label_leaves_a_site_free(work, kind):
     assert (sites(row), row["q_value"]) == ({one: 4, other: 4}, "0.5")
 
 
+@pytest.mark.parametrize(("preset", "reagent"), [("dimethyl", 32.056407), ("tmt", 229.162932)])
+@pytest.mark.parametrize("site", [1, 4])
+def test_a_linked_amine_takes_no_reagent(work, preset, reagent, site):
+    one, other = "ALVKDTYEFR", "DFEKGTLYANK"
+    work.set_proteins({"one": one + C, "other": B + other + C})
+    whole = pair_mass(one, other) + 3 * reagent
+    ions = [
+        *fragments(one, {5 - site: reagent, site: whole - mass(one) - WATER - reagent}),
+        *fragments(other, {1: reagent, 4: mass(one) + WATER + reagent + BS3, 11: reagent}),
+    ]
+    work.set_scans([scan_with(ions, whole)] * 2)
+    row, _ = firsts(links(work, "-preset", preset))
+    assert (sites(row), row["q_value"]) == ({one: site, other: 4}, "0.5")
+
+
 @pytest.mark.parametrize(("linker", "shifts"), [("EDC", {}), ("BS3", {4: HYDROLYSED_BS3})])
 def test_a_peptide_beyond_the_search_space_is_no_link_of_its_halves(work, linker, shifts):
     one, other = "ALVKDTYEFGHSNQWAAGTLER", "DLEKVGLNQYSTAFGHWEVDR"

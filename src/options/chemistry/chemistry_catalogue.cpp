@@ -80,6 +80,7 @@ Chemistry makeChemistry(const ChemistryOptions& options, const ChemistryCatalogu
                            weigh({{"N", -1}, {"O", 1}})};
   chemistry.modifications = modificationsOf(options, catalogue);
   chemistry.declared_channels = options.channels.size();
+  chemistry.has_linker = options.has_linker;
   if (options.metabolic_label == MetabolicLabel::kNitrogen15)
     labelWithNitrogen15(chemistry, catalogue);
 

@@ -191,6 +191,10 @@ class Alphabet::Builder {
       stack.push_back(fixed.other);
       addVariable(symbolOf(site, letter, stack), choices);
     }
+    if (chemistry_.has_linker && fixed.other != nullptr && isOnAmine(*fixed.other) &&
+        (site == Site::kResidue || of_protein)) {
+      addChoice(symbolOf(site, letter, fixed.labels), choices);
+    }
     return choices;
   }
 
@@ -205,9 +209,13 @@ class Alphabet::Builder {
   }
 
   void addVariable(Symbol symbol, SiteChoices& choices) {
+    alphabet_.is_variable_[symbol] |= symbol != choices.standard;
+    addChoice(symbol, choices);
+  }
+
+  void addChoice(Symbol symbol, SiteChoices& choices) {
     if (symbol == choices.standard || choices.indexOf(symbol) < choices.variable_count) return;
     choices.variable_symbols[choices.variable_count++] = symbol;
-    alphabet_.is_variable_[symbol] = true;
     const Mass shift = alphabet_.mass(symbol) - alphabet_.mass(choices.standard);
     MassRange& shifts = alphabet_.variable_shift_;
     shifts = {std::min(shifts.low, shift), std::max(shifts.high, shift)};

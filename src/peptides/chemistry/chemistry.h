@@ -97,6 +97,7 @@ struct ChemistryOptions {
   std::vector<std::string> blocking{"auto"};
   /// Of every labile modification, beside its known ones.
   std::vector<double> diagnostic_mzs{};
+  bool has_linker = false;
 };
 
 struct Chemistry {
@@ -108,6 +109,8 @@ struct Chemistry {
   std::vector<Modification> modifications;
   CleavageRule cleavage;
   std::size_t declared_channels = 0;
+  /// A linker takes its amines before a reagent can, so any of a protein's may lack the reagent.
+  bool has_linker = false;
 };
 
 }  // namespace prefilter
