@@ -163,6 +163,9 @@ class ResidueScanner {
   PREFILTER_HOST_DEVICE ResidueScanner(const char* first, const DigestRule& rule,
                                        const Channel& channel)
       : first_(first), rule_(rule), channel_(channel) {}
+  // It points into itself, and nvcc copies a returned object if it may.
+  ResidueScanner(const ResidueScanner&) = delete;
+  ResidueScanner& operator=(const ResidueScanner&) = delete;
 
   /// The first length above `length` at which the enzyme cuts or the chain ends. Any above the
   /// longest will do.
@@ -241,43 +244,55 @@ class FormLister {
   Mass opening_mass_;
 };
 
+/// Calls `take(length, missed_cleavages)` for the peptides that `residues` can give, shortest
+/// first.
+template <typename Reader, typename Take>
+PREFILTER_HOST_DEVICE void forEachLength(const char* first, const DigestRule& rule,
+                                         const Reader& residues, bool ends_anywhere, Take take) {
+  const DigestionOptions& options = rule.protease.options;
+  const auto shortest = static_cast<std::uint32_t>(options.min_length);
+  const auto longest = static_cast<std::uint32_t>(options.max_length);
+  const std::size_t most_cuts = options.missed_cleavages + rule.blockable_cuts;
+  for (std::uint32_t missed = 0, cut = 0; missed <= most_cuts && cut < longest; ++missed) {
+    const std::uint32_t next_cut = residues.cutAfter(cut);
+    for (std::uint32_t length = std::max(shortest, ends_anywhere ? cut + 1 : next_cut);
+         length <= std::min(longest, next_cut); ++length) {
+      take(length, missed);
+    }
+    cut = next_cut;
+    if (cut > longest || first[cut] == kChainEnd) break;
+  }
+}
+
 /// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at the residue
-/// `first`, and adds what it leaves out to `losses`. `readerOf(channel)` gives what reads the
+/// `first`, and adds what it leaves out to `losses`. `reader_of(channel)` gives what reads the
 /// residues from there, as a ResidueScanner does.
 template <typename ReaderOf, typename Visit>
 PREFILTER_HOST_DEVICE void forEachOccurrenceFrom(const char* first, const DigestRule& rule,
                                                  std::span<const Channel> channels,
                                                  Partition partition, DigestionLosses& losses,
-                                                 ReaderOf readerOf, Visit visit) {
+                                                 ReaderOf reader_of, Visit visit) {
   const DigestionOptions& options = rule.protease.options;
   const bool starts_protein = options.startsProtein(first);
   const bool is_specific = options.specificity == Specificity::kNone || starts_protein ||
                            rule.protease.cleavage.cutsBefore(first);
   if (!is_specific && options.specificity == Specificity::kFull) return;
   const bool ends_anywhere = is_specific && options.specificity != Specificity::kFull;
-  const auto shortest = static_cast<std::uint32_t>(options.min_length);
-  const auto longest = static_cast<std::uint32_t>(options.max_length);
-  const std::size_t most_cuts = options.missed_cleavages + rule.blockable_cuts;
 
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-    auto residues = readerOf(channel);
+    auto residues = reader_of(channel);
     const FormLister forms({first, 1, starts_protein}, rule, channels.first(channel + 1),
                            partition.masses());
-    for (std::uint32_t missed = 0, cut = 0; missed <= most_cuts && cut < longest; ++missed) {
-      const std::uint32_t next_cut = residues.cutAfter(cut);
-      for (std::uint32_t length = std::max(shortest, ends_anywhere ? cut + 1 : next_cut);
-           length <= std::min(longest, next_cut); ++length) {
-        GrowingPeptide& grown = residues.growTo(length);
-        const Stretch peptide{first, length, starts_protein, first[length] == kChainEnd};
-        if (grown.has_unknown_mass) {
-          losses.unknown_mass += channel == 0 && missed <= options.missed_cleavages ? 1 : 0;
-        } else if (!forms.list(grown, peptide, visit)) {
-          ++losses.capped;
-        }
+    const auto list = [&](std::uint32_t length, std::uint32_t missed) {
+      GrowingPeptide& grown = residues.growTo(length);
+      const Stretch peptide{first, length, starts_protein, first[length] == kChainEnd};
+      if (grown.has_unknown_mass) {
+        losses.unknown_mass += channel == 0 && missed <= options.missed_cleavages ? 1 : 0;
+      } else if (!forms.list(grown, peptide, visit)) {
+        ++losses.capped;
       }
-      cut = next_cut;
-      if (cut > longest || first[cut] == kChainEnd) break;
-    }
+    };
+    forEachLength(first, rule, residues, ends_anywhere, list);
   }
 }
 

@@ -116,6 +116,7 @@ TEST_F(WholeRun, GivesTheSameMatchesForAnyBatchesThreadsAndShortlist) {
   const Outcome whole = run(settings, 100);
   for (const unsigned threads : {1, 3}) {
     settings.searcher.threads = threads;
+    settings.searcher.engine = kCpuEngine;
     // So little that there are several batches.
     settings.host_memory_bytes = 128 * kMebibyte;
     settings.shortlist = threads == 1 ? ShortlistUse::kNever : ShortlistUse::kAlways;
