@@ -18,8 +18,18 @@ constexpr char upperCase(char c) {
   return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
 }
 
+constexpr bool isLetter(char c) { return upperCase(c) >= 'A' && upperCase(c) <= 'Z'; }
+
 constexpr bool equalIgnoringCase(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, upperCase, upperCase);
+}
+
+constexpr bool startsWithIgnoringCase(std::string_view text, std::string_view start) {
+  return equalIgnoringCase(text.substr(0, start.size()), start);
+}
+
+constexpr bool containsIgnoringCase(std::string_view text, std::string_view part) {
+  return !std::ranges::search(text, part, {}, upperCase, upperCase).empty();
 }
 
 /// Without the blanks at its ends.
@@ -68,6 +78,13 @@ void appendJoined(std::string& out, const Items& items, std::string_view separat
     append(out, next_separator, std::invoke(project, item));
     next_separator = separator;
   }
+}
+
+template <typename Items, typename Project = std::identity>
+std::string joined(const Items& items, std::string_view separator, Project project = {}) {
+  std::string text;
+  appendJoined(text, items, separator, project);
+  return text;
 }
 
 template <typename... Parts>

@@ -4,8 +4,6 @@
 #include <ctime>
 #include <filesystem>
 
-#include "base/text.h"
-
 namespace prefilter {
 
 std::string Job::shownPath(const std::string& path) const {
@@ -20,16 +18,9 @@ std::string Job::shownDate() const {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%T", localtime_r(&now, &local))};
 }
 
-std::vector<std::string> Job::shownSpectraPaths() const {
-  std::vector<std::string> paths = spectra_paths;
+std::vector<std::string> Job::shownPaths(std::vector<std::string> paths) const {
   for (std::string& path : paths) path = shownPath(path);
   return paths;
-}
-
-std::string Job::shownDatabases() const {
-  std::string list;
-  appendJoined(list, database_paths, ";", [&](const std::string& path) { return shownPath(path); });
-  return list;
 }
 
 LabelledTexts Job::outputFiles() const {

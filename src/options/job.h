@@ -42,9 +42,10 @@ struct Job {
   /// As the outputs name a file, and the time, as in 1999-12-31T23:59:59.
   [[nodiscard]] std::string shownPath(const std::string& path) const;
   [[nodiscard]] std::string shownDate() const;
-  [[nodiscard]] std::vector<std::string> shownSpectraPaths() const;
-  /// Separated by semicolons.
-  [[nodiscard]] std::string shownDatabases() const;
+  [[nodiscard]] std::vector<std::string> shownPaths(std::vector<std::string> paths) const;
+  [[nodiscard]] std::vector<std::string> shownSpectraPaths() const {
+    return shownPaths(spectra_paths);
+  }
 
   /// The limit on hits guards the disk, so these have it only if an output lists hits.
   [[nodiscard]] Settings searchSettings() const;

@@ -41,10 +41,6 @@ std::size_t distanceTo(std::string_view name, std::string_view typed) {
 
 }  // namespace
 
-bool containsIgnoringCase(std::string_view text, std::string_view part) {
-  return !std::ranges::search(text, part, {}, upperCase, upperCase).empty();
-}
-
 std::vector<std::string> nearestNames(std::string_view typed, std::span<const std::string> names) {
   typed = typed.substr(0, kLongestShownWord);
   std::set<std::tuple<std::size_t, std::size_t, std::string>> ranked;

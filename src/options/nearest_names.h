@@ -17,6 +17,4 @@ std::string suggesting(std::span<const std::string> names);
 /// A user's word in quotes, on one line and cut to a readable length.
 std::string inQuotes(std::string_view word);
 
-bool containsIgnoringCase(std::string_view text, std::string_view part);
-
 }  // namespace prefilter

@@ -30,8 +30,7 @@ Words wordsOf(const OptionValue& value) {
 }
 
 std::string textOf(const OptionValue& value) {
-  std::string text;
-  appendJoined(text, wordsOf(value), ", ", std::identity{});
+  const std::string text = joined(wordsOf(value), ", ");
   return isList(value) ? concat('[', text, ']') : text;
 }
 

@@ -15,8 +15,6 @@ using Scan = std::optional<std::uint64_t>;
 constexpr std::size_t kNotFound = std::string_view::npos;
 constexpr std::string_view kDigits = "0123456789";
 
-bool isLetter(char c) { return upperCase(c) >= 'A' && upperCase(c) <= 'Z'; }
-
 /// From a native ID that the title quotes, a USI, or Proteome Discoverer's title.
 Scan scanAfterKey(std::string_view title) {
   for (const std::string_view key : {"scan=", "scanId=", ":scan:", "scans: \""}) {

@@ -18,7 +18,7 @@ namespace {
 bool isOptionWord(std::string_view word) {
   if (!word.starts_with('-')) return false;
   word.remove_prefix(word.starts_with("--") ? 2 : 1);
-  return !word.empty() && upperCase(word.front()) >= 'A' && upperCase(word.front()) <= 'Z';
+  return !word.empty() && isLetter(word.front());
 }
 
 std::vector<OptionWords> splitIntoOptions(std::span<const std::string> arguments,

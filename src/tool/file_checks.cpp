@@ -78,10 +78,9 @@ void checkExtension(const NamedFile& file) {
   const bool says_nothing =
       type == FileTypes::UNKNOWN || type == FileTypes::TXT || type == FileTypes::XML;
   if ((is_own || says_nothing) && synonym == kSynonyms.end() && !isAmong(kOtherExtensions)) return;
-  std::string message = concat('-', file.option, " cannot be '", file.path,
-                               "', which names another format; it writes ");
-  appendJoined(message, file.formats, ", ", std::identity{});
-  throw InvalidOption(message);
+  throw InvalidOption(concat('-', file.option, " cannot be '", file.path,
+                             "', which names another format; it writes ",
+                             joined(file.formats, ", ")));
 }
 
 }  // namespace

@@ -33,11 +33,9 @@ void appendWrapped(std::string& page, std::size_t column, const std::string& tex
 }
 
 std::string asTyped(const Words& words) {
-  std::string text;
-  appendJoined(text, words, " ", [](const std::string& word) {
+  return joined(words, " ", [](const std::string& word) {
     return word.find(' ') == std::string::npos ? word : inQuotes(word);
   });
-  return text;
 }
 
 /// The name, with the default or what stands for a value.

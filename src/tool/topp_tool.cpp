@@ -227,9 +227,7 @@ OpenMS::TOPPBase::ExitCodes ToppTool::showHelp(const Words& arguments,
   }
   const auto option = std::ranges::find_if(arguments, isHelpOption);
   if (option + 1 != arguments.end() && option == arguments.begin()) {
-    std::string topic;
-    appendJoined(topic, std::span(arguments).subspan(1), " ", std::identity{});
-    std::cout << helpOn(topic, list, openMsCatalogue());
+    std::cout << helpOn(joined(std::span(arguments).subspan(1), " "), list, openMsCatalogue());
   } else {
     std::cout << heading << (*option == "--helphelp" ? fullHelp(list) : shortHelp(list, is_listed));
   }

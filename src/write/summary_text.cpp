@@ -1,10 +1,10 @@
 #include "write/summary_text.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string_view>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "learn/link_findings.h"
 #include "statistics/link_error_rates.h"
@@ -72,9 +72,7 @@ std::string peptidesLine(const SelectionReport& selection) {
 }
 
 std::string reductionLine(const Reduction& reduction) {
-  const double fraction =
-      static_cast<double>(reduction.residues) /
-      static_cast<double>(std::max<std::uint64_t>(reduction.database_residues, 1));
+  const double fraction = fractionOf(reduction.residues, reduction.database_residues);
   return concat(reduction.targets, " target and ", reduction.decoys, " decoy ",
                 reduction.level == EntryLevel::kProtein ? "proteins" : "peptides", ", with ",
                 withDecimals(100 * fraction, 2), "% of the database's residues");
@@ -138,11 +136,9 @@ LabelledSeconds secondsSoFar(const StageClock& clock) {
 }
 
 std::string secondsLine(const LabelledSeconds& seconds) {
-  std::string text;
-  appendJoined(text, seconds, ", ", [](const auto& stage) {
+  return joined(seconds, ", ", [](const auto& stage) {
     return concat(stage.first, ' ', withDecimals(stage.second, 2));
   });
-  return text;
 }
 
 }  // namespace prefilter

@@ -18,10 +18,6 @@ namespace {
 constexpr std::array<std::string_view, 4> kContaminantTags{"CON__", "Cont_", "contam_",
                                                            "contaminant_"};
 
-bool startsWithIgnoringCase(std::string_view text, std::string_view start) {
-  return equalIgnoringCase(text.substr(0, start.size()), start);
-}
-
 /// "cRAP_", "cRAP-", "crap|", or "cRAP001" as in the Cambridge copy of that list.
 bool startsWithCrapTag(std::string_view text) {
   constexpr std::string_view kTag = "cRAP";

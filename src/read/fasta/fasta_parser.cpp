@@ -11,7 +11,7 @@
 namespace prefilter {
 namespace {
 
-bool isResidue(char c) { return (upperCase(c) >= 'A' && upperCase(c) <= 'Z') || c == kChainEnd; }
+bool isResidue(char c) { return isLetter(c) || c == kChainEnd; }
 
 bool isOnlyCapitals(std::string_view line) {
   // With no early exit, the loop is vectorised.

@@ -34,13 +34,6 @@ std::string_view typeOf(const LinkMatch& match) {
   return match.kind == LinkKind::kLoopLink ? "loop-link" : "mono-link";
 }
 
-template <typename Items, typename Project>
-std::string joined(const Items& items, std::string_view separator, Project project) {
-  std::string list;
-  appendJoined(list, items, separator, project);
-  return list;
-}
-
 class HitFormat {
  public:
   explicit HitFormat(const FinishedCrosslinks& search) : search_(search) {}
@@ -204,7 +197,7 @@ void writeLinkIdXml(const FinishedCrosslinks& search, std::size_t input, OutputF
   const SearchSpace& space = search.space;
   const Linker& linker = search.options.linker;
   const auto sitesOf = [](const ReactiveSites& end) {
-    return concat('[', joined(end.names(), ",", std::identity()), ']');
+    return concat('[', joined(end.names(), ","), ']');
   };
   const IdXmlRun run{search.job,
                      search.settings,

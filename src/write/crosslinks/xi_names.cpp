@@ -41,7 +41,7 @@ std::string inUpperCase(std::string_view text) {
 std::string keptByXiFdr(std::string name) {
   if (isUniProt(name)) std::ranges::replace(name, '|', '_');
   const bool looks_like_decoy = std::ranges::any_of(kXiDecoyPrefixes, [&](std::string_view prefix) {
-    return equalIgnoringCase(std::string_view(name).substr(0, prefix.size()), prefix);
+    return startsWithIgnoringCase(name, prefix);
   });
   return looks_like_decoy ? concat('_', name) : name;
 }

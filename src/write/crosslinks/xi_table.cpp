@@ -53,11 +53,9 @@ void appendXiPeptide(std::string& row, const LinkMatch& match, bool is_b,
   row += ',';
   appendXiSequence(row, side, match.mono_link, space.alphabet);
   append(row, ',', side.placed.site.value_or(0) + 1, ',', is_decoy ? "true" : "false", ',');
-  std::string proteins;
-  appendJoined(proteins, side.description.evidence, ";", [&](const Evidence& at) {
-    return concat(is_decoy ? "REV_" : "", names[peptides.familyOf(at.protein)]);
-  });
-  appendCsvText(row, proteins);
+  appendCsvText(row, joined(side.description.evidence, ";", [&](const Evidence& at) {
+                  return concat(is_decoy ? "REV_" : "", names[peptides.familyOf(at.protein)]);
+                }));
   row += ',';
   appendJoined(row, side.description.evidence, ";",
                [](const Evidence& at) { return at.start + 1; });

@@ -90,7 +90,8 @@ void addSearchParameters(std::string& xml, const IdXmlRun& run) {
     min_charge = std::min(min_charge, charge);
     max_charge = std::max(max_charge, charge);
   }
-  append(xml, "\t<SearchParameters id=\"SP_0\" db=\"", Markup{run.job.shownDatabases()},
+  append(xml, "\t<SearchParameters id=\"SP_0\" db=\"",
+         Markup{joined(run.job.shownPaths(run.job.database_paths), ";")},
          R"(" db_version="" taxonomy="" mass_type="monoisotopic" charges=")", min_charge, ':',
          max_charge, "\" enzyme=\"", Markup{enzyme}, "\" missed_cleavages=\"",
          settings.digestion.missed_cleavages, "\" precursor_peak_tolerance=\"", precursor.value,

@@ -206,9 +206,8 @@ std::string protocolElements(const FinishedSearch& search) {
     append(xml, userParam(option, Markup{value}), '\n');
   xml += "</AdditionalSearchParams>\n";
   if (const auto& modifications = search.space.chemistry.modifications; !modifications.empty()) {
-    xml += "<ModificationParams>\n";
-    appendJoined(xml, modifications, "", searchModification);
-    xml += "</ModificationParams>\n";
+    append(xml, "<ModificationParams>\n", joined(modifications, "", searchModification),
+           "</ModificationParams>\n");
   }
   const Tolerance fragment = settings.fragment.tolerance;
   append(xml, enzymeElement(settings, search.catalogue),

@@ -105,12 +105,11 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
   const Match& match = result.matches[index];
   const PeptideDescription& peptide = result.peptides[index];
   const Alphabet& alphabet = search.space.alphabet;
-  std::string modifications;
-  appendJoined(modifications, modificationsOf(match, alphabet), ",",
-               [](const PlacedModification& one) {
-                 return concat(one.site ? concat(*one.site) : "null", '-',
-                               modificationId(one.accession, one.daltons));
-               });
+  const std::string modifications =
+      joined(modificationsOf(match, alphabet), ",", [](const PlacedModification& one) {
+        return concat(one.site ? concat(*one.site) : "null", '-',
+                      modificationId(one.accession, one.daltons));
+      });
   const FirstHit* const rates = result.errorRatesOf(index);
   const auto rate = [&](float FirstHit::*member) {
     return onlyIf(rates != nullptr, result.first_hit.*member);
@@ -140,8 +139,7 @@ void appendPsmRows(std::string& text, const SpectrumMatches& result, std::size_t
 
 void writeMzTab(const FinishedSearch& search, std::size_t input, OutputFile& file) {
   file.write(concat(metadataLines(search, input), psmHeader()));
-  std::vector<std::string> databases = search.job.database_paths;
-  for (std::string& path : databases) path = search.job.shownPath(path);
+  const std::vector<std::string> databases = search.job.shownPaths(search.job.database_paths);
   search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
     for (std::size_t i = 0; i < result.matches.size(); ++i)
       appendPsmRows(text, result, i, search, databases);

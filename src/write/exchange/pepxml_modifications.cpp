@@ -47,11 +47,9 @@ bool namesResidue(const Stack& stack) {
 }
 
 std::string titlesOf(const Stack& stack) {
-  std::string titles;
-  appendJoined(titles, stack, " + ", [](const Modification* one) {
+  return joined(stack, " + ", [](const Modification* one) {
     return one->title.empty() ? signedMass(one->delta) : one->title;
   });
-  return titles;
 }
 
 std::vector<Symbol> symbolsOf(const SiteChoices& choices) {

@@ -37,8 +37,7 @@ std::optional<PsiTerm> enzymeTermOf(std::string_view name) {
 }
 
 FormatTerms formatTermsOf(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (!std::ranges::search(name, std::string_view(".MGF"), {}, upperCase).empty()) {
+  if (containsIgnoringCase(path.substr(path.rfind('/') + 1), ".mgf")) {
     return {{"MS:1001062", "Mascot MGF format"},
             {"MS:1000774", "multiple peak list nativeID format"}};
   }
@@ -54,8 +53,7 @@ std::string urlOf(const std::string& path, const Job& job) {
   const std::string full_path = fullPathOf(path, job);
   std::string url = full_path.starts_with('/') ? "file://" : "file:///";
   for (const char c : full_path) {
-    const bool is_letter = upperCase(c) >= 'A' && upperCase(c) <= 'Z';
-    if (is_letter || std::string_view("0123456789/._~-").find(c) != std::string_view::npos) {
+    if (isLetter(c) || std::string_view("0123456789/._~-").find(c) != std::string_view::npos) {
       url += c;
     } else {
       const auto byte = static_cast<unsigned char>(c);

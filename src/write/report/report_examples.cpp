@@ -58,11 +58,7 @@ class Gallery {
     if (exhibits_.size() > size_) exhibits_.pop_back();
   }
 
-  [[nodiscard]] std::string html() const {
-    std::string figures;
-    appendJoined(figures, exhibits_, "", &Exhibit::figure);
-    return figures;
-  }
+  [[nodiscard]] std::string html() const { return joined(exhibits_, "", &Exhibit::figure); }
 
  private:
   struct Exhibit {

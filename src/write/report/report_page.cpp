@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "learn/discovery.h"
 #include "matches/notation.h"
@@ -40,8 +41,7 @@ std::string answerSection(const FinishedSearch& search, const IdentifiedCounts& 
   const std::vector<InputCounts> counts = proteins.countsByInput(search.matches.finishedInputs());
   for (std::size_t input = 0; input < counts.size(); ++input) {
     const std::size_t searched = search.matches.inputs()[input].counts.searched;
-    const double share =
-        static_cast<double>(counts[input].spectra) / std::max(1.0, static_cast<double>(searched));
+    const double share = fractionOf(counts[input].spectra, searched);
     append(html, "<tr><td>", Markup{search.job.shownPath(search.job.spectra_paths[input])},
            "</td><td>", searched, "</td><td>", counts[input].spectra, "</td><td>",
            withDecimals(100 * share, 1), "%</td><td>", counts[input].peptides, "</td><td>",
@@ -126,9 +126,8 @@ std::string shiftSection(const FirstHits& hits, const PlottedHits& plotted,
 }
 
 std::string labelOf(const FrequentShift& shift) {
-  std::string label = concat(signedDaltons(shift.daltons), " Da ", shift.name, " (");
-  appendJoined(label, shift.sites, ", ", &ShiftSite::place);
-  return label + ")";
+  return concat(signedDaltons(shift.daltons), " Da ", shift.name, " (",
+                joined(shift.sites, ", ", &ShiftSite::place), ')');
 }
 
 std::string modificationSection(const FinishedSearch& search, const ReportExamples& examples) {

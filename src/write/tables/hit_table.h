@@ -125,9 +125,7 @@ void HitTable::forEachFragmentCell(const PreparedSpectrum& spectrum, const Match
   std::vector<MatchedIon> ions;
   if (!spectrum.peaks.empty()) ions = matchedIons(spectrum, match, space_, settings_.fragment);
   const auto list = [&](std::string_view name, auto project) {
-    std::string items;
-    appendJoined(items, ions, ";", project);
-    visit(name, items);
+    visit(name, joined(ions, ";", project));
   };
   list("fragment_ions", &MatchedIon::name);
   list("fragment_charges", &MatchedIon::charge);

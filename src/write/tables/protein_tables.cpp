@@ -33,10 +33,8 @@ std::vector<std::size_t> proteinsOf(const FoundPeptide& peptide, std::string_vie
 }
 
 std::string accessions(std::span<const std::size_t> proteins, const ProteinDatabase& database) {
-  std::string list;
-  appendJoined(list, proteins, ";",
-               [&](std::size_t protein) { return ListItem{database.protein(protein).accession}; });
-  return list;
+  return joined(proteins, ";",
+                [&](std::size_t protein) { return ListItem{database.protein(protein).accession}; });
 }
 
 std::string spectraHeader(const FinishedSearch& search) {
