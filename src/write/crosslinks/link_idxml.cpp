@@ -40,17 +40,11 @@ class HitFormat {
 
   void operator()(const LinkedSpectrum& row, std::string& text) {
     if (!isListed(row.matches.front())) return;
-    const SpectrumHeader& header = row.spectrum;
-    append(text, "\t\t<PeptideIdentification score_type=\"PeptidePrefilter:crosslink_score\"",
-           R"( higher_score_better="true" significance_threshold="0" MZ=")", header.precursor_mz,
-           '"');
-    if (header.retention_time >= 0) append(text, " RT=\"", header.retention_time, '"');
-    append(text, " spectrum_reference=\"", Markup{header.native_id}, "\">\n");
+    beginIdentification(text, "PeptidePrefilter:crosslink_score", row.spectrum);
     for (std::size_t i = 0; i < row.matches.size(); ++i) {
       if (isListed(row.matches[i])) appendHit(text, row, i);
     }
-    appendSpectrumParameters(text, header);
-    text += "\t\t</PeptideIdentification>\n";
+    endIdentification(text, row.spectrum);
   }
 
  private:
@@ -86,35 +80,34 @@ class HitFormat {
 
     const int site = match.a.site.value_or(match.a.mono_site.value_or(0));
     const bool is_last = index + 1 == row.matches.size();
-    appendParameter(text, "string", "target_decoy",
+    appendParameter(text, "target_decoy",
                     decoysIn(match, search_.peptides) > 0 ? "decoy" : "target");
-    appendParameter(text, "string", "spectrum_reference", Markup{row.spectrum.native_id});
-    appendParameter(text, "int", "spectrum_index", row.spectrum.position);
-    appendParameter(text, "string", "xl_type", typeOf(match));
-    appendParameter(text, "int", "xl_rank", index + 1);
-    appendParameter(text, "string", "xl_mod", linker.name);
-    appendParameter(text, "float", "xl_mass", match.a.site ? linker.mass : match.mono_link);
-    appendParameter(text, "int", "xl_pos1", site);
-    appendParameter(text, "string", "xl_pos1_protein", sitesInProteins(a_));
-    appendParameter(text, "string", "xl_term_spec_alpha", terminusOf(a_, site));
-    appendParameter(text, "string", "xl_target_decoy_alpha",
-                    a_.spelling.is_decoy ? "decoy" : "target");
-    appendParameter(text, "int", "matched_linear_alpha", match.a.plain_ions);
-    appendParameter(text, "int", "matched_xlink_alpha", match.a.linked_ions);
-    appendParameter(text, "int", "matched_linear_beta", match.b.plain_ions);
-    appendParameter(text, "int", "matched_xlink_beta", match.b.linked_ions);
+    appendParameter(text, "spectrum_reference", row.spectrum.native_id);
+    appendParameter(text, "spectrum_index", row.spectrum.position);
+    appendParameter(text, "xl_type", typeOf(match));
+    appendParameter(text, "xl_rank", index + 1);
+    appendParameter(text, "xl_mod", linker.name);
+    appendParameter(text, "xl_mass", match.a.site ? linker.mass : match.mono_link);
+    appendParameter(text, "xl_pos1", site);
+    appendParameter(text, "xl_pos1_protein", sitesInProteins(a_));
+    appendParameter(text, "xl_term_spec_alpha", terminusOf(a_, site));
+    appendParameter(text, "xl_target_decoy_alpha", a_.spelling.is_decoy ? "decoy" : "target");
+    appendParameter(text, "matched_linear_alpha", match.a.plain_ions);
+    appendParameter(text, "matched_xlink_alpha", match.a.linked_ions);
+    appendParameter(text, "matched_linear_beta", match.b.plain_ions);
+    appendParameter(text, "matched_xlink_beta", match.b.linked_ions);
     if (match.isCrossLink()) {
       appendPartner(text, match);
     } else {
       appendNoPartner(text, match);
     }
-    appendParameter(text, "int", "isotope_error", match.isotope_error);
-    appendParameter(text, "float", "precursor_mz_error_ppm", match.error_ppm);
+    appendParameter(text, "isotope_error", match.isotope_error);
+    appendParameter(text, "precursor_mz_error_ppm", match.error_ppm);
     appendParameter(
-        text, "float", "delta_score",
+        text, "delta_score",
         is_last ? 0 : boundedScore(row.matches[index + 1].score) / boundedScore(match.score));
-    appendParameter(text, "float", "PeptidePrefilter:score", match.score);
-    if (index == 0) appendParameter(text, "float", "q_value", row.first_hit.hit.q_value);
+    appendParameter(text, "PeptidePrefilter:score", match.score);
+    if (index == 0) appendParameter(text, "q_value", row.first_hit.hit.q_value);
     text += "\t\t\t</PeptideHit>\n";
   }
 
@@ -126,15 +119,14 @@ class HitFormat {
   void appendPartner(std::string& text, const LinkMatch& match) {
     b_.assign(match, /*is_b=*/true, search_.peptides);
     const auto list = [&](std::string_view name, auto project) {
-      appendParameter(text, "string", name, Markup{joined(b_.description.evidence, ",", project)});
+      appendParameter(text, name, joined(b_.description.evidence, ",", project));
     };
     const int site = match.b.site.value_or(0);
-    appendParameter(text, "string", "sequence_beta", Markup{sequenceOf(b_, match.mono_link)});
-    appendParameter(text, "int", "xl_pos2", site);
-    appendParameter(text, "string", "xl_pos2_protein", sitesInProteins(b_));
-    appendParameter(text, "string", "xl_term_spec_beta", terminusOf(b_, site));
-    appendParameter(text, "string", "xl_target_decoy_beta",
-                    b_.spelling.is_decoy ? "decoy" : "target");
+    appendParameter(text, "sequence_beta", sequenceOf(b_, match.mono_link));
+    appendParameter(text, "xl_pos2", site);
+    appendParameter(text, "xl_pos2_protein", sitesInProteins(b_));
+    appendParameter(text, "xl_term_spec_beta", terminusOf(b_, site));
+    appendParameter(text, "xl_target_decoy_beta", b_.spelling.is_decoy ? "decoy" : "target");
     list("accessions_beta", [&](const Evidence& at) {
       return ListItem{search_.database.protein(at.protein).accession, ','};
     });
@@ -147,19 +139,18 @@ class HitFormat {
   void appendNoPartner(std::string& text, const LinkMatch& match) const {
     const std::optional<std::uint8_t> loop_site = match.a.loop_site;
     if (loop_site) {
-      appendParameter(text, "int", "xl_pos2", int{*loop_site});
-      appendParameter(text, "string", "xl_pos2_protein",
+      appendParameter(text, "xl_pos2", int{*loop_site});
+      appendParameter(text, "xl_pos2_protein",
                       joined(a_.description.evidence, ",",
                              [&](const Evidence& at) { return at.start + *loop_site + 1; }));
     } else {
-      appendParameter(text, "string", "xl_pos2", '-');
-      appendParameter(text, "string", "xl_pos2_protein", '-');
+      appendParameter(text, "xl_pos2", "-");
+      appendParameter(text, "xl_pos2_protein", "-");
     }
-    appendParameter(text, "string", "xl_term_spec_beta",
-                    loop_site ? terminusOf(a_, *loop_site) : "ANYWHERE");
+    appendParameter(text, "xl_term_spec_beta", loop_site ? terminusOf(a_, *loop_site) : "ANYWHERE");
     for (const std::string_view name :
          {"sequence_beta", "xl_target_decoy_beta", "accessions_beta"}) {
-      appendParameter(text, "string", name, '-');
+      appendParameter(text, name, "-");
     }
   }
 
@@ -190,25 +181,18 @@ std::vector<bool> proteinsNamedBy(std::size_t input, const FinishedCrosslinks& s
 }  // namespace
 
 void writeLinkIdXml(const FinishedCrosslinks& search, std::size_t input, OutputFile& file) {
-  std::set<int> distinct_charges;
-  for (const FirstLink& first : search.firsts) distinct_charges.insert(first.charge);
-  const std::vector charges(distinct_charges.begin(), distinct_charges.end());
-
-  const SearchSpace& space = search.space;
+  std::set<int> charges;
+  for (const FirstLink& first : search.firsts) charges.insert(first.charge);
   const Linker& linker = search.options.linker;
   const auto sitesOf = [](const ReactiveSites& end) {
     return concat('[', joined(end.names(), ","), ']');
   };
-  const IdXmlRun run{search.job,
-                     search.settings,
-                     space,
-                     charges,
-                     {{"decoy_string", space.decoys.tag},
-                      {"cross_link:name", linker.name},
-                      {"cross_link:mass", concat(linker.mass)},
-                      {"cross_link:residue1", sitesOf(linker.end_a)},
-                      {"cross_link:residue2", sitesOf(linker.end_b)}}};
-  writeIdXmlStart(run, input, proteinsNamedBy(input, search), file);
+  const LabelledTexts parameters{{"decoy_string", search.space.decoys.tag},
+                                 {"cross_link:name", linker.name},
+                                 {"cross_link:mass", concat(linker.mass)},
+                                 {"cross_link:residue1", sitesOf(linker.end_a)},
+                                 {"cross_link:residue2", sitesOf(linker.end_b)}};
+  writeIdXmlStart(search, input, charges, parameters, proteinsNamedBy(input, search), file);
   search.write(file, HitFormat(search), input);
   file.write(kIdXmlEnd);
 }

@@ -2,80 +2,65 @@
 
 #include <algorithm>
 #include <cctype>
-#include <functional>
 #include <optional>
+#include <utility>
 
 #include "base/version.h"
 #include "matches/notation.h"
-#include "write/escaping.h"
 
 namespace prefilter {
 namespace {
 
 std::string_view truth(bool value) { return value ? "true" : "false"; }
 
-void addParameter(std::string& xml, std::string_view type, std::string_view name,
-                  std::string_view value) {
-  append(xml, "\t\t<UserParam type=\"", type, "\" name=\"", name, "\" value=\"", Markup{value},
-         "\"/>\n");
-}
+constexpr std::string_view kSearchIndent = "\t\t";
 
-template <typename Items>
-std::string listOf(const Items& items) {
-  std::string list = "[";
-  appendJoined(list, items, ", ", std::identity());
-  return list + "]";
-}
-
-void addOwnParameters(std::string& xml, const IdXmlRun& run) {
-  const Settings& settings = run.settings;
-  const auto add = [&](std::string_view type, std::string_view name, const auto& value) {
-    addParameter(xml, type, concat(kToolName, ':', name), concat(value));
+void addOwnParameters(std::string& xml, const Finished& search) {
+  const Settings& settings = search.settings;
+  const auto add = [&](std::string_view name, const auto& value) {
+    appendParameter(xml, concat(kToolName, ':', name), value, kSearchIndent);
   };
-  std::string ion_types;
-  appendJoined(ion_types, settings.fragment.ion_types, " ",
-               [](IonType type) { return kIonTypes.nameOf(type); });
 
-  add("string", "precursor_mode", kPrecursorModes.nameOf(settings.precursor.mode));
-  add("intList", "isotopes", listOf(settings.precursor.isotope_errors));
+  add("precursor_mode", kPrecursorModes.nameOf(settings.precursor.mode));
+  add("isotopes", settings.precursor.isotope_errors);
   if (settings.precursor.mode == PrecursorMode::kOpen) {
-    add("float", "open_min", settings.precursor.open_min);
-    add("float", "open_max", settings.precursor.open_max);
+    add("open_min", settings.precursor.open_min);
+    add("open_max", settings.precursor.open_max);
   }
   if (settings.precursor.mode == PrecursorMode::kIsolation) {
-    add("float", "isolation_width", settings.precursor.isolation_width);
+    add("isolation_width", settings.precursor.isolation_width);
   }
   if (!settings.precursor.mass_offsets.empty()) {
-    add("floatList", "mass_offsets", listOf(settings.precursor.mass_offsets));
+    add("mass_offsets", settings.precursor.mass_offsets);
   }
   const ChemistryOptions& chemistry = settings.chemistry;
-  if (!chemistry.fixed_masses.empty())
-    add("stringList", "fixed_masses", listOf(chemistry.fixed_masses));
-  if (!chemistry.variable_masses.empty())
-    add("stringList", "variable_masses", listOf(chemistry.variable_masses));
-  if (!chemistry.channels.empty()) add("stringList", "channels", listOf(chemistry.channels));
+  if (!chemistry.fixed_masses.empty()) add("fixed_masses", chemistry.fixed_masses);
+  if (!chemistry.variable_masses.empty()) add("variable_masses", chemistry.variable_masses);
+  if (!chemistry.channels.empty()) add("channels", chemistry.channels);
   if (chemistry.metabolic_label != MetabolicLabel::kNone)
-    add("string", "metabolic_label", kMetabolicLabels.nameOf(chemistry.metabolic_label));
-  if (!chemistry.enzyme_rule.empty()) add("string", "enzyme_rule", chemistry.enzyme_rule);
-  add("string", "ion_types", ion_types);
-  add("string", "ion_types_by_activation", truth(settings.fragment.by_activation));
-  add("int", "min_size", settings.digestion.min_length);
-  add("int", "max_size", settings.digestion.max_length);
-  add("string", "clip_methionine", truth(settings.digestion.clip_methionine));
-  add("int", "variable_max_per_peptide", settings.modification_limits.max_variable_modifications);
-  add("int", "max_forms_per_peptide", settings.modification_limits.max_modified_peptides);
-  add("string", "score_type", kScoreTypes.nameOf(settings.score.type));
-  add("string", "score_normalized", truth(settings.score.normalized));
-  add("int", "max_peaks", settings.score.max_peaks);
-  add("int", "top_hits", settings.top_hits);
-  add("string", "decoy_string", run.space.decoys.tag);
-  const std::string_view end = run.space.decoys.tag_is_suffix ? "suffix" : "prefix";
-  add("string", "decoy_string_position", run.space.decoys.tag_is_inside ? "inside" : end);
-  add("string", "decoys_generated", truth(run.space.decoys.generated));
+    add("metabolic_label", kMetabolicLabels.nameOf(chemistry.metabolic_label));
+  if (!chemistry.enzyme_rule.empty()) add("enzyme_rule", chemistry.enzyme_rule);
+  add("ion_types", joined(settings.fragment.ion_types, " ",
+                          [](IonType type) { return kIonTypes.nameOf(type); }));
+  add("ion_types_by_activation", truth(settings.fragment.by_activation));
+  add("min_size", settings.digestion.min_length);
+  add("max_size", settings.digestion.max_length);
+  add("clip_methionine", truth(settings.digestion.clip_methionine));
+  add("variable_max_per_peptide", settings.modification_limits.max_variable_modifications);
+  add("max_forms_per_peptide", settings.modification_limits.max_modified_peptides);
+  add("score_type", kScoreTypes.nameOf(settings.score.type));
+  add("score_normalized", truth(settings.score.normalized));
+  add("max_peaks", settings.score.max_peaks);
+  add("top_hits", settings.top_hits);
+  add("decoy_string", search.space.decoys.tag);
+  const std::string_view end = search.space.decoys.tag_is_suffix ? "suffix" : "prefix";
+  add("decoy_string_position", search.space.decoys.tag_is_inside ? "inside" : end);
+  add("decoys_generated", truth(search.space.decoys.generated));
 }
 
-void addSearchParameters(std::string& xml, const IdXmlRun& run) {
-  const Settings& settings = run.settings;
+void addSearchParameters(std::string& xml, const Finished& search, std::set<int> charges,
+                         const LabelledTexts& further_parameters) {
+  const Settings& settings = search.settings;
   // OpenMS knows enzymes only by name. With this one, PeptideIndexer accepts a rule's peptides.
   std::string enzyme =
       settings.chemistry.enzyme_rule.empty() ? settings.chemistry.enzyme : "unspecific cleavage";
@@ -84,16 +69,11 @@ void addSearchParameters(std::string& xml, const IdXmlRun& run) {
   const Tolerance precursor = settings.precursor.tolerance;
   const Tolerance fragment = settings.fragment.tolerance;
   // OpenMS merges runs only if they state the same charges, so these are of all inputs.
-  int min_charge = settings.precursor.min_charge;
-  int max_charge = settings.precursor.max_charge;
-  for (const int charge : run.stated_charges) {
-    min_charge = std::min(min_charge, charge);
-    max_charge = std::max(max_charge, charge);
-  }
+  charges.insert({settings.precursor.min_charge, settings.precursor.max_charge});
   append(xml, "\t<SearchParameters id=\"SP_0\" db=\"",
-         Markup{joined(run.job.shownPaths(run.job.database_paths), ";")},
-         R"(" db_version="" taxonomy="" mass_type="monoisotopic" charges=")", min_charge, ':',
-         max_charge, "\" enzyme=\"", Markup{enzyme}, "\" missed_cleavages=\"",
+         Markup{joined(search.job.shownPaths(search.job.database_paths), ";")},
+         R"(" db_version="" taxonomy="" mass_type="monoisotopic" charges=")", *charges.begin(), ':',
+         *charges.rbegin(), "\" enzyme=\"", Markup{enzyme}, "\" missed_cleavages=\"",
          settings.digestion.missed_cleavages, "\" precursor_peak_tolerance=\"", precursor.value,
          "\" precursor_peak_tolerance_ppm=\"", truth(precursor.in_ppm), "\" peak_mass_tolerance=\"",
          fragment.value, "\" peak_mass_tolerance_ppm=\"", truth(fragment.in_ppm), "\">\n");
@@ -102,7 +82,7 @@ void addSearchParameters(std::string& xml, const IdXmlRun& run) {
   }
   // OpenMS knows no channels, and takes their labels for variable modifications.
   std::vector<std::string> variable = settings.chemistry.variable_modifications;
-  for (const Modification& label : run.space.chemistry.modifications) {
+  for (const Modification& label : search.space.chemistry.modifications) {
     if (!label.channels.empty() && label.accession > 0 &&
         std::ranges::count(variable, label.name) == 0)
       variable.push_back(label.name);
@@ -110,24 +90,12 @@ void addSearchParameters(std::string& xml, const IdXmlRun& run) {
   for (const std::string& name : variable) {
     append(xml, "\t\t<VariableModification name=\"", Markup{name}, "\"/>\n");
   }
-  addParameter(xml, "string", "EnzymeTermSpecificity",
-               kSpecificities.nameOf(settings.digestion.specificity));
-  for (const auto& [name, value] : run.further_parameters) addParameter(xml, "string", name, value);
-  addOwnParameters(xml, run);
+  appendParameter(xml, "EnzymeTermSpecificity",
+                  kSpecificities.nameOf(settings.digestion.specificity), kSearchIndent);
+  for (const auto& [name, value] : further_parameters)
+    appendParameter(xml, name, value, kSearchIndent);
+  addOwnParameters(xml, search);
   xml += "\t</SearchParameters>\n";
-}
-
-/// The start of an idXML: the search parameters, and the run up to its first ProteinHit.
-std::string idXmlHeader(const IdXmlRun& run) {
-  std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>
-<IdXML version="1.5" xsi:noNamespaceSchemaLocation="https://www.openms.de/xml-schema/IdXML_1_5.xsd" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
-)";
-  addSearchParameters(xml, run);
-  append(xml, "\t<IdentificationRun date=\"", run.job.shownDate(), "\" search_engine=\"", kToolName,
-         "\" search_engine_version=\"", kVersion, "\" search_parameters_ref=\"SP_0\">\n",
-         "\t\t<ProteinIdentification score_type=\"\" higher_score_better=\"true\" "
-         "significance_threshold=\"0\">\n");
-  return xml;
 }
 
 /// Commas part the items of a list. This is OpenMS's sign for one within an item.
@@ -147,11 +115,9 @@ void writeProteinHits(const ProteinDatabase& database, const std::vector<bool>& 
     text.clear();
     append(text, "\t\t\t<ProteinHit id=\"PH_", index, "\" accession=\"", Markup{protein.accession},
            R"(" score="0" sequence=")", database.sequence(index), "\">\n");
-    appendParameter(text, "string", "target_decoy",
-                    targetDecoy(!protein.is_decoy, protein.is_decoy));
-    if (!protein.description.empty())
-      appendParameter(text, "string", "Description", Markup{protein.description});
-    if (protein.is_contaminant) appendParameter(text, "int", "contaminant", 1);
+    appendParameter(text, "target_decoy", targetDecoy(!protein.is_decoy, protein.is_decoy));
+    if (!protein.description.empty()) appendParameter(text, "Description", protein.description);
+    if (protein.is_contaminant) appendParameter(text, "contaminant", 1);
     text += "\t\t\t</ProteinHit>\n";
     file.write(text);
   }
@@ -159,23 +125,44 @@ void writeProteinHits(const ProteinDatabase& database, const std::vector<bool>& 
 
 }  // namespace
 
-void writeIdXmlStart(const IdXmlRun& run, std::size_t input, const std::vector<bool>& is_named,
+void writeIdXmlStart(const Finished& search, std::size_t input, std::set<int> charges,
+                     const LabelledTexts& further_parameters, const std::vector<bool>& is_named,
                      OutputFile& file) {
-  file.write(idXmlHeader(run));
-  writeProteinHits(run.space.database, is_named, file);
-  file.write(concat("\t\t\t<UserParam type=\"stringList\" name=\"spectra_data\" value=\"[",
-                    Markup{asListItem(run.job.shownPath(run.job.spectra_paths[input]))},
-                    "]\"/>\n\t\t</ProteinIdentification>\n"));
+  std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>
+<IdXML version="1.5" xsi:noNamespaceSchemaLocation="https://www.openms.de/xml-schema/IdXML_1_5.xsd" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
+)";
+  addSearchParameters(xml, search, std::move(charges), further_parameters);
+  append(xml, "\t<IdentificationRun date=\"", search.job.shownDate(), "\" search_engine=\"",
+         kToolName, "\" search_engine_version=\"", kVersion, "\" search_parameters_ref=\"SP_0\">\n",
+         "\t\t<ProteinIdentification score_type=\"\" higher_score_better=\"true\" "
+         "significance_threshold=\"0\">\n");
+  file.write(xml);
+  writeProteinHits(search.space.database, is_named, file);
+  xml.clear();
+  appendParameter(xml, "spectra_data",
+                  std::vector{asListItem(search.job.shownPath(search.job.spectra_paths[input]))},
+                  "\t\t\t");
+  file.write(xml + "\t\t</ProteinIdentification>\n");
 }
 
-void appendSpectrumParameters(std::string& text, const SpectrumHeader& spectrum) {
-  if (!spectrum.scan.empty()) appendParameter(text, "string", "scan", Markup{spectrum.scan});
-  if (!spectrum.title.empty()) appendParameter(text, "string", "title", Markup{spectrum.title});
+void beginIdentification(std::string& text, std::string_view score_type,
+                         const SpectrumHeader& spectrum) {
+  append(text, "\t\t<PeptideIdentification score_type=\"", score_type,
+         R"(" higher_score_better="true" significance_threshold="0")");
+  if (spectrum.hasPrecursor()) append(text, " MZ=\"", spectrum.precursor_mz, '"');
+  if (spectrum.retention_time >= 0) append(text, " RT=\"", spectrum.retention_time, '"');
+  append(text, " spectrum_reference=\"", Markup{spectrum.native_id}, "\">\n");
+}
+
+void endIdentification(std::string& text, const SpectrumHeader& spectrum) {
+  if (!spectrum.scan.empty()) appendParameter(text, "scan", spectrum.scan);
+  if (!spectrum.title.empty()) appendParameter(text, "title", spectrum.title);
   if (spectrum.precursor_number > 0)
-    appendParameter(text, "int", "precursor_number", spectrum.precursor_number + 1);
+    appendParameter(text, "precursor_number", spectrum.precursor_number + 1);
   forEachMobility(spectrum, [&](std::string_view name, std::optional<double> value) {
-    if (value) appendParameter(text, "float", name, *value);
+    if (value) appendParameter(text, name, *value);
   });
+  text += "\t\t</PeptideIdentification>\n";
 }
 
 bool appendEvidence(std::string& text, std::span<const Evidence> evidence, std::size_t length,

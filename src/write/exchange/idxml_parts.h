@@ -2,36 +2,30 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "base/text.h"
-#include "options/job.h"
-#include "peptides/peptide_description.h"
-#include "spectra/spectrum.h"
-#include "write/output_file.h"
+#include "write/escaping.h"
+#include "write/results.h"
 
 namespace prefilter {
 
-/// What an idXML says about the search that made it.
-struct IdXmlRun {
-  const Job& job;
-  const Settings& settings;
-  const SearchSpace& space;
-  /// Those that the spectra of all inputs state.
-  std::span<const int> stated_charges;
-  LabelledTexts further_parameters;
-};
-
-/// All before an input's first PeptideIdentification. `is_named` says which proteins its hits name.
-void writeIdXmlStart(const IdXmlRun& run, std::size_t input, const std::vector<bool>& is_named,
+/// All before an input's first PeptideIdentification. `charges` are those of all inputs, and
+/// `is_named` says which proteins its hits name.
+void writeIdXmlStart(const Finished& search, std::size_t input, std::set<int> charges,
+                     const LabelledTexts& further_parameters, const std::vector<bool>& is_named,
                      OutputFile& file);
 inline constexpr std::string_view kIdXmlEnd = "\t</IdentificationRun>\n</IdXML>\n";
 
-/// What follows the hits of a PeptideIdentification: scan, title, precursor number and mobility.
-void appendSpectrumParameters(std::string& text, const SpectrumHeader& spectrum);
+/// What stands before and after the hits of a PeptideIdentification.
+void beginIdentification(std::string& text, std::string_view score_type,
+                         const SpectrumHeader& spectrum);
+void endIdentification(std::string& text, const SpectrumHeader& spectrum);
 
 /// The attributes of a PeptideHit that say where it lies. Returns whether that is in one protein.
 bool appendEvidence(std::string& text, std::span<const Evidence> evidence, std::size_t length,
@@ -42,12 +36,28 @@ constexpr std::string_view targetDecoy(bool in_target, bool in_decoy) {
   return in_target ? "target+decoy" : "decoy";
 }
 
-/// Users' text must come as Markup.
 template <typename Value>
-void appendParameter(std::string& text, std::string_view type, std::string_view name,
-                     const Value& value) {
-  append(text, "\t\t\t\t<UserParam type=\"", type, "\" name=\"", name, "\" value=\"", value,
-         "\"/>\n");
+constexpr std::string_view parameterType() {
+  if (std::is_integral_v<Value>) return "int";
+  return std::is_floating_point_v<Value> ? "float" : "string";
+}
+
+/// A UserParam of the value's type. Text is escaped.
+template <typename Value>
+void appendParameter(std::string& text, std::string_view name, const Value& value,
+                     std::string_view indent = "\t\t\t\t") {
+  const auto element = [&](std::string_view type, const auto& shown) {
+    append(text, indent, "<UserParam type=\"", type, "\" name=\"", name, "\" value=\"", shown,
+           "\"/>\n");
+  };
+  if constexpr (std::is_arithmetic_v<Value>) {
+    element(parameterType<Value>(), value);
+  } else if constexpr (std::is_convertible_v<Value, std::string_view>) {
+    element("string", Markup{value});
+  } else {
+    element(concat(parameterType<typename Value::value_type>(), "List"),
+            Markup{concat('[', joined(value, ", "), ']')});
+  }
 }
 
 }  // namespace prefilter

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "base/text.h"
@@ -17,28 +16,23 @@
 namespace prefilter {
 namespace {
 
-constexpr std::string_view kScoreName = "PeptidePrefilter:score";
-
 /// As OpenMS stores PeptideHit::PeakAnnotation. TOPPView adds the charge to the name.
 void appendAnnotations(std::string& text, std::span<const MatchedIon> ions) {
   if (ions.empty()) return;
-  std::string list;
-  appendJoined(list, ions, "|", [](const MatchedIon& ion) {
-    return concat(withDecimals(ion.mz, 5), ',', ion.intensity, ',', ion.charge, ",&quot;",
-                  ion.name(), "&quot;");
-  });
-  appendParameter(text, "string", "fragment_annotation", list);
+  appendParameter(text, "fragment_annotation", joined(ions, "|", [](const MatchedIon& ion) {
+                    return concat(withDecimals(ion.mz, 5), ',', ion.intensity, ',', ion.charge,
+                                  ",\"", ion.name(), '"');
+                  }));
 }
 
 void appendSites(std::string& text, const Match& match, const Alphabet& alphabet) {
-  if (match.shift_site) appendParameter(text, "int", "shift_site", *match.shift_site + 1);
+  if (match.shift_site) appendParameter(text, "shift_site", *match.shift_site + 1);
   if (match.site_probability) {
-    appendParameter(text, "float", "shift_site_probability", *match.site_probability);
+    appendParameter(text, "shift_site_probability", *match.site_probability);
   }
   if (const std::optional<float> least = localizationProbability(match)) {
-    appendParameter(text, "string", "site_probabilities",
-                    Markup{siteProbabilities(match, alphabet)});
-    appendParameter(text, "float", "localization_probability", *least);
+    appendParameter(text, "site_probabilities", siteProbabilities(match, alphabet));
+    appendParameter(text, "localization_probability", *least);
   }
 }
 
@@ -55,50 +49,33 @@ void appendPeptideHit(std::string& text, const SpectrumMatches& result, std::siz
     appendAnnotations(text,
                       matchedIons(result.spectrum, match, search.space, search.settings.fragment));
   }
-  appendParameter(text, "string", "target_decoy",
-                  targetDecoy(!match.spelling.is_decoy, peptide.in_decoy));
-  appendParameter(text, "string", "protein_references", is_unique ? "unique" : "non-unique");
+  appendParameter(text, "target_decoy", targetDecoy(!match.spelling.is_decoy, peptide.in_decoy));
+  appendParameter(text, "protein_references", is_unique ? "unique" : "non-unique");
   // OpenMS keeps the rank here from 3.5 on, and counts it from 0.
-  if (index > 0) appendParameter(text, "int", "rank", index);
+  if (index > 0) appendParameter(text, "rank", index);
   if (const FirstHit* const rates = result.errorRatesOf(index)) {
-    appendParameter(text, "float", "q_value", rates->q_value);
-    appendParameter(text, "float", "pep", rates->pep);
-    appendParameter(text, "float", "peptide_q_value", rates->peptide_q_value);
+    appendParameter(text, "q_value", rates->q_value);
+    appendParameter(text, "pep", rates->pep);
+    appendParameter(text, "peptide_q_value", rates->peptide_q_value);
   } else if (result.has_error_rates) {
     // Epifany and ProteomicsLFQ need it of every hit.
-    appendParameter(text, "float", "pep", 1);
+    appendParameter(text, "pep", 1.0F);
   }
-  appendParameter(text, "string", "proforma", Markup{proForma(match, peptide)});
+  appendParameter(text, "proforma", proForma(match, peptide));
   appendSites(text, match, search.space.alphabet);
   if (isContaminant(peptide.evidence, search.space.database))
-    appendParameter(text, "int", "contaminant", 1);
+    appendParameter(text, "contaminant", 1);
   // PercolatorAdapter takes this, or else isotope_error, off the spectrum's m/z for this hit and
   // all after it. Percolator would then see several spectra, whose hits do not compete.
-  if (match.precursor.isotope_error != 0) appendParameter(text, "int", "IsotopeError", 0);
+  if (match.precursor.isotope_error != 0) appendParameter(text, "IsotopeError", 0);
 
   // Features are half of the file, so they share one line.
   text += "\t\t\t\t";
   features.forEach(match, [&]<typename Value>(std::string_view name, Value value) {
-    constexpr std::string_view kStart = std::is_integral_v<Value>
-                                            ? R"(<UserParam type="int" name=")"
-                                            : R"(<UserParam type="float" name=")";
-    append(text, kStart, name, "\" value=\"", value, "\"/>");
+    append(text, "<UserParam type=\"", parameterType<Value>(), "\" name=\"", name, "\" value=\"",
+           value, "\"/>");
   });
   text += "\n\t\t\t</PeptideHit>\n";
-}
-
-void appendIdentification(std::string& text, const SpectrumMatches& result,
-                          const FinishedSearch& search, const FeatureSet& features) {
-  const SpectrumHeader& spectrum = result.spectrum;
-  append(text, "\t\t<PeptideIdentification score_type=\"", kScoreName,
-         R"(" higher_score_better="true" significance_threshold="0")");
-  if (spectrum.hasPrecursor()) append(text, " MZ=\"", spectrum.precursor_mz, '"');
-  if (spectrum.retention_time >= 0) append(text, " RT=\"", spectrum.retention_time, '"');
-  append(text, " spectrum_reference=\"", Markup{spectrum.native_id}, "\">\n");
-  for (std::size_t i = 0; i < result.matches.size(); ++i)
-    appendPeptideHit(text, result, i, search, features);
-  appendSpectrumParameters(text, spectrum);
-  text += "\t\t</PeptideIdentification>\n";
 }
 
 }  // namespace
@@ -111,14 +88,13 @@ void writeIdXml(const FinishedSearch& search, std::size_t input, OutputFile& fil
   std::set<int> charges;
   for (const auto& finished : search.matches.inputs().first(search.matches.finishedInputs()))
     charges.insert(finished.stated_charges.begin(), finished.stated_charges.end());
-  writeIdXmlStart({search.job,
-                   search.settings,
-                   search.space,
-                   std::vector(charges.begin(), charges.end()),
-                   {{"extra_features", names}}},
-                  input, namedProteins(search, input), file);
+  writeIdXmlStart(search, input, charges, {{"extra_features", names}}, namedProteins(search, input),
+                  file);
   search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
-    appendIdentification(text, result, search, features);
+    beginIdentification(text, "PeptidePrefilter:score", result.spectrum);
+    for (std::size_t i = 0; i < result.matches.size(); ++i)
+      appendPeptideHit(text, result, i, search, features);
+    endIdentification(text, result.spectrum);
   });
   file.write(kIdXmlEnd);
 }
