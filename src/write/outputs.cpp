@@ -9,6 +9,8 @@
 #include "write/exchange/hit_writers.h"
 #include "write/report/report_page.h"
 #include "write/summary_text.h"
+#include "write/tables/cells.h"
+#include "write/tables/link_table.h"
 #include "write/tables/protein_tables.h"
 #include "write/tables/shift_table.h"
 
@@ -42,7 +44,7 @@ void writeLinkOutputsEmpty(const Job& job, const Warn& warn) {
     if (!path.empty()) warn(concat(option, " stays empty without -crosslink:linker"));
     writeFile(path, writeText, header);
   };
-  write("-out_crosslinks", job.crosslinks_path, linkTableHeader());
+  write("-out_crosslinks", job.crosslinks_path, headerOf(LinkTable()));
   write("-out_xifdr", job.xifdr_path, kXiHeader);
   write("-out_xiview", job.xiview_path, kXiHeader);
 }
@@ -125,8 +127,8 @@ LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, S
     if (!search.is_complete) return;
     writeFile(job.crosslinks_path, writeLinkTable, search);
     writeFile(job.tsv_path, writeSingleTable, search);
-    writeFile(job.xifdr_path, writeXiFdrTable, search);
-    writeFile(job.xiview_path, writeXiViewTable, search);
+    writeFile(job.xifdr_path, writeXiTable, search, XiReader::kFdr);
+    writeFile(job.xiview_path, writeXiTable, search, XiReader::kView);
     writePeptideOutputsEmpty(search, warn);
   });
   if (!search.is_complete) return {};

@@ -1,5 +1,4 @@
 #include <string>
-#include <string_view>
 
 #include "write/crosslinks/link_writers.h"
 #include "write/tables/cells.h"
@@ -8,14 +7,6 @@
 
 namespace prefilter {
 namespace {
-
-template <typename ForEachColumn>
-std::string headerOf(ForEachColumn for_each_column) {
-  std::string header;
-  for_each_column([&](std::string_view name, const auto&) { appendCell(header, name); });
-  endRow(header);
-  return header;
-}
 
 Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
                        const SpectrumHeader& spectrum, const Linker& linker) {
@@ -37,26 +28,19 @@ Match asShiftedPeptide(const LinkMatch& single, const LinkedDescription& side,
 
 }  // namespace
 
-std::string linkTableHeader() {
-  return headerOf([](auto visit) { LinkTable::forEachColumn(visit); });
-}
-
 void writeLinkTable(const FinishedCrosslinks& search, OutputFile& file) {
   LinkTable table(search.peptides, search.job.shownSpectraPaths());
-  file.write(linkTableHeader());
+  file.write(headerOf(table));
   search.write(file, [table](const LinkedSpectrum& row, std::string& text) mutable {
     for (std::size_t i = 0; i < row.matches.size(); ++i) {
-      if (!row.matches[i].isCrossLink()) continue;
-      table.forEachCell(row, i,
-                        [&](std::string_view, const auto& value) { appendCell(text, value); });
-      endRow(text);
+      if (row.matches[i].isCrossLink()) appendRow(text, table, row, i);
     }
   });
 }
 
 void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
   const HitTable table(search.settings, search.space, search.job.shownSpectraPaths());
-  file.write(headerOf([&](auto visit) { table.forEachColumn(visit); }));
+  file.write(headerOf(table));
   const bool has_decoys = search.database.decoyCount() > 0;
   search.write(file, [&](const LinkedSpectrum& row, std::string& text) {
     const LinkMatch& first = row.matches.front();
@@ -64,11 +48,10 @@ void writeSingleTable(const FinishedCrosslinks& search, OutputFile& file) {
     LinkedDescription side;
     side.assign(first, /*is_b=*/false, search.peptides);
     const Match match = asShiftedPeptide(first, side, row.spectrum, search.options.linker);
-    table.forEachCell({{row.input, 0, 0, row.spectrum, {&match, 1}, row.first_hit.hit},
-                       {&side.description, 1},
-                       has_decoys},
-                      0, [&](std::string_view, const auto& value) { appendCell(text, value); });
-    endRow(text);
+    const SpectrumMatches single{{row.input, 0, 0, row.spectrum, {&match, 1}, row.first_hit.hit},
+                                 {&side.description, 1},
+                                 has_decoys};
+    appendRow(text, table, single, 0);
   });
 }
 

@@ -11,7 +11,6 @@
 
 #include "base/text.h"
 #include "write/crosslinks/link_writers.h"
-#include "write/crosslinks/xi_names.h"
 #include "write/escaping.h"
 #include "write/tables/link_table.h"
 
@@ -61,6 +60,8 @@ void appendXiPeptide(std::string& row, const LinkMatch& match, bool is_b,
                [](const Evidence& at) { return at.start + 1; });
 }
 
+}  // namespace
+
 void writeXiTable(const FinishedCrosslinks& search, XiReader reader, OutputFile& file) {
   const std::vector<std::string> names = xiProteinNames(search.peptides, reader);
   file.write(kXiHeader);
@@ -85,16 +86,6 @@ void writeXiTable(const FinishedCrosslinks& search, XiReader reader, OutputFile&
     });
     row += '\n';
   });
-}
-
-}  // namespace
-
-void writeXiFdrTable(const FinishedCrosslinks& search, OutputFile& file) {
-  writeXiTable(search, XiReader::kFdr, file);
-}
-
-void writeXiViewTable(const FinishedCrosslinks& search, OutputFile& file) {
-  writeXiTable(search, XiReader::kView, file);
 }
 
 }  // namespace prefilter

@@ -31,4 +31,20 @@ void appendCells(std::string& text, const Values&... values) {
 /// Follows a row's last cell.
 inline void endRow(std::string& text) { text.back() = '\n'; }
 
+/// Of a HitTable or a LinkTable.
+template <typename Table>
+std::string headerOf(const Table& table) {
+  std::string header;
+  table.forEachColumn([&](std::string_view name, const auto&) { appendCell(header, name); });
+  endRow(header);
+  return header;
+}
+
+template <typename Table, typename Row>
+void appendRow(std::string& text, Table& table, const Row& row, std::size_t match) {
+  table.forEachCell(row, match,
+                    [&](std::string_view, const auto& value) { appendCell(text, value); });
+  endRow(text);
+}
+
 }  // namespace prefilter

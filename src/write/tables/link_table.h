@@ -11,6 +11,7 @@
 
 #include "base/list_item.h"
 #include "base/text.h"
+#include "matches/notation.h"
 #include "peptides/peptide_description.h"
 #include "search/crosslinks/link_match.h"
 #include "search/crosslinks/linkable_peptides.h"
@@ -56,6 +57,8 @@ struct LinkedDescription {
 /// scratch memory, so each thread needs its own.
 class LinkTable {
  public:
+  /// Has only its columns.
+  LinkTable() = default;
   /// `files` names the inputs.
   LinkTable(const LinkablePeptides& peptides, std::vector<std::string> files)
       : peptides_(&peptides), files_(std::move(files)) {}
@@ -76,8 +79,6 @@ class LinkTable {
   }
 
  private:
-  LinkTable() = default;
-
   template <typename Visit>
   void visitRow(const LinkedSpectrum& row, std::size_t index, Visit visit);
 
@@ -130,8 +131,7 @@ void LinkTable::visitRow(const LinkedSpectrum& row, std::size_t index, Visit vis
        [](const auto& side) { return Text(side.description.sequence); });
   both("mono_link_site_a", "mono_link_site_b",
        [](const auto& side) { return fromOne(side.placed.mono_site); });
-  visit("mono_link",
-        match.mono_link != 0 ? std::optional(static_cast<float>(match.mono_link)) : std::nullopt);
+  visit("mono_link", onlyIf(match.mono_link != 0, static_cast<float>(match.mono_link)));
   both("score_a", "score_b", [](const auto& side) { return side.placed.score; });
   both("ions_a", "ions_b",
        [](const auto& side) { return side.placed.plain_ions + side.placed.linked_ions; });
@@ -139,8 +139,7 @@ void LinkTable::visitRow(const LinkedSpectrum& row, std::size_t index, Visit vis
   visit("precursor_mz", header.precursor_mz);
   visit("isotope_error", match.isotope_error);
   visit("precursor_error_ppm", match.error_ppm);
-  visit("retention_time",
-        header.retention_time >= 0 ? std::optional(header.retention_time) : std::nullopt);
+  visit("retention_time", onlyIf(header.retention_time >= 0, header.retention_time));
   visit("scan", Text(header.scan));
   visit("title", Text(header.title));
   visit("precursor_number", header.precursor_number + 1);

@@ -72,8 +72,8 @@ void appendPinRows(std::string& text, const SpectrumMatches& result, std::string
     const int charge = match.precursor.charge;
     append(text, name, ':', i + 1, '\t', match.spelling.is_decoy ? -1 : 1, '\t', scan, '\t',
            spectrum.hasPrecursor() ? spectrum.precursor_mz : 0.0, '\t',
-           static_cast<float>(toDaltons(match.peptide.mass) / std::max(charge, 1) + kProtonDaltons),
-           '\t', static_cast<float>(match.score), '\t', match.spelling.residues.size());
+           static_cast<float>(calculatedMz(match, 0)), '\t', static_cast<float>(match.score), '\t',
+           match.spelling.residues.size());
     for (int column = 1; column <= kChargeColumns; ++column) {
       text += column == std::min(charge, kChargeColumns) ? "\t1" : "\t0";
     }
@@ -91,17 +91,10 @@ void appendPinRows(std::string& text, const SpectrumMatches& result, std::string
 
 void writeHitTable(const FinishedSearch& search, OutputFile& file) {
   const HitTable table(search.settings, search.space, search.job.shownSpectraPaths());
-  std::string header;
-  table.forEachColumn([&](std::string_view name, const auto&) { appendCell(header, name); });
-  endRow(header);
-  file.write(header);
+  file.write(headerOf(table));
   for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
     search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
-      for (std::size_t i = 0; i < result.matches.size(); ++i) {
-        table.forEachCell(result, i,
-                          [&](std::string_view, const auto& value) { appendCell(text, value); });
-        endRow(text);
-      }
+      for (std::size_t i = 0; i < result.matches.size(); ++i) appendRow(text, table, result, i);
     });
   }
 }
