@@ -9,15 +9,14 @@
 
 #include "base/text.h"
 #include "write/escaping.h"
+#include "write/report/axis.h"
 #include "write/report/spectrum_plot.h"
 #include "write/tables/link_table.h"
 
 namespace prefilter {
 namespace {
 
-std::string pointAt(double x, double y) {
-  return concat(withDecimals(x, 1), ' ', withDecimals(y, 1));
-}
+std::string pointAt(double x, double y) { return concat(pixels(x), ' ', pixels(y)); }
 
 std::string_view styleOfSide(bool is_b) { return is_b ? "c-ion" : "n-ion"; }
 
@@ -61,9 +60,7 @@ void drawLinkedSequences(std::string& svg, const AnnotatedPair& pair,
     for (std::size_t i = 0; i < side.peptide.length(); ++i) {
       const bool is_modified = peptides.space().alphabet.isModified(side.peptide.symbols[i + 1]) ||
                                side.placed.mono_site == i;
-      append(svg, "<text class=\"residue", is_modified ? " modified" : "", "\" x=\"",
-             withDecimals(xOf(i), 1), "\" y=\"", kBaselines[s], "\">", side.spelling.residues[i],
-             "</text>");
+      drawResidue(svg, side.spelling.residues[i], is_modified, xOf(i), kBaselines[s]);
     }
     for (const LinkIon& ion : pair.ions) {
       if (ion.is_of_b != (s == 1) || ion.residues == 0) continue;

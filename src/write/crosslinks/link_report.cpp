@@ -157,7 +157,7 @@ std::string linkReportPage(const FinishedCrosslinks& search, const LabelledTexts
                  contacts.empty() ? "<p>None was accepted.</p>\n"
                                   : level + contactTable(contacts, search.database)),
          linkScoreSection(search, /*within=*/true), linkScoreSection(search, /*within=*/false),
-         timeSection(stage_seconds), settingsSection(search.job), kPageEnd);
+         pageEnd(search.job, stage_seconds));
   return html;
 }
 

@@ -84,7 +84,7 @@ void writeDbSequences(const FinishedSearch& search, std::size_t input, OutputFil
   }
 }
 
-/// Writes `element(id, match, peptide)` once for each distinct peptide.
+/// Writes `element(id, match, peptide, space)` once for each distinct peptide.
 template <typename Element>
 void writeForEachPeptide(const FinishedSearch& search, std::size_t input, OutputFile& file,
                          Element element) {
@@ -92,16 +92,18 @@ void writeForEachPeptide(const FinishedSearch& search, std::size_t input, Output
   search.matches.describeEach(input, search.settings.top_hits, [&](const SpectrumMatches& result) {
     for (std::size_t i = 0; i < result.matches.size(); ++i) {
       const std::uint64_t id = peptideId(result.matches[i], result.peptides[i]);
-      if (written.insert(id).second) file.write(element(id, result.matches[i], result.peptides[i]));
+      if (written.insert(id).second)
+        file.write(element(id, result.matches[i], result.peptides[i], search.space));
     }
   });
 }
 
-std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet& alphabet) {
+std::string peptideElement(std::uint64_t id, const Match& match,
+                           const PeptideDescription& /*peptide*/, const SearchSpace& space) {
   const std::string_view residues = match.spelling.residues;
   std::string xml =
       concat("<Peptide id=\"PEP_", id, "\"><PeptideSequence>", residues, "</PeptideSequence>");
-  for (const auto& [site, daltons, accession, title] : modificationsOf(match, alphabet)) {
+  for (const auto& [site, daltons, accession, title] : modificationsOf(match, space.alphabet)) {
     if (!site) continue;
     append(xml, "<Modification monoisotopicMassDelta=\"", daltons, "\" location=\"", *site, '"');
     if (*site >= 1 && *site <= residues.size())
@@ -112,7 +114,8 @@ std::string peptideElement(std::uint64_t id, const Match& match, const Alphabet&
 }
 
 std::string evidenceElements(std::uint64_t id, const Match& match,
-                             const PeptideDescription& peptide, const ProteinDatabase& database) {
+                             const PeptideDescription& peptide, const SearchSpace& space) {
+  const ProteinDatabase& database = space.database;
   std::string xml;
   for (std::size_t i = 0; const Evidence& at : peptide.evidence) {
     append(xml, "<PeptideEvidence id=\"PE_", id, '_', i++, "\" peptide_ref=\"PEP_", id,
@@ -127,14 +130,8 @@ std::string evidenceElements(std::uint64_t id, const Match& match,
 void writeSequenceCollection(const FinishedSearch& search, std::size_t input, OutputFile& file) {
   file.write("<SequenceCollection>\n");
   writeDbSequences(search, input, file);
-  writeForEachPeptide(search, input, file,
-                      [&](std::uint64_t id, const Match& match, const PeptideDescription&) {
-                        return peptideElement(id, match, search.space.alphabet);
-                      });
-  writeForEachPeptide(search, input, file,
-                      [&](std::uint64_t id, const Match& match, const PeptideDescription& peptide) {
-                        return evidenceElements(id, match, peptide, search.space.database);
-                      });
+  writeForEachPeptide(search, input, file, peptideElement);
+  writeForEachPeptide(search, input, file, evidenceElements);
   file.write("</SequenceCollection>\n");
 }
 

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "base/text.h"
 
 namespace prefilter {
+
+inline std::string pixels(double value) { return withDecimals(value, 1); }
 
 /// 1, 2 or 5 times a power of ten.
 inline double tickDistance(double range) {

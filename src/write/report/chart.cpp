@@ -18,8 +18,8 @@ constexpr double kRight = 504;
 constexpr double kTop = 24;
 constexpr double kBottom = 254;
 
-std::string xAt(double fraction) { return withDecimals(std::lerp(kLeft, kRight, fraction), 1); }
-std::string yAt(double fraction) { return withDecimals(std::lerp(kBottom, kTop, fraction), 1); }
+std::string xAt(double fraction) { return pixels(std::lerp(kLeft, kRight, fraction)); }
+std::string yAt(double fraction) { return pixels(std::lerp(kBottom, kTop, fraction)); }
 
 }  // namespace
 

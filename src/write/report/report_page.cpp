@@ -29,7 +29,10 @@ std::string figureSection(std::string_view id, std::string_view title, const std
              : section(id, title, concat("<div class=\"figures\">\n", figures, "</div>\n"));
 }
 
-std::string answerSection(const FinishedSearch& search, const IdentifiedCounts& identified) {
+std::string answerOf(const FinishedSearch& search) {
+  if (!search.summary.identified)
+    return "<p>The search had no decoys, so it has no q-values.</p>\n";
+  const IdentifiedCounts& identified = *search.summary.identified;
   const FoundProteins& proteins = *search.proteins;
   std::string html = concat("<div class=\"totals\"><div><strong>", identified.spectra,
                             "</strong> spectra</div>\n<div><strong>", identified.peptides,
@@ -47,7 +50,7 @@ std::string answerSection(const FinishedSearch& search, const IdentifiedCounts& 
            withDecimals(100 * share, 1), "%</td><td>", counts[input].peptides, "</td><td>",
            counts[input].protein_groups, "</td></tr>\n");
   }
-  return section("answer", "Identified at 1% FDR", html + "</table>\n");
+  return html + "</table>\n";
 }
 
 /// `member` of the hits that are `wanted`.
@@ -162,10 +165,8 @@ std::string reportPage(const FinishedSearch& search, const LabelledTexts& counts
   const PlottedHits plotted(first_hits);
   const ReportExamples examples = chooseExamples(search, plotted);
   std::string html = pageStart(search.job, summary.warnings);
-  html += summary.identified ? answerSection(search, *summary.identified)
-                             : section("answer", "Identified at 1% FDR",
-                                       "<p>The search had no decoys, so it has no q-values.</p>\n");
-  html += scoreSection(first_hits);
+  append(html, section("answer", "Identified at 1% FDR", answerOf(search)),
+         scoreSection(first_hits));
   if (summary.identified) html += qValueSection(first_hits);
   append(html, precursorSection(first_hits, plotted, settings.precursor.tolerance),
          fragmentSection(examples.fragment_errors, plotted, settings.fragment.tolerance));
@@ -175,9 +176,8 @@ std::string reportPage(const FinishedSearch& search, const LabelledTexts& counts
          figureSection("near-threshold", "Hits just above and below the 1% threshold",
                        examples.near_threshold));
   if (!summary.shifts.empty()) html += modificationSection(search, examples);
-  append(html, section("summary", "Summary", table(counts)), timeSection(stage_seconds),
-         settingsSection(search.job), kPageEnd);
-  return html;
+  return concat(html, section("summary", "Summary", table(counts)),
+                pageEnd(search.job, stage_seconds));
 }
 
 }  // namespace prefilter

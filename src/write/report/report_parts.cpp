@@ -82,23 +82,21 @@ std::string barRow(std::string_view label, double fraction, std::string_view tex
                 withDecimals(70 * fraction, 1), "%\"></span>", Markup{text}, "</td></tr>\n");
 }
 
-std::string timeSection(const LabelledSeconds& stage_seconds) {
+std::string pageEnd(const Job& job, const LabelledSeconds& stage_seconds) {
   double longest = 1e-3;
   for (const auto& [stage, seconds] : stage_seconds) longest = std::max(longest, seconds);
   std::string html = "<table>\n";
   for (const auto& [stage, seconds] : stage_seconds) {
     html += barRow(stage, seconds / longest, withDecimals(seconds, 2) + " s");
   }
-  return section("time", "Time per stage", html + "</table>\n");
-}
 
-std::string settingsSection(const Job& job) {
   LabelledTexts rows;
   for (const std::string& path : job.spectra_paths) rows.emplace_back("-in", job.shownPath(path));
   for (const std::string& path : job.database_paths)
     rows.emplace_back("-database", job.shownPath(path));
   rows.insert(rows.end(), job.options.begin(), job.options.end());
-  return section("settings", "Settings", table(rows));
+  return concat(section("time", "Time per stage", html + "</table>\n"),
+                section("settings", "Settings", table(rows)), "</main>\n</body>\n</html>\n");
 }
 
 }  // namespace prefilter

@@ -11,14 +11,12 @@ namespace prefilter {
 
 /// Up to the first section, with the style sheet and the warnings.
 std::string pageStart(const Job& job, std::span<const std::string> warnings);
-inline constexpr std::string_view kPageEnd = "</main>\n</body>\n</html>\n";
+/// The time of each stage, the settings, and the end.
+std::string pageEnd(const Job& job, const LabelledSeconds& stage_seconds);
 
 std::string section(std::string_view id, std::string_view title, std::string_view body);
 std::string table(const LabelledTexts& rows);
 /// A row of a table, with a bar whose length is `fraction`.
 std::string barRow(std::string_view label, double fraction, std::string_view text);
-
-std::string timeSection(const LabelledSeconds& stage_seconds);
-std::string settingsSection(const Job& job);
 
 }  // namespace prefilter

@@ -21,8 +21,6 @@ constexpr double kWidestResidue = 22;
 constexpr double kLabelHeight = 11;
 constexpr double kLabelWidthPerCharacter = 6.5;
 
-std::string pixels(double value) { return withDecimals(value, 1); }
-
 std::string_view styleOf(const MatchedIon& ion) {
   return holdsNTerminus(ion.type) ? "n-ion" : "c-ion";
 }
@@ -36,9 +34,8 @@ void drawSequence(std::string& svg, const Match& match, std::span<const MatchedI
   for (std::size_t i = 0; i < residues.size(); ++i) {
     const bool is_modified =
         alphabet.isModified(match.peptide.symbols[i + 1]) || match.shift_site == i;
-    append(svg, "<text class=\"residue", is_modified ? " modified" : "", "\" x=\"",
-           pixels(left + width * (static_cast<double>(i) + 0.5)), "\" y=\"", kSequenceBaseline,
-           "\">", residues[i], "</text>");
+    drawResidue(svg, residues[i], is_modified, left + width * (static_cast<double>(i) + 0.5),
+                kSequenceBaseline);
   }
   for (const MatchedIon& ion : ions) {
     const bool from_n = holdsNTerminus(ion.type);
@@ -74,6 +71,11 @@ class Labels {
 };
 
 }  // namespace
+
+void drawResidue(std::string& svg, char letter, bool is_modified, double x, double baseline) {
+  append(svg, "<text class=\"residue", is_modified ? " modified" : "", "\" x=\"", pixels(x),
+         "\" y=\"", baseline, "\">", letter, "</text>");
+}
 
 void drawPeaks(std::string& svg, const PreparedSpectrum& spectrum, std::vector<MarkedPeak> marks) {
   std::vector<Peak> peaks;

@@ -19,6 +19,9 @@ struct MarkedPeak {
   std::string title;
 };
 
+/// A letter of a sequence.
+void drawResidue(std::string& svg, char letter, bool is_modified, double x, double baseline);
+
 /// Appends a spectrum and its axis, in the lower part of a picture of 520 by 230.
 void drawPeaks(std::string& svg, const PreparedSpectrum& spectrum, std::vector<MarkedPeak> marks);
 
