@@ -132,10 +132,9 @@ void setCrosslinkDefaults(OptionValues& values) {
 std::string changedByLinker(const OptionValues& values) {
   std::string typed;
   for (const auto& [option, words] : crosslinkDefaults()) {
-    const OptionValue& value = values.value(option);
-    if (values.isGiven(option) || value == values.list().at(option).default_value) continue;
+    if (values.isGiven(option) || values.hasDefault(option)) continue;
     append(typed, typed.empty() ? "-" : " -", option);
-    if (std::holds_alternative<bool>(value)) continue;
+    if (std::holds_alternative<bool>(values.value(option))) continue;
     for (const std::string& word : words) append(typed, ' ', word);
   }
   return typed;
@@ -150,13 +149,10 @@ void spellOutCrosslinkDefaults(OptionValues& values) {
 }
 
 std::optional<CrosslinkOptions> readCrosslinkOptions(const OptionValues& values) {
-  const auto isChanged = [&](std::string_view name) {
-    return values.value(name) != values.list().at(name).default_value;
-  };
   if (values.text("crosslink:linker") == kNoLinker) {
     for (const Option& option : values.list().options()) {
       if (option.section() == "crosslink" && option.name != kKeepOptions &&
-          isChanged(option.name)) {
+          !values.hasDefault(option.name)) {
         throw InvalidOption(concat('-', option.name, " needs -crosslink:linker"));
       }
     }
@@ -165,19 +161,15 @@ std::optional<CrosslinkOptions> readCrosslinkOptions(const OptionValues& values)
   for (const std::string_view name :
        {"precursor:mode", "precursor:mass_offsets", "modifications:discover", "score:type",
         "report:features", "report:fragments"}) {
-    if (isChanged(name)) {
+    if (!values.hasDefault(name)) {
       throw InvalidOption(concat('-', name, " must keep its default with -crosslink:linker"));
     }
   }
-  CrosslinkOptions options{.linker = readLinker(values),
-                           .minor_sites = {},
-                           .first_peptides = values.count("crosslink:first_peptides"),
-                           .partners = values.count("crosslink:partners"),
-                           .fdr = values.number("crosslink:fdr")};
-  for (const std::string& residue : values.texts("crosslink:minor_sites")) {
-    options.minor_sites += residue;
-  }
-  return options;
+  return CrosslinkOptions{.linker = readLinker(values),
+                          .minor_sites = joined(values.texts("crosslink:minor_sites"), ""),
+                          .first_peptides = values.count("crosslink:first_peptides"),
+                          .partners = values.count("crosslink:partners"),
+                          .fdr = values.number("crosslink:fdr")};
 }
 
 }  // namespace prefilter

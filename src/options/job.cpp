@@ -26,16 +26,8 @@ std::vector<std::string> Job::shownPaths(std::vector<std::string> paths) const {
 LabelledTexts Job::outputFiles() const {
   LabelledTexts files;
   for (const std::string& path : hit_paths) files.emplace_back("-out", path);
-  files.insert(files.end(), {{"-out_tsv", tsv_path},
-                             {"-out_pin", pin_path},
-                             {"-out_fasta", fasta_path},
-                             {"-out_report", report_path},
-                             {"-out_modifications", modifications_path},
-                             {"-out_peptides", peptides_path},
-                             {"-out_proteins", proteins_path},
-                             {"-out_crosslinks", crosslinks_path},
-                             {"-out_xifdr", xifdr_path},
-                             {"-out_xiview", xiview_path}});
+  for (const auto& [option, path] : kOutputPaths)
+    files.emplace_back(std::string("-") + option, this->*path);
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   return files;
 }

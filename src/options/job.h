@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -66,5 +67,19 @@ struct Job {
   /// The option and the path of each output that is asked for.
   [[nodiscard]] LabelledTexts outputFiles() const;
 };
+
+/// The options that name one output each, with their places in a job.
+inline constexpr auto kOutputPaths = std::to_array<std::pair<const char*, std::string Job::*>>({
+    {"out_tsv", &Job::tsv_path},
+    {"out_pin", &Job::pin_path},
+    {"out_fasta", &Job::fasta_path},
+    {"out_report", &Job::report_path},
+    {"out_modifications", &Job::modifications_path},
+    {"out_peptides", &Job::peptides_path},
+    {"out_proteins", &Job::proteins_path},
+    {"out_crosslinks", &Job::crosslinks_path},
+    {"out_xifdr", &Job::xifdr_path},
+    {"out_xiview", &Job::xiview_path},
+});
 
 }  // namespace prefilter

@@ -111,7 +111,7 @@ void OptionValues::setFromIniItem(const Option& option, const Words& words) {
   // An option that now takes several files had an empty name for none.
   const bool is_unset = isList(option.default_value) && words == Words{""};
   set(option.name, is_unset ? Words{} : words);
-  if (values_[option.name] == option.default_value) given_.erase(option.name);
+  if (hasDefault(option.name)) given_.erase(option.name);
 }
 
 void OptionValues::setFromIni(const std::vector<OptionWords>& items, std::string_view tool,

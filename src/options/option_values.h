@@ -37,6 +37,10 @@ class OptionValues {
 
   [[nodiscard]] const OptionList& list() const { return list_; }
   [[nodiscard]] bool isGiven(std::string_view name) const { return given_.contains(name); }
+  /// Given or not.
+  [[nodiscard]] bool hasDefault(std::string_view name) const {
+    return value(name) == list_.at(name).default_value;
+  }
   [[nodiscard]] const OptionValue& value(std::string_view name) const {
     return values_.at(list_.at(name).name);
   }

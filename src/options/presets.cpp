@@ -119,8 +119,7 @@ OptionValues withPresets(OptionValues values) {
 
 void spellOutOverriddenPresets(OptionValues& values) {
   const auto isKeptAtDefault = [&](const OptionWords& change) {
-    return values.isGiven(change.name) &&
-           values.value(change.name) == values.list().at(change.name).default_value;
+    return values.isGiven(change.name) && values.hasDefault(change.name);
   };
   const auto isOverridden = [&](const std::string& name) {
     return std::ranges::any_of(presetNamed(name).defaults, isKeptAtDefault);

@@ -134,31 +134,27 @@ void warnOfIdleOptions(const OptionValues& values, const Settings& settings, con
        "beside -enzyme_rule");
 }
 
-Settings settingsOf(const OptionValues& read, const ChemistryCatalogue& catalogue) {
-  return {.chemistry = withExactNames(readChemistry(read), catalogue),
-          .digestion = readDigestion(read),
-          .modification_limits = {read.count("modifications:variable_max_per_peptide"),
-                                  read.count("modifications:max_forms_per_peptide")},
-          .discovers = read.flag("modifications:discover"),
-          .decoys = readDecoys(read),
-          .precursor = readPrecursor(read),
-          .fragment = readFragment(read),
-          .score = readScore(read),
-          .top_hits = read.count("report:top_hits"),
-          .max_total_hits = read.count("report:max_total_hits"),
-          .reports_features = read.flag("report:features"),
-          .reports_fragments = read.flag("report:fragments"),
-          .searcher = readSearcher(read),
-          .peptide_sort = kPeptideSorts.valueOf(read.text("gpu:peptide_sort")),
-          .shortlist = kShortlistUses.valueOf(read.text("peptide:shortlist")),
-          .host_memory_bytes = read.count("memory:host_mb") << 20};
-}
-
 }  // namespace
 
 Settings readSettings(const OptionValues& values, const ChemistryCatalogue& catalogue,
                       const Warn& warn) {
-  Settings settings = settingsOf(values, catalogue);
+  Settings settings{.chemistry = withExactNames(readChemistry(values), catalogue),
+                    .digestion = readDigestion(values),
+                    .modification_limits = {values.count("modifications:variable_max_per_peptide"),
+                                            values.count("modifications:max_forms_per_peptide")},
+                    .discovers = values.flag("modifications:discover"),
+                    .decoys = readDecoys(values),
+                    .precursor = readPrecursor(values),
+                    .fragment = readFragment(values),
+                    .score = readScore(values),
+                    .top_hits = values.count("report:top_hits"),
+                    .max_total_hits = values.count("report:max_total_hits"),
+                    .reports_features = values.flag("report:features"),
+                    .reports_fragments = values.flag("report:fragments"),
+                    .searcher = readSearcher(values),
+                    .peptide_sort = kPeptideSorts.valueOf(values.text("gpu:peptide_sort")),
+                    .shortlist = kShortlistUses.valueOf(values.text("peptide:shortlist")),
+                    .host_memory_bytes = values.count("memory:host_mb") << 20};
   warnOfIdleOptions(values, settings, warn);
   return settings;
 }

@@ -97,24 +97,16 @@ class PeptidePrefilter final : public ToppTool {
   }
 
   void run(const Settings& settings, Console& console) override {
-    const Job job{.spectra_paths = values().paths("in"),
-                  .database_paths = values().paths("database"),
-                  .hit_paths = values().paths("out"),
-                  .tsv_path = values().text("out_tsv"),
-                  .pin_path = values().text("out_pin"),
-                  .fasta_path = values().text("out_fasta"),
-                  .report_path = values().text("out_report"),
-                  .modifications_path = values().text("out_modifications"),
-                  .peptides_path = values().text("out_peptides"),
-                  .proteins_path = values().text("out_proteins"),
-                  .crosslinks_path = values().text("out_crosslinks"),
-                  .xifdr_path = values().text("out_xifdr"),
-                  .xiview_path = values().text("out_xiview"),
-                  .settings = settings,
-                  .crosslinks = readCrosslinkOptions(values()),
-                  .reduction = readReductionOptions(values()),
-                  .options = optionTexts(),
-                  .test_mode = test_mode_};
+    Job job;
+    job.spectra_paths = values().paths("in");
+    job.database_paths = values().paths("database");
+    job.hit_paths = values().paths("out");
+    for (const auto& [option, path] : kOutputPaths) job.*path = values().text(option);
+    job.settings = settings;
+    job.crosslinks = readCrosslinkOptions(values());
+    job.reduction = readReductionOptions(values());
+    job.options = optionTexts();
+    job.test_mode = test_mode_;
     if (job.outputFiles().empty())
       throw MissingOption("the option 'out', or another output, is required");
     if (!job.modifications_path.empty() && !settings.discovers &&

@@ -97,20 +97,21 @@ std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name) 
   return value == nullptr ? "" : toUtf8(value);
 }
 
+/// The texts of a term, by the names of their attributes.
+constexpr auto kTermTexts =
+    std::to_array<std::pair<std::u16string_view, const char16_t * CvTerm::*>>(
+        {{u"name", &CvTerm::name},
+         {u"value", &CvTerm::value},
+         {u"unitAccession", &CvTerm::unit},
+         {u"unitName", &CvTerm::unit_name}});
+
 CvTerm termOf(const xercesc::Attributes& attributes) {
   CvTerm term;
   for (XMLSize_t i = 0, count = attributes.getLength(); i < count; ++i) {
     const std::u16string_view name = attributes.getQName(i);
-    if (name == u"accession") {
-      term.id = CvTerm::idOf(attributes.getValue(i));
-    } else if (name == u"name") {
-      term.name = attributes.getValue(i);
-    } else if (name == u"value") {
-      term.value = attributes.getValue(i);
-    } else if (name == u"unitAccession") {
-      term.unit = attributes.getValue(i);
-    } else if (name == u"unitName") {
-      term.unit_name = attributes.getValue(i);
+    if (name == u"accession") term.id = CvTerm::idOf(attributes.getValue(i));
+    for (const auto& [attribute_name, text] : kTermTexts) {
+      if (name == attribute_name) term.*text = attributes.getValue(i);
     }
   }
   return term;
@@ -224,7 +225,7 @@ void MzMLHandler::addToGroup(CvTerm term) {
   if (group.size() == kMostTermsPerGroup) {
     throw BadMzML(concat("a parameter group passes the limit of ", kMostTermsPerGroup, " terms"));
   }
-  for (const auto text : {&CvTerm::name, &CvTerm::value, &CvTerm::unit, &CvTerm::unit_name}) {
+  for (const auto& [attribute_name, text] : kTermTexts) {
     term.*text = document_.group_texts.emplace_back(term.*text).c_str();
   }
   group.push_back(term);
