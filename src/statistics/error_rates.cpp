@@ -14,26 +14,16 @@ using HitPointers = std::vector<FirstHit*>;
 // What leastPlausibleScore() allows beyond 1%.
 constexpr double kSpareDecoys = 2;
 
-/// `hits` are best first, and those of equal `rank` get equal values. No list that ends with a hit
-/// has an FDR below `least_fdr(hit)`.
+/// `hits` are best first.
 template <typename Rank, typename LeastFdr>
 void assignQValues(const HitPointers& hits, float FirstHit::*value, Rank rank, LeastFdr least_fdr) {
-  auto decoys = static_cast<std::size_t>(std::ranges::count(hits, true, &FirstHit::is_decoy));
-  float least = 1;
-  for (std::size_t accepted = hits.size(); accepted > 0; --accepted) {
-    FirstHit& hit = *hits[accepted - 1];
-    const bool is_last_of_its_rank = accepted == hits.size() || rank(*hits[accepted]) != rank(hit);
-    if (is_last_of_its_rank && decoys < accepted) {
-      const float fdr = static_cast<float>(decoys + 1) / static_cast<float>(accepted - decoys);
-      least = std::min(least, std::max(fdr, least_fdr(hit)));
-    }
-    hit.*value = least;
-    decoys -= hit.is_decoy ? 1 : 0;
-  }
+  forEachQValue(
+      hits, [&](const FirstHit* hit) { return rank(*hit); }, std::mem_fn(&FirstHit::is_decoy),
+      least_fdr, [&](FirstHit* hit, float q_value) { hit->*value = q_value; });
 }
 
 void assignQValues(const HitPointers& hits, float FirstHit::*value) {
-  assignQValues(hits, value, std::mem_fn(&FirstHit::score), [](const FirstHit&) { return 0.0F; });
+  assignQValues(hits, value, std::mem_fn(&FirstHit::score), [](const FirstHit*) { return 0.0F; });
 }
 
 /// Fits decoys per target with steps that rise as the score falls (isotonic regression).

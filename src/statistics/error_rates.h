@@ -1,6 +1,8 @@
 // Target-decoy competition among the first hits of a run.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -17,6 +19,27 @@ struct IdentifiedCounts {
   std::size_t coisolated_spectra = 0;
   std::size_t peptides = 0;
 };
+
+/// Calls `set(item, q_value)` with the least (max(TD - DD, 0) + 1) / TT of any threshold that
+/// accepts the item. `decoys_in` gives 0 for TT, 1 for TD and 2 for DD; a single peptide is TT or
+/// TD. `items` are best first, and no threshold parts those of equal `rank`. No list that ends with
+/// an item has an FDR below `least_fdr(item)`.
+template <typename Item>
+void forEachQValue(const std::vector<Item>& items, auto rank, auto decoys_in, auto least_fdr,
+                   auto set) {
+  std::array<std::size_t, 3> counts{};
+  for (const Item& item : items) ++counts[decoys_in(item)];
+  float least = 1;
+  for (std::size_t i = items.size(); i-- > 0;) {
+    const auto [tt, td, dd] = counts;
+    if (tt > 0 && (i + 1 == items.size() || rank(items[i + 1]) != rank(items[i]))) {
+      const float fdr = static_cast<float>(td - std::min(td, dd) + 1) / static_cast<float>(tt);
+      least = std::min(least, std::max(fdr, least_fdr(items[i])));
+    }
+    set(items[i], least);
+    --counts[decoys_in(items[i])];
+  }
+}
 
 /// Sets each hit's three error rates, with the FDR as (decoys + 1) / targets. Shifted hits compete
 /// only with each other: in one pool, the false hits would gather among them.

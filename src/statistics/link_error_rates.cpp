@@ -50,17 +50,10 @@ std::vector<float> qValuesOf(std::span<const Competitor> competitors) {
   std::ranges::sort(order, std::greater{}, scoreOf);
 
   std::vector<float> q_values(competitors.size(), 1);
-  std::array<double, 3> counts{};
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    ++counts[competitors[order[i]].decoys];
-    const auto [tt, td, dd] = counts;
-    // A threshold cannot part equal scores.
-    if (tt == 0 || (i + 1 < order.size() && scoreOf(order[i + 1]) == scoreOf(order[i]))) continue;
-    q_values[order[i]] = static_cast<float>(std::min((std::max(td - dd, 0.0) + 1) / tt, 1.0));
-  }
-  for (std::size_t i = order.size(); i-- > 1;) {
-    q_values[order[i - 1]] = std::min(q_values[order[i - 1]], q_values[order[i]]);
-  }
+  forEachQValue(
+      order, scoreOf, [&](std::size_t i) { return competitors[i].decoys; },
+      [](std::size_t) { return 0.0F; },
+      [&](std::size_t i, float q_value) { q_values[i] = q_value; });
   return q_values;
 }
 
