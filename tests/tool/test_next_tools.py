@@ -42,6 +42,28 @@ def test_scan_numbers_are_the_files_and_runs_stay_apart(work):
 
 
 @pytest.mark.parametrize(
+    ("titles", "keys", "numbers"),
+    [
+        ("a.5.5.2 b.5.5.2 b.6.6.2", "a.5.5.2 b.5.5.2 b.6.6.2", [5, 1_000_005, 6]),
+        (r"a.1.05.05.2 C:\\b.5.5.2", "a.1.5.5.2 b.5.5.2", [5, 1_000_005]),
+        ("a.5.5.2 a.5.5.2 a_2.5.5.2", "a.5.5.2 a_2.5.5.2 a_2_2.5.5.2", [5, 1_000_005, 2_000_005]),
+        ("scan=5 scan=5", "s.5.5.2 s_2.5.5.2", [5, 1_000_005]),
+        ("a.5.5.2 b.6.6.2", "s.5.5.2 s.6.6.2", [5, 6]),
+    ],
+    ids=["merged", "padded", "one title", "no run", "unique"],
+)
+def test_spectra_that_share_a_scan_number_stay_apart(work, titles, keys, numbers):
+    one = mgf([scan_of(PEPTIDES[0])])
+    spectra = (one.replace("TITLE=scan 1", f"TITLE={title}") for title in titles.split())
+    (work.folder / "s.mgf").write_text("".join(spectra))
+    options = ("-out", "s.pepXML", "-out_pin", "s.pin", "-report:top_hits", 1)
+    run(TOOL, "-in", "s.mgf", "-database", work.database, *options, cwd=work.folder)
+    assert [int(row["ScanNr"]) for row in read_table(work.folder / "s.pin")] == numbers
+    queries = ElementTree.parse(work.folder / "s.pepXML").findall(".//{*}spectrum_query")
+    assert [query.get("spectrum") for query in queries] == keys.split()
+
+
+@pytest.mark.parametrize(
     ("runs", "scan", "numbers"),
     [
         (2200, 77, [77 + 100_000 * i for i in range(2200)]),

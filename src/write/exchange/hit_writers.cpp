@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -35,6 +36,12 @@ int scanNumberOf(const SpectrumHeader& spectrum) {
     if (index && *index >= 0 && *index < std::numeric_limits<int>::max()) return *index + 1;
   }
   return static_cast<int>(spectrum.position + 1);
+}
+
+std::uint32_t ScanRepeats::add(const SpectrumHeader& spectrum) {
+  std::uint32_t& spectra = spectra_by_scan_[scanNumberOf(spectrum)];
+  if (std::exchange(last_position_, spectrum.position) != spectrum.position) ++spectra;
+  return spectra - 1;
 }
 
 double calculatedMz(const Match& match, double shift) {

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "write/results.h"
@@ -16,6 +19,18 @@ std::vector<bool> namedProteins(const FinishedSearch& search, std::size_t input)
 /// The first of the spectrum's scans, if its file states one as a number. Else its position in
 /// the file, from 1, or in the file that a native ID such as index=7 counts in.
 int scanNumberOf(const SpectrumHeader& spectrum);
+
+/// Counts how often scan numbers repeat within an input, as in a file that was merged from several
+/// runs. The precursors of one spectrum count as one.
+class ScanRepeats {
+ public:
+  /// How many earlier spectra have its scan number. It takes them in the file's order.
+  std::uint32_t add(const SpectrumHeader& spectrum);
+
+ private:
+  std::unordered_map<int, std::uint32_t> spectra_by_scan_;
+  std::optional<std::size_t> last_position_;
+};
 
 /// The m/z of the peptide with a shift, at the match's charge or else at one.
 double calculatedMz(const Match& match, double shift);

@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/mass.h"
@@ -130,9 +132,48 @@ void appendSearchHit(std::string& xml, const SpectrumMatches& result, std::size_
   xml += "</search_hit>\n";
 }
 
+/// Gives each query of an input its own key, RUN.SCAN.SCAN.CHARGE, since readers join by it.
+class QueryKeys {
+ public:
+  QueryKeys(const FinishedSearch& search, std::size_t input, std::string run)
+      : run_(std::move(run)) {
+    ScanRepeats repeats;
+    search.matches.forEach(input, [&](const PeptideMatches::Row& row) {
+      if (repeats.add(row.spectrum) > 0) is_merged_ = true;
+    });
+  }
+
+  /// If the key is taken, the run's name gets _2, _3 and so on.
+  std::string add(const SpectrumHeader& spectrum, int charge) {
+    const int scan = scanNumberOf(spectrum);
+    for (std::string run(is_merged_ ? runIn(spectrum.title, scan) : run_);;) {
+      std::string key = concat(Markup{run}, '.', scan, '.', scan, '.', charge);
+      const int uses = ++uses_by_hash_[std::hash<std::string>{}(key)];
+      if (uses == 1) return key;
+      append(run, '_', uses);
+    }
+  }
+
+ private:
+  /// What stands before the scan in a title such as "run.0005.0005.2", or else the file's name.
+  [[nodiscard]] std::string_view runIn(std::string_view title, int scan) const {
+    constexpr std::size_t kNone = std::string_view::npos;
+    for (std::size_t dot = title.find('.', 1); dot != kNone; dot = title.find('.', dot + 1)) {
+      const std::size_t end = title.find('.', dot + 1);
+      if (end == kNone || toNumber<int>(title.substr(dot + 1, end - dot - 1)) != scan) continue;
+      return title.substr(0, dot).substr(title.find_last_of("/\\", dot) + 1);
+    }
+    return run_;
+  }
+
+  std::string run_;
+  bool is_merged_ = false;
+  std::unordered_map<std::size_t, int> uses_by_hash_;
+};
+
 /// A query has one charge, so a spectrum whose hits differ in theirs becomes several.
 std::string spectrumQueries(const SpectrumMatches& result, const FinishedSearch& search,
-                            std::string_view run, std::size_t& queries) {
+                            QueryKeys& keys, std::size_t& queries) {
   std::string xml;
   const SpectrumHeader& spectrum = result.spectrum;
   const int scan = scanNumberOf(spectrum);
@@ -143,10 +184,10 @@ std::string spectrumQueries(const SpectrumMatches& result, const FinishedSearch&
     charges.push_back(charge);
     const double daltons =
         spectrum.hasPrecursor() ? (spectrum.precursor_mz - kProtonDaltons) * charge : 0;
-    append(xml, "<spectrum_query spectrum=\"", Markup{run}, '.', scan, '.', scan, '.', charge,
-           "\" spectrumNativeID=\"", Markup{spectrum.native_id}, "\" start_scan=\"", scan,
-           "\" end_scan=\"", scan, "\" precursor_neutral_mass=\"", withDecimals(daltons, 6),
-           "\" assumed_charge=\"", charge, "\" index=\"", ++queries, '"');
+    append(xml, "<spectrum_query spectrum=\"", keys.add(spectrum, charge), "\" spectrumNativeID=\"",
+           Markup{spectrum.native_id}, "\" start_scan=\"", scan, "\" end_scan=\"", scan,
+           "\" precursor_neutral_mass=\"", withDecimals(daltons, 6), "\" assumed_charge=\"", charge,
+           "\" index=\"", ++queries, '"');
     if (spectrum.retention_time >= 0)
       append(xml, " retention_time_sec=\"", spectrum.retention_time, '"');
     // The schema has no place for 1/K0. This is MSFragger's, where other programs look for it.
@@ -170,7 +211,7 @@ void writePepXml(const FinishedSearch& search, std::size_t input, OutputFile& fi
   if (spectra.extension() == ".gz") spectra.replace_extension();
   const std::string extension = spectra.extension();
   const std::string base_name = spectra.replace_extension();
-  const std::string run = spectra.filename();
+  QueryKeys keys(search, input, spectra.filename());
   file.write(concat(R"(<?xml version="1.0" encoding="UTF-8"?>
 <msms_pipeline_analysis xmlns="http://regis-web.systemsbiology.net/pepXML" date=")",
                     job.shownDate(), "\" summary_xml=\"",
@@ -181,7 +222,7 @@ void writePepXml(const FinishedSearch& search, std::size_t input, OutputFile& fi
   // Queries are numbered through, so one thread writes them.
   std::size_t queries = 0;
   search.matches.describeEach(input, search.settings.top_hits, [&](const SpectrumMatches& result) {
-    file.write(spectrumQueries(result, search, run, queries));
+    file.write(spectrumQueries(result, search, keys, queries));
   });
   file.write("</msms_run_summary>\n</msms_pipeline_analysis>\n");
 }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -22,29 +21,30 @@ constexpr std::int64_t kScansPerRun = 1'000'000;
 // Percolator reads ScanNr as an int.
 constexpr std::int64_t kHighestScan = std::numeric_limits<std::int32_t>::max();
 
-std::int64_t highestScanOf(const FinishedSearch& search, std::size_t input) {
-  std::atomic<int> highest = 0;
-  const auto note = [&](const SpectrumMatches& result, std::string& /*text*/) {
-    const int scan = scanNumberOf(result.spectrum);
-    for (int seen = highest; seen < scan && !highest.compare_exchange_weak(seen, scan);) {
-    }
-  };
-  search.matches.formatDescribed(input, note, [](std::string_view) {});
-  return highest;
-}
-
-/// What each input adds to its scan numbers, to lie above those before it: a number that is as
-/// round as there is room for. None if there is no room at all.
-std::optional<std::vector<std::int64_t>> scanOffsets(const FinishedSearch& search) {
-  std::vector<std::int64_t> highest(search.matches.finishedInputs());
-  if (highest.size() <= 1) return highest;
-  for (std::size_t input = 0; input < highest.size(); ++input)
-    highest[input] = highestScanOf(search, input);
-  for (std::int64_t step = kScansPerRun; step > 0; step /= 10) {
+/// The ScanNr of each row of the table. The spectra that repeat a scan number of their input for
+/// the nth time count as its nth further run. Each run adds a number to its scans, to lie above
+/// those before it: one that is as round as there is room for. None if there is no room at all.
+std::optional<std::vector<std::int64_t>> pinScans(const FinishedSearch& search) {
+  std::vector<std::int64_t> scans;
+  std::vector<std::size_t> run_of;
+  std::vector<std::int64_t> highest;
+  for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
+    const std::size_t first_run = highest.size();
+    highest.push_back(0);
+    ScanRepeats repeats;
+    search.matches.forEach(input, [&](const PeptideMatches::Row& row) {
+      const std::size_t run = run_of.emplace_back(first_run + repeats.add(row.spectrum));
+      if (run == highest.size()) highest.push_back(0);
+      highest[run] = std::max(highest[run], scans.emplace_back(scanNumberOf(row.spectrum)));
+    });
+  }
+  for (std::int64_t step = kScansPerRun; step > 0 && !highest.empty(); step /= 10) {
     std::vector<std::int64_t> offsets{0};
-    for (std::size_t input = 0; input + 1 < highest.size(); ++input)
-      offsets.push_back(((offsets.back() + highest[input]) / step + 1) * step);
-    if (offsets.back() + highest.back() <= kHighestScan) return offsets;
+    for (std::size_t run = 0; run + 1 < highest.size(); ++run)
+      offsets.push_back(((offsets.back() + highest[run]) / step + 1) * step);
+    if (offsets.back() + highest.back() > kHighestScan) continue;
+    for (std::size_t row = 0; row < scans.size(); ++row) scans[row] += offsets[run_of[row]];
+    return scans;
   }
   return std::nullopt;
 }
@@ -62,7 +62,7 @@ std::string pinSpectrumName(std::string_view file, const SpectrumHeader& spectru
 }
 
 /// Hits compete if ScanNr and ExpMass are equal. So the masses are m/z, which is the same at every
-/// charge, and no two runs share a `scan`.
+/// charge, and no two spectra share a `scan`.
 void appendPinRows(std::string& text, const SpectrumMatches& result, std::string_view file,
                    std::int64_t scan, const FeatureSet& features, const SearchSpace& space) {
   const SpectrumHeader& spectrum = result.spectrum;
@@ -107,14 +107,14 @@ void writePin(const FinishedSearch& search, OutputFile& file) {
   // psm_utils does not know the names of the columns above.
   file.write(header + "\tCharge\tPeptide\tProteins\n");
 
-  const auto offsets = scanOffsets(search);
+  const auto scans = pinScans(search);
   std::size_t earlier_spectra = 0;
   for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
     const std::string name = search.job.shownPath(search.job.spectra_paths[input]);
     search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
       const std::int64_t scan =
-          offsets ? (*offsets)[input] + scanNumberOf(result.spectrum)
-                  : static_cast<std::int64_t>(earlier_spectra + result.number + 1);
+          scans ? (*scans)[result.row]
+                : static_cast<std::int64_t>(earlier_spectra + result.number + 1);
       appendPinRows(text, result, name, scan, features, search.space);
     });
     earlier_spectra += search.matches.inputs()[input].counts.searched;
