@@ -224,6 +224,25 @@ bool displaceChannels(const ShiftSite& site, std::vector<Modification>& declared
   return true;
 }
 
+/// Changes both `chemistry` and its `options`. True if a fixed modification became variable.
+bool displaceContradicted(std::span<const ShiftSite> sites, Chemistry& chemistry,
+                          ChemistryOptions& options) {
+  std::vector<Modification>& declared = chemistry.modifications;
+  bool became_variable = false;
+  for (const ShiftSite& site : sites) {
+    if (displaceChannels(site, declared, options)) chemistry.declared_channels = 0;
+    const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
+    if (fixed == declared.end() || !fixed->fixed || !displaceFixed(site, options)) continue;
+    if (site.is_nearly_always_there) {
+      declared.erase(fixed);
+    } else {
+      fixed->fixed = false;
+      became_variable = true;
+    }
+  }
+  return became_variable;
+}
+
 /// Pyroglutamate on every first Q says nothing against a label on the other N-termini.
 bool overturnsFixed(const ShiftSite& site, std::span<const Modification> declared) {
   const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
@@ -430,26 +449,10 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
   if (sites.empty()) return;
   const Warn ignore = [](const std::string&) {};
   std::vector<Modification>& declared = space.chemistry.modifications;
-  bool adds_variable = false;
   // A fixed modification that becomes variable would use up the limit that the others had.
-  bool needs_room = false;
-
-  for (const ShiftSite& site : sites) {
-    if (displaceChannels(site, declared, settings.chemistry)) {
-      space.chemistry.declared_channels = 0;
-      space.alphabet = Alphabet(space.chemistry, ignore);
-    }
-    const auto fixed = std::ranges::find(declared, site.replaces, &Modification::name);
-    if (fixed == declared.end() || !fixed->fixed || !displaceFixed(site, settings.chemistry))
-      continue;
-    if (site.is_nearly_always_there) {
-      declared.erase(fixed);
-    } else {
-      fixed->fixed = false;
-      adds_variable = needs_room = true;
-    }
-    space.alphabet = Alphabet(space.chemistry, ignore);
-  }
+  const bool needs_room = displaceContradicted(sites, space.chemistry, settings.chemistry);
+  bool adds_variable = needs_room;
+  space.alphabet = Alphabet(space.chemistry, ignore);
   std::erase_if(sites, std::mem_fn(&ShiftSite::isBare));
 
   const auto occurrences = [&] {
