@@ -251,6 +251,26 @@ bool overturnsFixed(const ShiftSite& site, std::span<const Modification> declare
          hasShare(site, kLeastShareAgainstFixed);
 }
 
+/// Says how much of its sites the shift takes, and scales their counts from the sample to the run.
+void judgeSites(FrequentShift& shift, double fewest_spectra, std::size_t stride,
+                std::span<const Modification> declared) {
+  for (ShiftSite& site : shift.sites) {
+    const bool is_plain_frequent = site.plain_spectra >= kFewestPeptides &&
+                                   static_cast<double>(site.plain_spectra) >= fewest_spectra;
+    site.is_nearly_always_there = hasShare(site, kLeastShareIfFixed) && !is_plain_frequent;
+    site.overturns_fixed = overturnsFixed(site, declared);
+    site.spectra *= stride;
+    site.plain_spectra *= stride;
+  }
+}
+
+/// Only the ions tell an acetyl from a carbamyl group whose precursor was picked a peak too low.
+std::span<const int> isotopeErrorsOf(const Observations& cluster) {
+  if (2 * std::ranges::count_if(cluster, &Observation::is_exact) > std::ssize(cluster))
+    return kNoIsotopeError;
+  return kIsotopeErrors;
+}
+
 /// Those of the shifts that have names, the commonest first.
 std::vector<ShiftSite> namedSitesOf(std::span<const FrequentShift> shifts) {
   std::vector<ShiftSite> sites;
@@ -355,10 +375,7 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
       corrected.push_back(seen->shift - seen->daltons * usual_error);
     }
     const double daltons = bulkOf(std::move(corrected)).mean;
-    // Only the ions tell an acetyl from a carbamyl group whose precursor was picked a peak too low.
-    std::span<const int> isotope_errors = kIsotopeErrors;
-    if (2 * std::ranges::count_if(cluster, &Observation::is_exact) > std::ssize(cluster))
-      isotope_errors = kNoIsotopeError;
+    const std::span<const int> isotope_errors = isotopeErrorsOf(cluster);
     // What lies right beside a commoner shift is that one's tail.
     const bool is_tail = std::ranges::any_of(shifts, [&](const FrequentShift& commoner) {
       return differByIsotopes(daltons, commoner.daltons, 1.5 * width, isotope_errors);
@@ -379,14 +396,7 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
     FrequentShift& shift = shifts.emplace_back(std::move(named));
     shift.spectra = cluster.size() * stride_;
     shift.peptides = sequences.size();
-    for (ShiftSite& site : shift.sites) {
-      const bool is_plain_frequent = site.plain_spectra >= kFewestPeptides &&
-                                     static_cast<double>(site.plain_spectra) >= fewest_spectra;
-      site.is_nearly_always_there = hasShare(site, kLeastShareIfFixed) && !is_plain_frequent;
-      site.overturns_fixed = overturnsFixed(site, space_.chemistry.modifications);
-      site.spectra *= stride_;
-      site.plain_spectra *= stride_;
-    }
+    judgeSites(shift, fewest_spectra, stride_, space_.chemistry.modifications);
   }
   chooseFixed(shifts);
   return shifts;
