@@ -27,9 +27,12 @@ Spool::Spool(std::string output_path, std::uint64_t most_in_memory)
 Spool::~Spool() { close(descriptor_); }
 
 Spool::Block Spool::put(std::string_view bytes) {
-  if (const std::scoped_lock lock(mutex_); bytes.size() <= room_in_memory_) {
+  if (std::unique_lock lock(mutex_); bytes.size() <= room_in_memory_) {
     room_in_memory_ -= bytes.size();
-    return {.held = held_.emplace_back(bytes).data(), .bytes = bytes.size()};
+    std::string& held = held_.emplace_back();
+    // Fresh memory is slow to fill, and the other threads need not wait for that.
+    lock.unlock();
+    return {.held = held.assign(bytes).data(), .bytes = bytes.size()};
   }
   const Block block{.begin = file_bytes_.fetch_add(bytes.size()), .bytes = bytes.size()};
   for (std::size_t done = 0; done < bytes.size();) {
