@@ -130,7 +130,7 @@ def test_an_ini_file_of_the_tool_is_read_and_keywords_override_it(work):
     )
     assert pp.search(work.spectra, work.database, ini=ini).num_rows == 5 * 3
     assert pp.search(work.spectra, work.database, ini=ini, top_hits=2).num_rows == 5 * 2
-    released = pp.Database(work.database, ini=REPOSITORY / "tests/released/defaults.ini")
+    released = pp.Database(work.database, ini=REPOSITORY / "tests/released/format_1/defaults.ini")
     assert released.options["score_type"] == "weighted"
 
 

@@ -93,7 +93,7 @@ def test_what_is_given_in_vain_gets_a_warning_on_stderr_and_in_the_log(work):
 
 
 def test_write_ini_keeps_the_values_that_are_given(work):
-    old = (REPOSITORY / "tests/released/defaults.ini").read_text()
+    old = (REPOSITORY / "tests/released/format_1/defaults.ini").read_text()
     ini = work.folder / "tool.ini"
     ini.write_text(
         old.replace('name="database" value=""', f'name="database" value="{work.database}"')

@@ -50,7 +50,7 @@ def with_inputs(path, *files_by_node):
 def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine, is_released):
     workflow = example(prefix, name)
     if is_released:
-        shutil.copy(REPOSITORY / f"tests/released/{name}.toppas", workflow)
+        shutil.copy(REPOSITORY / f"tests/released/format_1/{name}.toppas", workflow)
     (result,) = identify(prefix, workflow)
     assert f'search_engine="{engine}"' in result.read_text()
     assert 'score_type="q-value"' in result.read_text()
