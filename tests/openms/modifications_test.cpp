@@ -47,8 +47,9 @@ TEST(Modifications, GiveOpenMsPeptidesAndMasses) {
       {{"Carbamidomethyl (C)"}, {"Oxidation (M)"}, 1},
       {{"Carbamidomethyl (C)"}, {"Oxidation (M)", "Dioxidation (M)", "Phospho (S)"}, 3},
       {{"TMT6plex (N-term)", "TMT6plex (K)"}, {"Oxidation (M)", "Deamidated (N)"}, 2},
-      {{"Amidated (C-term)"}, {"Acetyl (N-term)", "Acetyl (K)"}, 2},
-      {{"Dimethyl (K)"}, {"Methyl (C-term)", "Acetyl (K)"}, 2},
+      // OpenMS knows no blocked cuts, which an acetyl group on K would give.
+      {{"Amidated (C-term)"}, {"Acetyl (N-term)", "Formyl (K)"}, 2},
+      {{"Dimethyl (K)", "Carbamidomethyl (C)"}, {"Methyl (C-term)", "Dioxidation (C)"}, 2},
       {{}, {"Oxidation (M)"}, 0},
   };
   const auto proteins = randomProteins(30, 4);
@@ -192,9 +193,9 @@ TEST(Modifications, LoseHeavyNitrogenAndKeepLeucinesTogetherUnderAMetabolicLabel
 
 TEST(Modifications, ReportRulesThatCollide) {
   EXPECT_THROW(searchWith({"AAAAAAAK"}, {"Acetyl (K)", "TMT6plex (K)"}, {}), InvalidOption);
-  const OpenMsSearch search = searchWith({"AAAAAAAK"}, {"TMT6plex (K)"}, {"Acetyl (K)"});
+  const OpenMsSearch search = searchWith({"AAAAAACK"}, {"Methylthio (C)"}, {"Dioxidation (C)"});
   ASSERT_EQ(search.warnings.size(), 1);
-  EXPECT_NE(search.warnings[0].find("Acetyl (K)"), std::string::npos);
+  EXPECT_NE(search.warnings[0].find("Dioxidation (C)"), std::string::npos);
 }
 
 // The masses here are UniMod's. OpenMS computes its own from formulas, and for a few, such as those
