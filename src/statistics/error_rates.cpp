@@ -14,16 +14,25 @@ using HitPointers = std::vector<FirstHit*>;
 // What leastPlausibleScore() allows beyond 1%.
 constexpr double kSpareDecoys = 2;
 
-/// `hits` are best first.
-template <typename Rank, typename LeastFdr>
-void assignQValues(const HitPointers& hits, float FirstHit::*value, Rank rank, LeastFdr least_fdr) {
-  forEachQValue(
-      hits, [&](const FirstHit* hit) { return rank(*hit); }, std::mem_fn(&FirstHit::is_decoy),
-      least_fdr, [&](FirstHit* hit, float q_value) { hit->*value = q_value; });
-}
-
+/// `hits` are best first. Those that only miss the tolerance are nearly all right, and would hide
+/// false ones with a mass shift. So no FDR of the latter is below their own decoys per target.
 void assignQValues(const HitPointers& hits, float FirstHit::*value) {
-  assignQValues(hits, value, std::mem_fn(&FirstHit::score), [](const FirstHit*) { return 0.0F; });
+  std::size_t decoys = 0;
+  std::size_t targets = 0;
+  for (FirstHit* const hit : hits) {
+    if (hit->shift != 0) ++(hit->is_decoy ? decoys : targets);
+    hit->*value =
+        static_cast<float>(decoys) / static_cast<float>(std::max<std::size_t>(targets, 1));
+  }
+  const auto score = std::mem_fn(&FirstHit::score);
+  const auto is_decoy = std::mem_fn(&FirstHit::is_decoy);
+  forEachQValue(hits, score, is_decoy, std::mem_fn(value),
+                [&](FirstHit* hit, float q_value) { hit->*value = q_value; });
+  forEachQValue(
+      hits, score, is_decoy, [](const FirstHit*) { return 0.0F; },
+      [&](FirstHit* hit, float q_value) {
+        if (hit->shift == 0) hit->*value = q_value;
+      });
 }
 
 /// Fits decoys per target with steps that rise as the score falls (isotonic regression).
@@ -110,7 +119,10 @@ void assignPeptideQValues(HitPointers& hits) {
 
 void estimateGroupQValues(std::vector<FirstHit*> groups) {
   std::ranges::sort(groups, {}, [](const FirstHit* group) { return doubtOf(*group); });
-  assignQValues(groups, &FirstHit::q_value, doubtOf, std::mem_fn(&FirstHit::peptide_q_value));
+  forEachQValue(
+      groups, [](const FirstHit* group) { return doubtOf(*group); },
+      std::mem_fn(&FirstHit::is_decoy), std::mem_fn(&FirstHit::peptide_q_value),
+      [](FirstHit* group, float q_value) { group->q_value = q_value; });
 }
 
 float leastPlausibleScore(const FirstHits& hits, bool is_shifted) {

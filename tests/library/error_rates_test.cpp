@@ -18,6 +18,8 @@ FirstHits randomHits(unsigned seed) {
     hit.is_decoy = !is_right && random() % 2 == 0;
     hit.is_shifted = random() % 3 == 0;
     hit.peptide = 2 * (random() % 400) + (hit.is_decoy ? 1 : 0);
+    // The others of that pool only miss the tolerance.
+    hit.shift = hit.is_shifted && (hit.is_decoy || hit.peptide % 4 == 0) ? 16 : 0;
     hit.score = static_cast<float>(random() % 30 + (is_right ? 22 : 0));
   }
   return hits;
@@ -29,12 +31,16 @@ float qValueOf(const FirstHit& hit, const FirstHits& all) {
   for (int threshold = 0; threshold <= static_cast<int>(hit.score); ++threshold) {
     float decoys = 1;
     float targets = 0;
+    float decoys_with_shift = 0;
+    float targets_with_shift = 0;
     for (const FirstHit& other : all) {
       if (other.is_shifted != hit.is_shifted || other.score < static_cast<float>(threshold))
         continue;
       ++(other.is_decoy ? decoys : targets);
+      if (other.shift != 0) ++(other.is_decoy ? decoys_with_shift : targets_with_shift);
     }
-    if (targets > 0) least = std::min(least, decoys / targets);
+    const float own = hit.shift == 0 ? 0 : decoys_with_shift / std::max(targets_with_shift, 1.0F);
+    if (targets > 0) least = std::min(least, std::max(own, decoys / targets));
   }
   return least;
 }
