@@ -340,6 +340,8 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
   Observations rest;
   std::vector<double> errors_ppm;
   for (const Observation& seen : observations_) {
+    // The rows of a corrupt input are gone.
+    if (seen.number >= first_hits.size()) continue;
     const FirstHit& hit = first_hits[seen.number];
     if (!method_.settings.score.isCalibrated() && !hit.isIdentified()) continue;
     confident.push_back(&seen);

@@ -85,6 +85,13 @@ class MatchTable {
   void add(const FilePart& part, std::span<const PreparedSpectrum> spectra,
            std::vector<Matches> lists);
 
+  /// Forgets the rows of an input that was cut short, since their number depends on the batches.
+  void dropUnfinished() {
+    const auto cut = std::ranges::lower_bound(places_, finished_inputs_, {}, &Place::input);
+    if (cut != places_.end()) first_hits_.resize(cut->first_row);
+    places_.erase(cut, places_.end());
+  }
+
   [[nodiscard]] std::deque<First>& firstHits() { return first_hits_; }
   [[nodiscard]] const std::deque<First>& firstHits() const { return first_hits_; }
   /// The last may have been cut short by a corrupt file.

@@ -108,6 +108,7 @@ void Analysis::fill(Table& table, Pass& pass, const Warn& warn, MatchPart match)
     checkSpectraFile(job.spectra_paths[part.file], input.counts, method_.settings.fragment, warn);
     if (!job.hit_paths.empty()) checkHitFile(job.hit_paths[part.file], input.matches, warn);
   });
+  table.dropUnfinished();
   summary_.spectra_with_hits = table.firstHits().size();
   summary_.selection = pass.selector().report();
   signs_ = gauge.signs();

@@ -13,7 +13,7 @@
 namespace prefilter {
 
 void SpectrumStore::prefetch(const SearchMethod& method, BatchLimit limit) {
-  if (!pass_) pass_ = std::make_unique<Cursor>(Cursor{method});
+  if (!next_ && !pass_) pass_ = std::make_unique<Cursor>(Cursor{method});
   auto begun = std::make_shared<Batch>(next_ ? next_->get() : Batch());
   next_.emplace(method.threads() > 1, [this, limit, begun] {
     clock_.time(Stage::kReading, [&] { fill(*begun, limit); });

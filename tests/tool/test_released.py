@@ -15,7 +15,7 @@ import linked_samples
 from harness import TOOL, needs, read_table, run
 from installation import hits_in, install, needs_build_tree
 from quantities import assert_albumin_in_three_runs, assert_known_ratios, tmt_scans
-from samples import PEPTIDES, scan_of
+from samples import PEPTIDES, mgf, scan_of
 from test_toppas import identify, with_inputs
 
 FORMAT_1 = Path(__file__).parents[1] / "released/format_1"
@@ -165,3 +165,14 @@ def test_a_corrupt_input_leaves_the_outputs_of_those_before_it(work, preset):
     assert "cut.mzML" in output
     assert first.read_text() == whole.read_text()
     assert not second.exists()
+
+
+def test_the_searched_part_of_a_corrupt_input_moves_no_error_rate(work):
+    long = work.folder / "long.mgf"
+    # More spectra than a batch holds.
+    long.write_text(mgf([scan_of(PEPTIDES[0])]) * 20_000 + "BEGIN IONS\nPEPMASS=500\n100 1\n")
+    whole, first, second = (work.folder / f"{name}.idXML" for name in ("whole", "first", "second"))
+    options = ("-database", work.database, "-test")
+    run(TOOL, "-in", work.spectra, "-out", whole, *options)
+    run(TOOL, "-in", work.spectra, long, "-out", first, second, *options, expect=3)
+    assert first.read_text() == whole.read_text()
