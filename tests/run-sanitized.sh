@@ -28,6 +28,8 @@ fi
 # Most of a short run would go to OpenMS's loading of databases that these tests do not use.
 tests/support/trim_openms_data.py /usr/share/openms "build/$kind/openms"
 export OPENMS_DATA_PATH=$PWD/build/$kind/openms
-# The files that are left out spend their time in other programs, or need all of UniMod.
+# The tests that are left out spend their time in other programs, or need all of UniMod.
 build/venv/bin/pytest --numprocesses "$cores" --maxprocesses 4 \
-  --ignore=tests/tool/test_{benchmark,knime,masses,packages,python_readers,recipes,toppas,workflow}.py
+  --ignore=tests/tool/test_{benchmark,knime,masses,packages,pepxml_modifications}.py \
+  --ignore=tests/tool/test_{python_readers,recipes,toppas,workflow}.py \
+  --deselect=tests/tool/test_formats.py::test_mzidentml_keeps_the_psis_rules

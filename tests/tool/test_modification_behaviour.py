@@ -159,7 +159,7 @@ def test_a_preset_searches_only_whole_channels_and_variable_labels_mixed_ones_to
 
 
 TWO_LYSINES, ACETYL, DIMETHYL, TMT = "AGELDVKFSK", 42.010565, 28.0313, 229.162932
-HEAVY_GG = f"{HEAVY_K}+GG"
+HEAVY_GG = "Label:13C(6)15N(2)+GG"
 
 
 def hits(work, shifts, *options):
