@@ -8,6 +8,7 @@
 #include <functional>
 #include <numeric>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -339,9 +340,9 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
   Observations confident;
   Observations rest;
   std::vector<double> errors_ppm;
-  for (const Observation& seen : observations_) {
-    // The rows of a corrupt input are gone.
-    if (seen.number >= first_hits.size()) continue;
+  // The rows of a corrupt input are gone.
+  const auto hasRow = [&](const Observation& seen) { return seen.number < first_hits.size(); };
+  for (const Observation& seen : observations_ | std::views::filter(hasRow)) {
     const FirstHit& hit = first_hits[seen.number];
     if (!method_.settings.score.isCalibrated() && !hit.isIdentified()) continue;
     confident.push_back(&seen);

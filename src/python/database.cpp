@@ -110,8 +110,8 @@ class Database {
     runPipeline(job, {loadedSpectra(inputs), space, pyOpenMsCatalogue(), take, take, index.get()},
                 console, clock_);
     index_ = std::move(index);
-    return std::move(outcome)
-        .value();  // NOLINT(bugprone-unchecked-optional-access): it has written
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a pipeline that returns has written
+    return std::move(outcome).value();
   }
 
  private:

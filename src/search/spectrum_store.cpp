@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <mutex>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -22,7 +23,8 @@ void SpectrumStore::prefetch(const SearchMethod& method, BatchLimit limit) {
 }
 
 Batch SpectrumStore::take() {
-  Batch batch = next_.value().get();
+  if (!next_) throw std::logic_error("no batch was prefetched");
+  Batch batch = next_->get();
   next_.reset();
   if (batch.parts.empty()) pass_.reset();
   return batch;
@@ -77,7 +79,10 @@ std::function<void(SpectrumStore::Outcome&, std::string&)> SpectrumStore::nextPi
   }
   return [this, &pass, block = kept_[pass.file][pass.pieces_read++]](Outcome& outcome,
                                                                      std::string& buffer) {
-    if (keeps_ == Keeps::kPrepared) return spool_->load(block, outcome.prepared, buffer);
+    if (keeps_ == Keeps::kPrepared) {
+      spool_->load(block, outcome.prepared, buffer);
+      return;
+    }
     SpectrumList read;
     spool_->load(block, read, buffer);
     outcome.prepared = prepare(std::move(read), pass.method, pass.file);

@@ -55,7 +55,7 @@ class MatchMaker {
       match.peptide = peptides[hits[i].row];
       match.spelling = spellingOf(match.peptide, space_.database);
       match.missed_cleavages = static_cast<int>(
-          protease_.missedCleavages(match.spelling.residues.data(), match.peptide.symbols));
+          protease_.missedCleavages(&match.spelling.residues.front(), match.peptide.symbols));
       match.score = method_.scoring.reported(hits[i].score);
       match.gap_to_next = method_.scoring.reported(hits[i].score - scoreAfter(hits, i));
       if (explains_by_score_) {
