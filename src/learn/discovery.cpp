@@ -26,7 +26,7 @@ std::vector<FrequentShift> labelsBehindLysine(std::string_view title, SearchSpac
       catalogue, [&](const Modification& one) { return one.title == title && isOnLysine(one); });
   std::vector<Modification>& declared = space.chemistry.modifications;
   if (label == catalogue.end() || std::ranges::any_of(declared, [&](const Modification& one) {
-        return isOnLysine(one) && (one.fixed || !one.channels.empty() || one.name == label->name);
+        return isOnLysine(one) && (one.isOnEverySite() || one.name == label->name);
       })) {
     return {};
   }

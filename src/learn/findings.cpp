@@ -96,11 +96,8 @@ std::string calibrationFault(const PeakSigns& signs, std::span<const FirstHit* c
     options.emplace_back("-fragment:mass_tolerance");
   }
   if (faults.empty()) return "";
-  std::string text = "the mass calibration is off: ";
-  appendJoined(text, faults, ", and ", std::identity{});
-  text += "; recalibrate, or raise ";
-  appendJoined(text, options, " and ", std::identity{});
-  return text;
+  return concat("the mass calibration is off: ", joined(faults, ", and "),
+                "; recalibrate, or raise ", joined(options, " and "));
 }
 
 std::string resolutionFault(Resolution resolution, Tolerance tolerance) {
@@ -156,10 +153,9 @@ bool isHandful(std::span<const FirstHit* const> good, std::size_t searched) {
   });
 }
 
-void checkYield(const RunEvidence& run, const Settings& settings, const Chemistry& chemistry,
-                const Warn& warn) {
+void checkYield(const RunEvidence& run, std::span<const FirstHit* const> good,
+                const Settings& settings, const Chemistry& chemistry, const Warn& warn) {
   const std::size_t searched = run.spectra_searched;
-  const std::vector<const FirstHit*> good = goodHitsOf(run, settings.score);
   const std::size_t identified =
       run.has_decoys
           ? static_cast<std::size_t>(std::ranges::count_if(good, &FirstHit::isIdentified))
@@ -200,8 +196,8 @@ void checkYield(const RunEvidence& run, const Settings& settings, const Chemistr
   std::ranges::for_each(faults, warn);
 }
 
-void checkCommonestShift(const RunEvidence& run, const Settings& settings, const Warn& warn) {
-  const std::size_t good = goodHitsOf(run, settings.score).size();
+void checkCommonestShift(const RunEvidence& run, std::size_t good, const Settings& settings,
+                         const Warn& warn) {
   const double tolerance = settings.precursor.tolerance.daltonsAt(kUsualPrecursorDaltons);
   const auto shift = std::ranges::find_if(run.shifts, [&](const FrequentShift& one) {
     const bool is_searched =
@@ -237,7 +233,7 @@ void checkFixedModifications(std::span<const FrequentShift> shifts, const Chemis
           std::ranges::find(chemistry.modifications, site.replaces, &Modification::name);
       if (used == chemistry.modifications.end()) {
         append(text, ", so the search left ", site.replaces, " out");
-      } else if (!used->fixed && used->channels.empty()) {
+      } else if (!used->isOnEverySite()) {
         append(text, ", so the search took ", site.replaces, " as variable");
       }
       warn(text + "; check -modifications:fixed");
@@ -253,8 +249,9 @@ std::vector<std::string> warningsAbout(const RunEvidence& run, const Settings& s
   // Each file without spectra has a warning of its own.
   if (run.spectra_searched == 0) return warnings;
   const Warn warn = [&](const std::string& message) { warnings.push_back(message); };
-  checkYield(run, settings, chemistry, warn);
-  if (!run.shifts.empty()) checkCommonestShift(run, settings, warn);
+  const std::vector<const FirstHit*> good = goodHitsOf(run, settings.score);
+  checkYield(run, good, settings, chemistry, warn);
+  if (!run.shifts.empty()) checkCommonestShift(run, good.size(), settings, warn);
   checkFixedModifications(run.shifts, chemistry, warn);
   return warnings;
 }

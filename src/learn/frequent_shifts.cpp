@@ -303,13 +303,13 @@ void ShiftDiscovery::add(std::span<const PreparedSpectrum> spectra,
     if (is_weak || hash % stride_ != 0) continue;
     const std::string_view residues = match.spelling.residues;
     // The protein's first methionine is often gone.
-    const char* const before = &residues.front() - 1;
+    constexpr DigestionOptions kClipping{.clip_methionine = true};
     Observation seen{number - 1,
                      hash,
                      match.shift,
                      toDaltons(match.peptide.mass) + match.shift,
                      residues,
-                     *before == kChainEnd || (*before == 'M' && before[-1] == kChainEnd),
+                     kClipping.startsProtein(&residues.front()),
                      (&residues.back())[1] == kChainEnd};
     const double tolerance = method_.settings.precursor.tolerance.daltonsAt(seen.daltons);
     if (match.shift != 0) seen.other_stretches = otherStretches(seen, match, space_);
@@ -408,7 +408,7 @@ std::vector<FrequentShift> ShiftDiscovery::frequentShifts(const FirstHits& first
 Settings discoverySettings(Settings settings, const Chemistry& chemistry) {
   // The window must reach the peptides that lack a fixed label, which may be heavy.
   for (const Modification& label : chemistry.modifications) {
-    if (!isOnEverySite(label) ||
+    if (!label.isOnEverySite() ||
         (label.site == Modification::Site::kResidue && label.residue != 'K'))
       continue;
     settings.precursor.open_min =

@@ -15,9 +15,6 @@
 
 namespace prefilter {
 
-/// An e-value of 0.01. A calibrated score needs no decoys, and so no hundred hits, to be trusted.
-inline constexpr float kLeastConfidentScore = 2;
-
 /// Where a shift lies.
 struct ShiftSite {
   /// As in UniMod's names: "C", "N-term Q" or "Protein N-term". "none" if it fell off and has no

@@ -183,7 +183,7 @@ Tally totalOf(std::span<const Tally> tallies) {
 
 void PeakGauge::add(std::span<const PreparedSpectrum> spectra) {
   constexpr std::size_t kSpectraPerTask = 256;
-  const std::size_t tasks = (spectra.size() + kSpectraPerTask - 1) / kSpectraPerTask;
+  const std::size_t tasks = divideRoundingUp(spectra.size(), kSpectraPerTask);
   parallelFor(tasks, static_cast<unsigned>(tallies_.size()),
               [&](std::size_t task, unsigned worker) {
                 Tally& tally = tallies_[worker];

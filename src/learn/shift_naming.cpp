@@ -147,7 +147,7 @@ std::size_t spectraWithPlain(const ShiftSite& site, const Observations& cluster,
 }
 
 bool mayBeLacked(const Modification& one) {
-  return isOnEverySite(one) &&
+  return one.isOnEverySite() &&
          (!one.isLabel() || toDaltons(one.delta) >= kLightestLackedLabelDaltons);
 }
 

@@ -12,9 +12,6 @@ using Observations = std::vector<const ShiftDiscovery::Observation*>;
 
 bool takesSiteOf(const Modification& a, const Modification& b);
 
-/// Whether it is fixed, in all channels or in its own.
-inline bool isOnEverySite(const Modification& one) { return one.fixed || !one.channels.empty(); }
-
 /// The titles of the sites' modifications, each once, joined by ';'.
 std::string titlesOf(std::span<const ShiftSite> sites);
 

@@ -9,6 +9,8 @@
 namespace prefilter {
 
 inline constexpr float kUsualFdr = 0.01F;
+/// An e-value of 0.01. A calibrated score needs no decoys, and so no hundred hits, to be trusted.
+inline constexpr float kLeastConfidentScore = 2;
 
 /// What a run keeps of a spectrum's first hit until it ends.
 struct FirstHit {

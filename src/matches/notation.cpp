@@ -65,9 +65,7 @@ void appendWithFlanks(std::string& text, const Match& match, const PeptideDescri
     const std::string& title = stack.front()->title;
     const bool has_name =
         stack.size() == 1 && !title.empty() && std::ranges::all_of(title, is_readable);
-    Mass delta = 0;
-    for (const Modification* const one : stack) delta += one->delta;
-    append(text, start, has_name ? title : signedMass(delta), ']');
+    append(text, start, has_name ? title : signedMass(massOf(stack)), ']');
   };
   const auto isOfWord = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
 

@@ -10,13 +10,11 @@
 #include "base/parallel.h"
 #include "learn/link_findings.h"
 #include "search/crosslinks/pairing.h"
+#include "search/select/partition_planner.h"
 #include "statistics/link_error_rates.h"
 
 namespace prefilter {
 namespace {
-
-// What the engine's planner will ask for to count the peptides, so that one refusal names it all.
-constexpr std::uint64_t kScratchBytesPerThread = 2 * kMebibyte;
 
 class LinkAnalysis final : public Analysis {
  public:
@@ -26,9 +24,11 @@ class LinkAnalysis final : public Analysis {
         first_stage_(firstStageSettings(method, options)),
         peptides_(run.clock.time(Stage::kDigestion,
                                  [&] {
+                                   // With what the planner will ask for, so that one refusal names
+                                   // it all.
                                    return LinkablePeptides(run.space, options,
                                                            first_stage_.budget.withMorePerThread(
-                                                               kScratchBytesPerThread));
+                                                               kHistogramBytesPerThread));
                                  })),
         matches_(
             run.spool,

@@ -12,9 +12,6 @@
 namespace prefilter {
 namespace {
 
-// The score of an e-value of 1%.
-constexpr float kScoreOfRareChance = 2;
-
 /// How well a peptide did at best, among its unshifted hits or among its shifted ones.
 struct Standing {
   float lead = std::numeric_limits<float>::lowest();
@@ -56,7 +53,7 @@ std::unordered_map<std::uint32_t, RowTally> tallyByRow(std::span<const HitList> 
 
 LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const ScoreOptions& score) {
   if (has_decoys) return {leastPlausibleScore(hits, false), leastPlausibleScore(hits, true)};
-  return score.isCalibrated() ? LeastScores{kScoreOfRareChance, kScoreOfRareChance}
+  return score.isCalibrated() ? LeastScores{kLeastConfidentScore, kLeastConfidentScore}
                               : kNoScoreSuffices;
 }
 

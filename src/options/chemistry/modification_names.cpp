@@ -197,8 +197,7 @@ void setFlag(bool Modification::*flag, const Names& words, std::string_view opti
     for (const Modification& named : readNameOrMass(trimmed(word), option, catalogue)) {
       const auto declared = std::ranges::find(all, named.name, &Modification::name);
       const bool must_vary = flag == &Modification::blocks_cut;
-      if (declared == all.end() ||
-          (must_vary && (declared->fixed || !declared->channels.empty()))) {
+      if (declared == all.end() || (must_vary && declared->isOnEverySite())) {
         throw InvalidOption(concat('-', option, " names ", inQuotes(named.name),
                                    ", which is not a ", must_vary ? "variable " : "",
                                    "modification of this search"));

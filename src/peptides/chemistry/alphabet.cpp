@@ -57,12 +57,6 @@ bool isLostWith(Fate fate, const Modification& modification) {
          (fate == Fate::kRemoved || (fate == Fate::kRebuilt && !modification.isLabel()));
 }
 
-Mass massOf(const Stack& stack) {
-  Mass sum = 0;
-  for (const Modification* const modification : stack) sum += modification->delta;
-  return sum;
-}
-
 /// OpenMS's notation has room for one name on a site.
 std::string labelOf(const Stack& stack) {
   if (stack.empty()) return "";

@@ -65,7 +65,16 @@ struct Modification {
   std::vector<std::size_t> channels{};
 
   [[nodiscard]] bool isLabel() const { return stacking == Stacking::kLabel; }
+  /// Whether it is fixed, in all channels or in its own.
+  [[nodiscard]] bool isOnEverySite() const { return fixed || !channels.empty(); }
 };
+
+/// Of the modifications on one site.
+inline Mass massOf(const std::vector<const Modification*>& stack) {
+  Mass sum = 0;
+  for (const Modification* const one : stack) sum += one->delta;
+  return sum;
+}
 
 /// With enough decimals that OpenMS takes it for no other modification.
 inline std::string signedMass(Mass delta) {

@@ -126,7 +126,7 @@ std::vector<LabelChannel> labelChannelsOf(std::span<const Modification> modifica
                                           std::size_t declared_channels) {
   Modifications variable;
   for (const Modification& one : modifications) {
-    if (!one.fixed && one.channels.empty()) variable.push_back(&one);
+    if (!one.isOnEverySite()) variable.push_back(&one);
   }
   std::vector<LabelChannel> channels(declared_channels, {{}, variable});
   for (const Modification& one : modifications) {

@@ -28,8 +28,6 @@ constexpr std::uint64_t kLeastBytesToDigestOnGpu = 128 * kMebibyte;
 // time, unless the partitions are large.
 constexpr std::uint64_t kMostSmallPartitions = 12;
 constexpr std::uint64_t kLargePartitionBytes = 1024 * kMebibyte;
-// A thread counts four blocks of the histogram, and listing a partition derives as many offsets.
-constexpr std::uint64_t kHistogramBytesPerThread = sizeof(PeptideCount) * kBuckets * 4 * 2;
 
 std::uint64_t listBytes(PeptideCount count) {
   return count.peptides * sizeof(Occurrence) + count.symbols;

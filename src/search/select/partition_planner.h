@@ -13,6 +13,9 @@
 
 namespace prefilter {
 
+/// A thread counts four blocks of the histogram, and listing a partition derives as many offsets.
+inline constexpr std::uint64_t kHistogramBytesPerThread = sizeof(PeptideCount) * kBuckets * 4 * 2;
+
 /// Whether `bytes` of GPU memory are enough to digest there: the proteins, and one bucket of these
 /// peptides, must leave most of it to the engine.
 bool hasRoomToDigest(std::uint64_t bytes, const SearchSpace& space,

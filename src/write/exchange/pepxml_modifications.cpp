@@ -25,12 +25,6 @@ using Stack = std::vector<const Modification*>;
 // pepXML weighs a terminus with its H or OH.
 constexpr double kHydroxylDaltons = 17.002'739'652;
 
-Mass massOf(const Stack& stack) {
-  Mass sum = 0;
-  for (const Modification* const one : stack) sum += one->delta;
-  return sum;
-}
-
 std::string residueMass(char residue, Mass added, const Chemistry& chemistry) {
   return withDecimals(toDaltons(chemistry.residue_masses[letterIndex(residue)] + added), 6);
 }

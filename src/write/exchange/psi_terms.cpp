@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 
+#include "base/list_item.h"
 #include "base/text.h"
 
 namespace prefilter {
@@ -49,15 +50,13 @@ std::string fullPathOf(const std::string& path, const Job& job) {
 }
 
 std::string urlOf(const std::string& path, const Job& job) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
   const std::string full_path = fullPathOf(path, job);
   std::string url = full_path.starts_with('/') ? "file://" : "file:///";
   for (const char c : full_path) {
     if (isLetter(c) || std::string_view("0123456789/._~-").find(c) != std::string_view::npos) {
       url += c;
     } else {
-      const auto byte = static_cast<unsigned char>(c);
-      append(url, '%', kDigits[byte / 16], kDigits[byte % 16]);
+      url += percentEncoded(c);
     }
   }
   return url;
