@@ -38,8 +38,12 @@ struct EnumNames {
 
 enum class EntryLevel { kProtein, kPeptide };
 
+/// What selects the entries: any likely next search, or the run's own.
+enum class SelectionScope { kWide, kSearch };
+
 struct ReductionOptions {
   EntryLevel level = EntryLevel::kProtein;
+  SelectionScope scope = SelectionScope::kWide;
   /// The fraction of the database that may be kept for hits that are chance.
   double chance_fraction = 0.2;
   /// Keeps every protein, whatever the spectra say.
@@ -120,6 +124,7 @@ inline constexpr EnumNames<Learning, 3> kLearnings{{"on", "calibration", "off"}}
 inline constexpr EnumNames<Resolution, 3> kResolutions{{"stated", "low", "high"}};
 inline constexpr EnumNames<AnchorUse, 3> kAnchorUses{{"auto", "always", "never"}};
 inline constexpr EnumNames<EntryLevel, 2> kEntryLevels{{"protein", "peptide"}};
+inline constexpr EnumNames<SelectionScope, 2> kSelectionScopes{{"wide", "search"}};
 inline constexpr EnumNames<MetabolicLabel, 2> kMetabolicLabels{{"none", "15N"}};
 inline constexpr EnumNames<IonType, 6> kIonTypes{{"a", "b", "c", "x", "y", "z"}};
 

@@ -1,7 +1,6 @@
 #include "search/spectrum_store.h"
 
 #include <algorithm>
-#include <iterator>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -174,7 +173,10 @@ void SpectrumStore::collect(Outcome& outcome) {
   if (source.is_being_kept) kept_[source.file].push_back(outcome.kept);
   for (PreparedSpectrum& spectrum : spectra) spectrum.position += source.spectra_read;
   source.spectra_read += counts.read() + counts.other_ms_levels;
-  std::ranges::move(spectra, std::back_inserter(source.waiting));
+  for (PreparedSpectrum& spectrum : spectra) {
+    if (!is_wanted_ || is_wanted_(source.file, spectrum.position))
+      source.waiting.push_back(std::move(spectrum));
+  }
   source.counts += counts;
 }
 

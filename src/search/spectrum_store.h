@@ -42,6 +42,8 @@ class SpectrumStore {
   /// Takes a piece of an input, as it was read, on any thread.
   using Look = std::function<void(std::size_t input, const SpectrumList&)>;
 
+  using IsWanted = std::function<bool(std::size_t input, std::size_t position)>;
+
   /// With a `spool`, the first pass leaves the spectra there, and the others parse no file again.
   /// That ends with the input that takes it past `most_kept_bytes`, to spare the disk.
   SpectrumStore(std::size_t inputs, OpenInput open, StageClock& clock, Spool* spool = nullptr,
@@ -56,6 +58,9 @@ class SpectrumStore {
   void calibrateWith(std::vector<FileCalibration> calibrations) {
     calibrations_ = std::move(calibrations);
   }
+
+  /// Between passes. Their batches then hold only the spectra that `is_wanted`.
+  void restrictTo(IsWanted is_wanted) { is_wanted_ = std::move(is_wanted); }
 
   /// Starts a pass that only shows all spectra to `look`, on a thread of its own if the method has
   /// several. take() waits for its end.
@@ -120,6 +125,7 @@ class SpectrumStore {
   std::uint64_t most_kept_bytes_;
   std::uint64_t kept_bytes_ = 0;
   std::vector<FileCalibration> calibrations_;
+  IsWanted is_wanted_;
   /// By input. Those before `inputs_kept_` are whole.
   std::vector<std::vector<Spool::Block>> kept_;
   std::size_t inputs_kept_ = 0;
