@@ -14,6 +14,7 @@
 #include "read/mzml/spectrum_files.h"
 #include "search/select/selector.h"
 #include "tool/chemistry_loader.h"
+#include "tool/openms_installation.h"
 #include "tool/topp_tool.h"
 
 namespace prefilter {
@@ -67,11 +68,12 @@ std::uint64_t checksum(const std::vector<HitList>& lists) {
   return sum;
 }
 
-class Benchmark final : public ToppTool {
+class Benchmark final : public Command {
  public:
   Benchmark()
-      : ToppTool("PeptidePrefilterBenchmark",
-                 "Times an engine of PeptidePrefilter, without reading and writing files.") {}
+      : Command("PeptidePrefilterBenchmark",
+                "Times an engine of PeptidePrefilter, without reading and writing files.",
+                openMsInstallation()) {}
 
  private:
   void addOptions(OptionList& list) const override {
@@ -173,5 +175,8 @@ class Benchmark final : public ToppTool {
 }  // namespace
 }  // namespace prefilter
 
-// NOLINTNEXTLINE(bugprone-exception-escape): TOPPBase::main reports failures as exit codes
-int main(int argc, const char** argv) { return prefilter::Benchmark().main(argc, argv); }
+// NOLINTNEXTLINE(bugprone-exception-escape): the command reports failures as exit codes
+int main(int argc, const char** argv) {
+  prefilter::Benchmark benchmark;
+  return runAsToppTool(benchmark, {argv + 1, argv + argc});
+}

@@ -1,7 +1,7 @@
 prefilter_add_layer(tool
-  USES pipeline mzml
-  SOURCES chemistry_loader.cpp command_line.cpp file_checks.cpp file_job.cpp help.cpp ini_check.cpp
-          openms_parameters.cpp topp_tool.cpp)
+  USES command mzml
+  SOURCES chemistry_loader.cpp ini_check.cpp openms_installation.cpp openms_parameters.cpp
+          topp_tool.cpp)
 
 add_executable(PeptidePrefilter main.cpp)
 prefilter_configure_target(PeptidePrefilter)

@@ -14,11 +14,12 @@
 #include <sstream>
 
 #include "base/text.h"
+#include "command/prefilter_command.h"
 #include "gpu_failure/sticky_error.h"
 #include "read/mzml/openms_internals.h"
 #include "support/skip.h"
 #include "tool/chemistry_loader.h"
-#include "tool/file_job.h"
+#include "tool/openms_installation.h"
 
 namespace prefilter::test {
 namespace {
@@ -67,7 +68,7 @@ void writeSpectra(const std::string& path, std::mt19937& random) {
 [[noreturn]] void runWhileTheGpuFails(const Job& job) {
   try {
     GpuBreakingConsole console;
-    for (const auto& [label, text] : runJob(job, console))
+    for (const auto& [label, text] : runJob(job, openMsInstallation(), console))
       std::cerr << label << ": " << text << '\n';
     std::_Exit(EXIT_SUCCESS);
   } catch (const EngineError& error) {
@@ -139,7 +140,7 @@ TEST_F(GpuFailure, EndsANamedEngineAndLeavesTheEarlierResults) {
 
 TEST_F(GpuFailure, LetsAutoGoOnToTheResultsOfTheCpu) {
   SilentConsole console;
-  runJob(jobOn("cpu"), console);
+  runJob(jobOn("cpu"), openMsInstallation(), console);
   const auto expected = results();
   ASSERT_GT(expected.begin()->second.size(), 1'000'000);
   writeEarlierResults();
@@ -158,7 +159,7 @@ TEST_F(GpuFailure, LetsAutoGoOnPairingOnTheCpu) {
     return job;
   };
   SilentConsole console;
-  runJob(linkJobOn("cpu"), console);
+  runJob(linkJobOn("cpu"), openMsInstallation(), console);
   const auto expected = results();
   ASSERT_GT(expected.begin()->second.size(), 1'000'000);
   writeEarlierResults();

@@ -1,4 +1,4 @@
-#include "tool/help.h"
+#include "command/help.h"
 
 #include <algorithm>
 #include <map>
@@ -8,10 +8,10 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "command/command_line.h"
 #include "options/chemistry/modification_names.h"
 #include "options/nearest_names.h"
 #include "options/presets.h"
-#include "tool/command_line.h"
 
 namespace prefilter {
 namespace {

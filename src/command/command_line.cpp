@@ -1,6 +1,4 @@
-#include "tool/command_line.h"
-
-#include <OpenMS/CONCEPT/VersionInfo.h>
+#include "command/command_line.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,7 +7,6 @@
 
 #include "base/text.h"
 #include "options/nearest_names.h"
-#include "tool/ini_check.h"
 
 namespace prefilter {
 namespace {
@@ -54,13 +51,13 @@ std::vector<OptionWords> splitIntoOptions(std::span<const std::string> arguments
   return options;
 }
 
-void readIni(const std::string& path, std::string_view tool, int instance, OptionValues& values,
-             const Warn& warn) {
+void readIni(const std::string& path, std::string_view tool, const Installation& installation,
+             OptionValues& values, const Warn& warn) {
   if (std::error_code ignored;
       !std::filesystem::is_regular_file(path, ignored) || !std::ifstream(path))
     checkInput({"ini", path});
   try {
-    values.setFromIni(checkIniFile(path), tool, instance, warn);
+    values.setFromIni(installation.readIni(path), tool, values.integer("instance"), warn);
   } catch (const InvalidOption& error) {
     throw InvalidOption(concat("in the INI file '", path, "', ", error.what()));
   }
@@ -68,16 +65,13 @@ void readIni(const std::string& path, std::string_view tool, int instance, Optio
 
 }  // namespace
 
-void addToppOptions(OptionList& list) {
+void addToppOptions(OptionList& list, const Words& description_formats) {
   list.add("ini", "", "An INI file with options. Those on the command line override it.");
   list.add("write_ini", "", "Write all options to this INI file, with the values that are given.");
   list.add("write_ctd", "", "Write the tool's description for KNIME to this folder.").advanced();
-  if (OpenMS::VersionInfo::getVersionStruct().version_major >= 3) {
-    for (const char* const format : {"cwl", "nested_cwl", "json", "nested_json"}) {
-      list.add(concat("write_", format), "",
-               "Write the tool's description for another workflow system.")
-          .advanced();
-    }
+  for (const std::string& format : description_formats) {
+    list.add("write_" + format, "", "Write the tool's description for another workflow system.")
+        .advanced();
   }
   list.add("log", "", "Also append the messages to this file.").advanced();
   list.add("instance", 1, "Number of the tool's section in the INI file.").advanced();
@@ -89,12 +83,13 @@ void addToppOptions(OptionList& list) {
 
 bool isToppOption(std::string_view name) {
   OptionList list;
-  addToppOptions(list);
-  return name == "threads" || list.find(name) != nullptr;
+  addToppOptions(list, {});
+  return name == "threads" || name.starts_with("write_") || list.find(name) != nullptr;
 }
 
 OptionValues readCommandLine(std::span<const std::string> arguments, OptionList list,
-                             std::string_view tool, const Warn& warn) {
+                             std::string_view tool, const Installation& installation,
+                             const Warn& warn) {
   const std::vector<OptionWords> options = splitIntoOptions(arguments, list, warn);
   OptionValues values(std::move(list));
   for (const auto& [name, words] : options) values.set(name, words);
@@ -102,9 +97,9 @@ OptionValues readCommandLine(std::span<const std::string> arguments, OptionList 
 
   const std::string path = values.text("ini");
   try {
-    readIni(path, tool, values.integer("instance"), values, warn);
+    readIni(path, tool, installation, values, warn);
   } catch (const InvalidOption& error) {
-    // TOPPBase then brings the file up to date, and keeps of it what it can.
+    // The file is then brought up to date, with what can be kept of it.
     if (!values.isGiven("write_ini")) throw;
     warn(error.what());
   }
@@ -139,20 +134,6 @@ std::vector<NamedFile> allFiles(const OptionValues& values) {
   if (!std::filesystem::equivalent(values.text("ini"), values.text("write_ini"), ignored))
     files.push_back({"ini", values.text("ini")});
   return files;
-}
-
-Words argumentsForTopp(const OptionValues& values) {
-  // TOPPBase refuses a command line without options.
-  Words arguments{"-threads", concat(values.integer("threads"))};
-  for (const Option& option : values.list().options()) {
-    if (!values.isGiven(option.name) || !isToppOption(option.name) || option.name == "threads")
-      continue;
-    if (option.name == "ini") continue;
-    arguments.push_back('-' + option.name);
-    if (!std::holds_alternative<bool>(option.default_value))
-      arguments.push_back(wordsOf(values.value(option.name)).front());
-  }
-  return arguments;
 }
 
 }  // namespace prefilter

@@ -1,6 +1,5 @@
-#include "tool/file_checks.h"
+#include "command/file_checks.h"
 
-#include <OpenMS/FORMAT/FileHandler.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,9 +23,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kCompressedExtensions{"gz", "bz2", "xz", "zst", "zip", "7z", "lz4", "tgz"};
-/// Formats that some release of OpenMS does not know. Not "dat" or "out", which workflow systems
-/// give to any file.
-constexpr std::array kOtherExtensions{
+/// Not "txt" or "xml", nor "dat" or "out", which workflow systems give to any file.
+constexpr std::array kExtensionsOfFormats{
+    // OpenMS's.
+    "dta", "dta2d", "mzData", "mzXML", "featureXML", "idXML", "consensusXML", "mgf", "ini",
+    "toppas", "trafoXML", "mzML", "cachedMzML", "ms2", "pepXML", "protXML", "mzid", "mzq", "qcML",
+    "mzQC", "gelML", "traML", "msp", "omssaXML", "mascotXML", "png", "fid", "tsv", "mzTab",
+    "peplist", "hardkloer", "kroenik", "fasta", "edta", "csv", "obo", "html", "analysisXML", "xsd",
+    "psq", "mrm", "sqMass", "pqp", "ms", "osw", "psms", "pin", "paramXML", "novor", "xquestXML",
+    "specXML", "raw", "exe", "idparquet", "featureparquet", "consensusparquet",
     // Spectral libraries.
     "blib", "sptxt", "splib", "spidx", "pepidx", "dlib", "elib", "speclib", "mzSpecLib", "ssl",
     "sky", "skyd",
@@ -40,6 +45,8 @@ constexpr std::array kOtherExtensions{
     "yaml", "yml", "toml", "sqlite", "sqlite3", "db3", "duckdb", "h5", "hdf", "hdf5", "h5ad", "npy",
     "npz", "pickle", "rds", "RData", "mat", "pdf", "doc", "docx", "md", "svg", "jpg", "jpeg",
     "tar"};
+
+constexpr std::array kInnerExtensions{".pep", ".prot", ".xquest", ".spec"};
 
 /// Further extensions of the formats that some output has, each with the usual one.
 constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
@@ -57,6 +64,10 @@ std::optional<Inode> inodeOf(const std::string& path) {
 void checkExtension(const NamedFile& file) {
   std::string extension = fs::path(file.path).extension();
   extension.erase(0, 1);
+  // As in hits.pep.xml.
+  if (const std::string inner = fs::path(file.path).stem().extension();
+      equalIgnoringCase(extension, "xml") && std::ranges::count(kInnerExtensions, inner) > 0)
+    extension = inner.substr(1) + "XML";
   const auto isAmong = [&](const auto& extensions) {
     return std::ranges::any_of(
         extensions, [&](std::string_view one) { return equalIgnoringCase(one, extension); });
@@ -68,16 +79,7 @@ void checkExtension(const NamedFile& file) {
   const auto* const synonym = std::ranges::find_if(
       kSynonyms, [&](const auto& one) { return equalIgnoringCase(one.first, extension); });
   if (synonym != kSynonyms.end()) extension = synonym->second;
-  if (file.formats.empty() || isAmong(file.formats)) return;
-
-  using OpenMS::FileTypes;
-  const FileTypes::Type type = OpenMS::FileHandler::getTypeByFileName(file.path);
-  const bool is_own = std::ranges::count(file.formats, type, [](const std::string& format) {
-                        return FileTypes::nameToType(format);
-                      }) > 0;
-  const bool says_nothing =
-      type == FileTypes::UNKNOWN || type == FileTypes::TXT || type == FileTypes::XML;
-  if ((is_own || says_nothing) && synonym == kSynonyms.end() && !isAmong(kOtherExtensions)) return;
+  if (file.formats.empty() || isAmong(file.formats) || !isAmong(kExtensionsOfFormats)) return;
   throw InvalidOption(concat('-', file.option, " cannot be '", file.path,
                              "', which names another format; it writes ",
                              joined(file.formats, ", ")));

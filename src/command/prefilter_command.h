@@ -1,0 +1,21 @@
+#pragma once
+
+#include "command/command.h"
+#include "options/job.h"
+
+namespace prefilter {
+
+/// `PeptidePrefilter` as a TOPP tool, and `peptideprefilter` from pip.
+class PrefilterCommand final : public Command {
+ public:
+  explicit PrefilterCommand(const Installation& installation);
+
+ private:
+  void addOptions(OptionList& list) const override;
+  void run(const Settings& settings, Console& console) override;
+};
+
+/// Runs the pipeline from the job's files to its outputs. Returns the lines that sum it up.
+LabelledTexts runJob(const Job& job, const Installation& installation, Console& console);
+
+}  // namespace prefilter
