@@ -16,6 +16,8 @@ namespace prefilter {
 
 using LabelledTexts = std::vector<std::pair<std::string, std::string>>;
 
+class NextEngine;
+
 /// What one call of the tool or of Python asks for. An output whose path is empty is not written.
 struct Job {
   std::vector<std::string> spectra_paths;
@@ -47,6 +49,11 @@ struct Job {
   std::shared_ptr<const OptionValues> values{};
   /// For what is learned, as an INI file.
   std::string settings_path{};
+  /// The file of -next_parameters, or null, and the path for its copy.
+  std::shared_ptr<const NextEngine> next_engine{};
+  std::string parameters_path{};
+  /// The search that this file describes, as options to put on top of the defaults.
+  std::vector<OptionWords> next_search{};
 
   /// As the outputs name a file, and the time, as in 1999-12-31T23:59:59.
   [[nodiscard]] std::string shownPath(const std::string& path) const;
@@ -89,6 +96,7 @@ inline constexpr auto kOutputPaths = std::to_array<std::pair<const char*, std::s
     {"out_xifdr", &Job::xifdr_path},
     {"out_xiview", &Job::xiview_path},
     {"out_settings", &Job::settings_path},
+    {"out_parameters", &Job::parameters_path},
 });
 
 }  // namespace prefilter

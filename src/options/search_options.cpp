@@ -290,6 +290,12 @@ void addSearchOptions(OptionList& list, const ChemistryCatalogue& catalogue) {
 }
 
 void addReductionOptions(OptionList& list) {
+  list.addInput("next_parameters", {"params", "json"},
+                "A parameter file of Comet, Sage or MSFragger, whose search -out_fasta is to "
+                "cover. It also gives this search what no option or preset does");
+  list.addOutput("out_parameters", {"params"},
+                 "A copy of -next_parameters that searches -out_fasta with its decoys")
+      .orFormats({"json"});
   list.add("out_fasta_level", "protein",
            "The entries of -out_fasta: whole proteins, or peptides for a search without cleavage.")
       .oneOf(kEntryLevels.names);

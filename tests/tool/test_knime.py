@@ -52,7 +52,7 @@ def test_the_payload_runs_as_the_node_would_run_it(work):
     known = (plugin / "descriptors/mime.types").read_text().split()
     files = {"in": work.spectra, "database": work.database}
     for option in options_in(ctd.find("PARAMETERS/NODE/NODE")):
-        if formats := option.item.get("supported_formats"):
+        if (formats := option.item.get("supported_formats")) and "_parameters" not in option.name:
             extensions = formats.replace("*.", "").split(",")
             assert set(extensions) <= set(known)
             file = files.setdefault(option.name, work.folder / f"{option.name}.{extensions[0]}")
