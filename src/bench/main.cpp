@@ -11,7 +11,8 @@
 #include "bench/uniform_bins.h"
 #include "options/job.h"
 #include "read/fasta/databases.h"
-#include "read/mzml/spectrum_files.h"
+#include "read/openms/openms_libraries.h"
+#include "read/spectrum_files.h"
 #include "search/select/selector.h"
 #include "tool/chemistry_loader.h"
 #include "tool/openms_installation.h"
@@ -95,7 +96,8 @@ class Benchmark final : public Command {
     };
     StageClock clock;
     const std::vector<std::string> paths = values().paths("in");
-    SpectrumStore spectra(paths.size(), spectrumFiles(paths, method.threads()), clock);
+    SpectrumStore spectra(paths.size(), spectrumFiles(paths, {openMsLibraries(), method.threads()}),
+                          clock);
     if (values().flag("uniform")) {
       const UniformWorkload workload;
       measure(workload.spectrumCount(), console,

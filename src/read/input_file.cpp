@@ -39,7 +39,7 @@ InputFile::InputFile(std::string path) : path_(std::move(path)), file_(nullptr, 
   if (!isPacked()) return;
   fetched_.resize(kBytesPerFetch);
   end_ = size_;
-  if (packing_->name != kZip) return;
+  if (!packing_->isZip()) return;
   const ZipMember member = onlyMemberOf(*this);
   offset_ = member.begin;
   end_ = member.end;
@@ -95,9 +95,8 @@ bool InputFile::startStream() {
     // Padding may follow a stream. To skip anything else would lose all of b after `cat a.gz b`.
     if (const char c = packed_.front(); c != 0 && c != '\n' && c != '\r') break;
   }
-  if (packingOf({packed_.data(), packed_.size()}) != packing_ || packing_->name == kZip)
-    failToUnpack();
-  unpacker_ = packing_->make_unpacker();
+  if (packingOf({packed_.data(), packed_.size()}) != packing_ || packing_->isZip()) failToUnpack();
+  unpacker_ = makeUnpacker(packing_->codec);
   return true;
 }
 

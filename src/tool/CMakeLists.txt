@@ -1,5 +1,5 @@
 prefilter_add_layer(tool
-  USES command mzml
+  USES command openms
   SOURCES chemistry_loader.cpp ini_check.cpp openms_installation.cpp openms_parameters.cpp
           topp_tool.cpp)
 

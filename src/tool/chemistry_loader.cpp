@@ -15,7 +15,7 @@
 
 #include "base/errors.h"
 #include "options/nearest_names.h"
-#include "read/mzml/openms_versions.h"
+#include "read/openms/openms_versions.h"
 
 namespace prefilter {
 namespace {

@@ -12,8 +12,8 @@
 #include "base/text.h"
 #include "read/input_file.h"
 #include "read/limits.h"
-#include "read/mzml/openms_internals.h"
-#include "read/mzml/openms_versions.h"
+#include "read/openms/openms_internals.h"
+#include "read/openms/openms_versions.h"
 #include "tool/openms_parameters.h"
 
 namespace prefilter {

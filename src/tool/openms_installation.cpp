@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include "read/file_formats.h"
-#include "read/mzml/spectrum_files.h"
+#include "read/openms/openms_libraries.h"
+#include "read/spectrum_files.h"
 #include "tool/chemistry_loader.h"
 #include "tool/ini_check.h"
 
@@ -33,8 +34,8 @@ class OpenMsInstallation final : public Installation {
   }
   [[nodiscard]] OpenInput openSpectra(const Job& job) const override {
     for (const std::string& path : job.spectra_paths) refuseOtherFormat(path);
-    return spectrumFiles(job.spectra_paths, job.settings.threads(), Slicer::kUsualSliceBytes,
-                         job.settings.precursor.looksBeyondStated());
+    return spectrumFiles(job.spectra_paths, {openMsLibraries(), job.settings.threads(),
+                                             job.settings.precursor.looksBeyondStated()});
   }
 };
 

@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-#include "read/mzml/openms_versions.h"
+#include "read/openms/openms_versions.h"
 
 namespace prefilter {
 namespace {

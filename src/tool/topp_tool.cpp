@@ -17,8 +17,8 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "command/command_line.h"
-#include "read/mzml/openms_internals.h"
-#include "read/mzml/openms_versions.h"
+#include "read/openms/openms_internals.h"
+#include "read/openms/openms_versions.h"
 #include "search/console.h"
 #include "tool/openms_parameters.h"
 

@@ -1,9 +1,7 @@
 // The arrays of an mzML spectrum are refused, or give sound peaks. Changes to a file seldom get
 // past base64 and zlib, so an input is a byte that says how it is encoded, and then the array's
 // bytes.
-#include <OpenMS/CONCEPT/Exception.h>
 #include <zlib.h>
-#include <boost/beast/core/detail/base64.hpp>
 
 #include <string>
 #include <string_view>
@@ -24,13 +22,6 @@ std::string deflated(const std::string& bytes) {
   return packed;
 }
 
-std::string inBase64(const std::string& bytes) {
-  namespace base64 = boost::beast::detail::base64;
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(text.data(), bytes.data(), bytes.size());
-  return text;
-}
-
 }  // namespace
 
 void fuzz(std::string_view input) {
@@ -40,20 +31,18 @@ void fuzz(std::string_view input) {
   if (isSet(5)) bytes = deflated(bytes);
 
   EncodedArray array;
-  array.numpress = static_cast<OpenMS::MSNumpressCoder::NumpressCompression>(input[0] & 3);
+  array.numpress = static_cast<EncodedArray::Numpress>(input[0] & 3);
   array.has_64_bits = isSet(2);
   array.type = isSet(3) ? EncodedArray::Type::kInteger : EncodedArray::Type::kFloat;
   array.has_zlib = isSet(4);
-  array.base64 = isSet(6) ? bytes : inBase64(bytes);
+  array.base64 = isSet(6) ? bytes : toBase64(bytes);
   array.stated_length = isSet(7) ? input.size() : 0;
 
   Spectrum spectrum;
   spectrum.charges = {3};
   try {
-    spectrum.peaks = decodePeaks(array, array);
+    spectrum.peaks = decodePeaks(array, array, openMsLibraries());
   } catch (const BadMzML&) {
-    return;
-  } catch (const OpenMS::Exception::BaseException&) {
     return;
   }
   prepareAndCheck(spectrum);

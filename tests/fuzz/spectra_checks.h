@@ -14,6 +14,7 @@
 #include "read/mgf.h"
 #include "read/mzml/mzml_parser.h"
 #include "read/mzml/mzml_slicer.h"
+#include "read/openms/openms_libraries.h"
 #include "spectra/scoring.h"
 
 namespace prefilter::test {
@@ -40,7 +41,7 @@ inline void prepareAndCheck(const Spectrum& read) {
 }
 
 /// Nothing if the file is refused.
-template <typename FileSlicer>
+template <typename FileSlicer, const MzMLLibraries& (*Libraries)() = openMsLibraries>
 std::optional<SpectrumList> readInSlices(const std::string& path, std::size_t bytes) {
   static std::optional<MzMLParser> parser;
   SpectrumList whole;
@@ -48,9 +49,10 @@ std::optional<SpectrumList> readInSlices(const std::string& path, std::size_t by
     FileSlicer slicer(path, bytes);
     for (Slice slice; !slicer.atEnd();) {
       slicer.next(slice);
-      const SpectrumList part = slice.format == SpectraFormat::kMgf
-                                    ? parseMgf(slice, path)
-                                    : (parser ? *parser : parser.emplace()).parse(slice.text, path);
+      const SpectrumList part =
+          slice.format == SpectraFormat::kMgf
+              ? parseMgf(slice, path)
+              : (parser ? *parser : parser.emplace(Libraries())).parse(slice.text, path);
       whole.spectra.insert(whole.spectra.end(), part.spectra.begin(), part.spectra.end());
       whole.counts += part.counts;
     }

@@ -16,7 +16,7 @@
 #include "base/text.h"
 #include "command/prefilter_command.h"
 #include "gpu_failure/sticky_error.h"
-#include "read/mzml/openms_internals.h"
+#include "read/openms/openms_internals.h"
 #include "support/skip.h"
 #include "tool/chemistry_loader.h"
 #include "tool/openms_installation.h"

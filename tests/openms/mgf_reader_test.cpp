@@ -17,7 +17,8 @@
 #include "base/unicode.h"
 #include "read/block_reader.h"
 #include "read/line_reader.h"
-#include "read/mzml/spectrum_files.h"
+#include "read/openms/openms_libraries.h"
+#include "read/spectrum_files.h"
 #include "spectra/peak_selection.h"
 
 namespace prefilter {
@@ -28,7 +29,8 @@ std::vector<PreparedSpectrum> readSpectra(const std::string& path, std::size_t s
   settings.searcher.threads = 3;
   const SearchMethod method(settings);
   StageClock clock;
-  SpectrumStore store(1, spectrumFiles({path}, method.threads(), slice_bytes), clock);
+  SpectrumStore store(
+      1, spectrumFiles({path}, {openMsLibraries(), method.threads(), true, slice_bytes}), clock);
   store.prefetch(method, {});
   return store.take().spectra;
 }

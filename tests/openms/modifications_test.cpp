@@ -7,7 +7,7 @@
 
 #include "openms/openms_search.h"
 #include "peptides/occurrences.h"
-#include "read/mzml/openms_versions.h"
+#include "read/openms/openms_versions.h"
 
 // openms_versions.h knows where it is.
 #include PREFILTER_MODIFIED_PEPTIDES_H

@@ -1,7 +1,5 @@
 #include "read/mzml/mzml_arrays.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -15,14 +13,13 @@
 
 #include "base/text.h"
 #include "read/limits.h"
+#include "read/mzml/mzml_libraries.h"
 #include "read/packed/shuffled_arrays.h"
 #include "read/packed/unpacker.h"
 #include "read/slicer.h"
 
 namespace prefilter {
 namespace {
-
-using OpenMS::MSNumpressCoder;
 
 static_assert(std::endian::native == std::endian::little, "mzML's numbers are copied as they are");
 
@@ -41,12 +38,13 @@ constexpr std::size_t kMostArrayBytes = kMostPeaksPerSpectrum * sizeof(double);
 // Above the 24 bits that four digits make, however it is shifted.
 constexpr std::uint64_t kNoDigit = 1U << 24;
 
+constexpr std::string_view kBase64Digits =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 constexpr auto kBase64Values = [] {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::array<std::uint64_t, 256> values{};
   values.fill(kNoDigit);
-  for (std::size_t i = 0; i < kDigits.size(); ++i) values[kDigits[i]] = i;
+  for (std::size_t i = 0; i < kBase64Digits.size(); ++i) values[kBase64Digits[i]] = i;
   return values;
 }();
 
@@ -81,31 +79,19 @@ std::string fromBase64(std::string& text) {
 }
 
 /// The stated length is only the first guess.
-std::string inflated(const std::string& packed, std::size_t stated_length) {
-  const std::size_t guess = std::min(stated_length, kMostPeaksPerSpectrum) * sizeof(double);
-  for (std::size_t room = std::max(guess, packed.size());; room *= 4) {
-    uLongf size = std::min(room, kMostArrayBytes);
-    std::string bytes(size, '\0');
-    const int status = uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
-                                  reinterpret_cast<const Bytef*>(packed.data()), packed.size());
-    bytes.resize(size);
-    if (status == Z_OK) return bytes;
-    if (status != Z_BUF_ERROR) failAsDamaged();
-    if (room >= kMostArrayBytes) failAsTooLong();
-  }
-}
-
-std::string unpackedZstd(std::span<char> packed, std::size_t stated_length) {
+std::string unpackedArray(Codec codec, std::span<char> packed, std::size_t stated_length) {
   std::string bytes(std::min(stated_length, kMostPeaksPerSpectrum) * sizeof(double) + 64, '\0');
   std::size_t size = 0;
   for (std::unique_ptr<Unpacker> frame; frame || !packed.empty();) {
-    if (!frame) frame = packingOf(kZstdSignature)->make_unpacker();
+    if (!frame) frame = makeUnpacker(codec);
     if (size > kMostArrayBytes) failAsTooLong();
-    if (size == bytes.size()) bytes.resize(2 * size);
+    if (size == bytes.size()) bytes.resize(std::min(4 * size, kMostArrayBytes + 1));
     std::span<char> room = std::span(bytes).subspan(size);
     const Unpacker::Status status = frame->unpack(packed, room);
     size = bytes.size() - room.size();
     if (status == Unpacker::Status::kEnded) {
+      // Only Zstandard has several frames.
+      if (codec != Codec::kZstd) break;
       frame.reset();
     } else if (status == Unpacker::Status::kDamaged || (packed.empty() && !room.empty())) {
       failAsDamaged();
@@ -117,7 +103,7 @@ std::string unpackedZstd(std::span<char> packed, std::size_t stated_length) {
 
 std::string fromZstd(std::string packed, const EncodedArray& array) {
   const std::size_t width = array.has_64_bits ? 8 : 4;
-  std::optional<std::string> bytes = unpackedZstd(packed, array.stated_length);
+  std::optional<std::string> bytes = unpackedArray(Codec::kZstd, packed, array.stated_length);
   if (array.zstd == ArrayTerms::Zstd::kShuffled) {
     bytes = unshuffled(*bytes, width);
   } else if (array.zstd == ArrayTerms::Zstd::kDictionary) {
@@ -144,24 +130,31 @@ std::vector<double> numbersIn(const std::string& bytes) {
   return numbers;
 }
 
-std::vector<double> fromNumpress(const std::string& bytes, const EncodedArray& array) {
-  MSNumpressCoder::NumpressConfig config;
-  config.np_compression = array.numpress;
-  std::vector<double> numbers;
-  MSNumpressCoder().decodeNPRaw(bytes, numbers, config);
-  return numbers;
-}
-
 }  // namespace
 
-std::vector<double> decodeNumbers(EncodedArray array) {
+std::string toBase64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  char* out = text.data();
+  std::uint32_t bits = 0;
+  int waiting = 0;
+  for (const char byte : bytes) {
+    bits = bits << 8 | static_cast<unsigned char>(byte);
+    for (waiting += 8; waiting >= 6; waiting -= 6)
+      *out++ = kBase64Digits[bits >> (waiting - 6) & 63];
+  }
+  if (waiting > 0) *out = kBase64Digits[bits << (6 - waiting) & 63];
+  return text;
+}
+
+std::vector<double> decodeNumbers(EncodedArray array, const MzMLLibraries& libraries) {
   std::string bytes = fromBase64(array.base64);
   if (bytes.empty()) return {};
-  if (array.has_zlib) bytes = inflated(bytes, array.stated_length);
+  if (array.has_zlib) bytes = unpackedArray(Codec::kZlib, bytes, array.stated_length);
   if (array.zstd != ArrayTerms::Zstd::kNone) bytes = fromZstd(std::move(bytes), array);
   if (bytes.size() > kMostArrayBytes) failAsTooLong();
   if (array.is_big_endian) swapByteOrder(bytes, array.has_64_bits ? 8 : 4);
-  if (array.numpress != MSNumpressCoder::NONE) return fromNumpress(bytes, array);
+  if (array.numpress != EncodedArray::Numpress::kNone)
+    return libraries.fromNumpress(bytes, array.numpress);
 
   if (array.type == EncodedArray::Type::kFloat) {
     return array.has_64_bits ? numbersIn<double>(bytes) : numbersIn<float>(bytes);
@@ -182,7 +175,7 @@ void LiftedArrays::liftFrom(std::string_view document) {
     xml_ += document.substr(0, begin);
     document.remove_prefix(begin);
     const std::string_view text = document.substr(0, document.find('<'));
-    // An entity, the end of a comment, or a comment within the array is left to Xerces.
+    // An entity, the end of a comment, or a comment within the array is left to the parser.
     if (text.find('&') != std::string_view::npos || text.find('>') != std::string_view::npos ||
         !document.substr(text.size()).starts_with("</binary>")) {
       continue;
@@ -200,10 +193,11 @@ void LiftedArrays::restore(std::string& text) const {
   if (place && *place < arrays_.size()) text = arrays_[*place];
 }
 
-std::vector<Peak> decodePeaks(EncodedArray mz_array, EncodedArray intensity_array) {
-  const std::vector<double> positions = decodeNumbers(std::move(mz_array));
+std::vector<Peak> decodePeaks(EncodedArray mz_array, EncodedArray intensity_array,
+                              const MzMLLibraries& libraries) {
+  const std::vector<double> positions = decodeNumbers(std::move(mz_array), libraries);
   if (positions.size() > kMostPeaksPerSpectrum) failAsTooLong();
-  const std::vector<double> intensities = decodeNumbers(std::move(intensity_array));
+  const std::vector<double> intensities = decodeNumbers(std::move(intensity_array), libraries);
   if (positions.size() != intensities.size()) {
     throw BadMzML(concat("there are ", positions.size(), " m/z values for ", intensities.size(),
                          " intensities"));

@@ -1,7 +1,5 @@
 #include "read/mzml/mzml_handler.h"
 
-#include <OpenMS/CONCEPT/Exception.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "read/limits.h"
 #include "read/scan_number.h"
 #include "read/slicer.h"
@@ -37,7 +36,7 @@ struct MzMLHandler::Element {
   std::string_view parent;
   Tag tag = Tag::kOther;
   /// Of a list, OpenMS would trust the count, and reserve that much memory.
-  bool is_shown_to_openms = false;
+  bool is_shown_to_core = false;
 };
 
 namespace {
@@ -72,15 +71,15 @@ constexpr std::array<MzMLHandler::Element, 23> kElements{{
 
 enum class Value { kNone, kWhole, kReal, kTime };
 
-struct OpenMsTerm {
+struct CoreTerm {
   int id;
   /// Elsewhere, OpenMS would store it in an object that it has not made.
   Tag holder;
   Value value;
 };
 
-// The terms that OpenMS reads for a search, outside the arrays.
-constexpr std::array<OpenMsTerm, 7> kOpenMsTerms{{
+// The terms that the core reads for a search, outside the arrays.
+constexpr std::array<CoreTerm, 7> kCoreTerms{{
     {1000511, Tag::kSpectrum, Value::kWhole},     // ms level
     {1000127, Tag::kSpectrum, Value::kNone},      // centroid spectrum
     {1000128, Tag::kSpectrum, Value::kNone},      // profile spectrum
@@ -90,12 +89,12 @@ constexpr std::array<OpenMsTerm, 7> kOpenMsTerms{{
     {1000633, Tag::kSelectedIon, Value::kWhole},  // possible charge state
 }};
 
-/// Without a namespace prefix. It still ends in a zero.
+/// Without a namespace prefix.
 std::u16string_view localName(std::u16string_view name) { return name.substr(name.find(u':') + 1); }
 
 /// Empty if there is none of that name.
-std::string attribute(const xercesc::Attributes& attributes, const XMLCh* name) {
-  const XMLCh* const value = attributes.getValue(name);
+std::string attribute(XmlAttributes attributes, std::u16string_view name) {
+  const char16_t* const value = valueOf(attributes, name);
   return value == nullptr ? "" : toUtf8(value);
 }
 
@@ -107,13 +106,12 @@ constexpr auto kTermTexts =
          {u"unitAccession", &CvTerm::unit},
          {u"unitName", &CvTerm::unit_name}});
 
-CvTerm termOf(const xercesc::Attributes& attributes) {
+CvTerm termOf(XmlAttributes attributes) {
   CvTerm term;
-  for (XMLSize_t i = 0, count = attributes.getLength(); i < count; ++i) {
-    const std::u16string_view name = attributes.getQName(i);
-    if (name == u"accession") term.id = CvTerm::idOf(attributes.getValue(i));
+  for (const auto& [name, value] : attributes) {
+    if (name == u"accession") term.id = CvTerm::idOf(value);
     for (const auto& [attribute_name, text] : kTermTexts) {
-      if (name == attribute_name) term.*text = attributes.getValue(i);
+      if (name == attribute_name) term.*text = value;
     }
   }
   return term;
@@ -121,11 +119,11 @@ CvTerm termOf(const xercesc::Attributes& attributes) {
 
 }  // namespace
 
-void MzMLHandler::beginDocument(const std::string& path, const LiftedArrays& arrays,
-                                std::function<void(StatedSpectrum)> on_ms2) {
+void MzMLHandler::parse(const std::string& path, const LiftedArrays& arrays,
+                        std::function<void(StatedSpectrum)> on_ms2) {
   document_ = {.arrays = &arrays, .on_ms2 = std::move(on_ms2)};
   draft_ = {};
-  openms_->beginDocument(path);
+  core_->parse(arrays.xml(), path, *this);
 }
 
 /// Null for one that the search has no use for.
@@ -143,7 +141,7 @@ const MzMLHandler::Element* MzMLHandler::elementNamed(std::u16string_view tag) c
 }
 
 const MzMLHandler::Element* MzMLHandler::readStart(std::u16string_view tag,
-                                                   const xercesc::Attributes& attributes) {
+                                                   XmlAttributes attributes) {
   if (!path_.empty() && (tag == u"cvParam" || tag == u"referenceableParamGroupRef")) {
     readParameter(tag, attributes);
   } else if (!path_.empty() && tag == u"userParam") {
@@ -156,18 +154,17 @@ const MzMLHandler::Element* MzMLHandler::readStart(std::u16string_view tag,
   return nullptr;
 }
 
-void MzMLHandler::startElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/,
-                               const XMLCh* const name, const xercesc::Attributes& attributes) {
+void MzMLHandler::startElement(std::u16string_view name, XmlAttributes attributes) {
   const std::u16string_view tag = localName(name);
   const Element* element = nullptr;
-  if (ignored_depth_ > 0 || openms_->skipsSpectrum()) {
+  if (ignored_depth_ > 0 || core_->skipsSpectrum()) {
     if (tag == u"spectrum") throw BadMzML("a <spectrum> does not stand in <spectrumList>");
   } else {
     try {
       element = readStart(tag, attributes);
     } catch (const BadMzML&) {
       // The search can do without a survey scan.
-      if (tag == u"spectrum" || !openms_->skipIfSurvey()) throw;
+      if (tag == u"spectrum" || !core_->skipIfSurvey()) throw;
     }
   }
   if (element == nullptr) {
@@ -176,8 +173,7 @@ void MzMLHandler::startElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/
   }
 
   path_.push_back(element);
-  if (element->is_shown_to_openms)
-    openms_->open(tag.data(), attributes);  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  if (element->is_shown_to_core) core_->open(element->name, attributes);
   begin(*element, attributes);
   if (draft_.precursors.size() + draft_.arrays.size() > kMostPartsPerSpectrum) {
     throw BadMzML(
@@ -185,7 +181,7 @@ void MzMLHandler::startElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/
   }
 }
 
-void MzMLHandler::begin(const Element& element, const xercesc::Attributes& attributes) {
+void MzMLHandler::begin(const Element& element, XmlAttributes attributes) {
   switch (element.tag) {
     case Tag::kGroup:
       document_.group_id = attribute(attributes, u"id");
@@ -212,7 +208,7 @@ void MzMLHandler::begin(const Element& element, const xercesc::Attributes& attri
       break;
     case Tag::kSelectedIon:
       draft_.precursors.beginSelectedIon();
-      openms_->beginSelectedIon();
+      core_->beginSelectedIon();
       break;
     case Tag::kArray:
       draft_.arrays.emplace_back();
@@ -222,7 +218,7 @@ void MzMLHandler::begin(const Element& element, const xercesc::Attributes& attri
   }
 }
 
-void MzMLHandler::readParameter(std::u16string_view tag, const xercesc::Attributes& attributes) {
+void MzMLHandler::readParameter(std::u16string_view tag, XmlAttributes attributes) {
   const bool is_in_group = path_.back()->tag == Tag::kGroup;
   if (tag != u"cvParam") {
     const auto group = document_.groups.find(attribute(attributes, u"ref"));
@@ -268,7 +264,7 @@ void MzMLHandler::apply(const CvTerm& term) {
       break;
     case Tag::kArray:
       if (const int id = draft_.arrays.back().read(term))
-        openms_->readTerm(holder.name, id, toUtf8(term.value));
+        core_->readTerm(holder.name, id, toUtf8(term.value));
       break;
     default:
       break;
@@ -277,26 +273,25 @@ void MzMLHandler::apply(const CvTerm& term) {
 
 /// OpenMS would drop a number that it cannot read, and take any time but minutes for seconds.
 void MzMLHandler::showIfNeeded(const CvTerm& term, const Element& holder) {
-  const auto* const needed = std::ranges::find(kOpenMsTerms, term.id, &OpenMsTerm::id);
-  if (needed == kOpenMsTerms.end() || needed->holder != holder.tag) return;
+  const auto* const needed = std::ranges::find(kCoreTerms, term.id, &CoreTerm::id);
+  if (needed == kCoreTerms.end() || needed->holder != holder.tag) return;
   if (needed->value == Value::kNone) {
-    openms_->readTerm(holder.name, term.id, "");
+    core_->readTerm(holder.name, term.id, "");
   } else if (needed->value == Value::kWhole) {
     if (const std::optional<int> number = term.whole())
-      openms_->readTerm(holder.name, term.id, concat(*number));
+      core_->readTerm(holder.name, term.id, concat(*number));
   } else if (term.real()) {
     if (needed->value == Value::kTime) draft_.seconds_per_time_unit = term.secondsPerUnit(1);
-    openms_->readTerm(holder.name, term.id, toUtf8(term.value));
+    core_->readTerm(holder.name, term.id, toUtf8(term.value));
   }
 }
 
-void MzMLHandler::characters(const XMLCh* const text, const XMLSize_t length) {
+void MzMLHandler::characters(std::u16string_view text) {
   if (ignored_depth_ == 0 && !path_.empty() && path_.back()->tag == Tag::kBinary)
-    openms_->readText(text, length);
+    core_->readText(text);
 }
 
-void MzMLHandler::endElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/,
-                             const XMLCh* const name) {
+void MzMLHandler::endElement() {
   if (ignored_depth_ > 0) {
     --ignored_depth_;
     return;
@@ -304,13 +299,12 @@ void MzMLHandler::endElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/,
   const Element& element = *path_.back();
   path_.pop_back();
   if (element.tag == Tag::kSpectrum) finishSpectrum();
-  if (element.is_shown_to_openms)
-    openms_->close(localName(name).data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  if (element.is_shown_to_core) core_->close(element.name);
 }
 
 void MzMLHandler::finishSpectrum() {
-  const bool has_other_level = openms_->skipsSpectrum();
-  OpenMsSpectrum read = openms_->takeSpectrum();
+  const bool has_other_level = core_->skipsSpectrum();
+  CoreSpectrum read = core_->takeSpectrum();
   if (read.ms_level != 2) {
     if (read.ms_level == 0 && !has_other_level && draft_.precursors.size() > 0)
       throw BadMzML("a spectrum has a precursor, but states no MS level");
@@ -334,7 +328,7 @@ void MzMLHandler::finishSpectrum() {
                     .stated_length = read.stated_length});
 }
 
-void MzMLHandler::addSurvey(OpenMsSpectrum read) {
+void MzMLHandler::addSurvey(CoreSpectrum read) {
   // Only arrays that were made to unpack without end come to so many in one slice.
   if (document_.survey_peaks > kMostPeaksPerSpectrum) return;
   Spectrum stated;
@@ -348,12 +342,10 @@ void MzMLHandler::addSurvey(OpenMsSpectrum read) {
     const auto mobility = std::ranges::find_if(draft_.arrays, &ArrayTerms::holdsMobilities);
     if (mobility != draft_.arrays.end()) {
       for (const double value :
-           decodeNumbers(readable(read.arrays, mobility - draft_.arrays.begin())))
+           decodeNumbers(readable(read.arrays, mobility - draft_.arrays.begin()), libraries_))
         survey.mobilities.push_back(toIntensity(value));
     }
   } catch (const BadMzML&) {
-    return;
-  } catch (const OpenMS::Exception::BaseException&) {
     return;
   }
   survey.tidy();
@@ -369,14 +361,15 @@ EncodedArray MzMLHandler::readable(std::vector<EncodedArray>& arrays, std::size_
 }
 
 std::vector<Peak> MzMLHandler::peaksOf(std::vector<EncodedArray>& arrays) const {
-  const auto mz = std::ranges::find(arrays, "m/z array", &EncodedArray::name);
-  const auto intensity = std::ranges::find(arrays, "intensity array", &EncodedArray::name);
+  const auto mz = std::ranges::find(arrays, kMzArray, &EncodedArray::name);
+  const auto intensity = std::ranges::find(arrays, kIntensityArray, &EncodedArray::name);
   if (mz == arrays.end() && std::ranges::any_of(draft_.arrays, &ArrayTerms::holdsMasses)) {
     throw BadMzML("a spectrum has a mass array (MS:1003143), but the search needs an m/z array");
   }
   if (mz == arrays.end() || intensity == arrays.end()) return {};
   EncodedArray positions = readable(arrays, mz - arrays.begin());
-  return decodePeaks(std::move(positions), readable(arrays, intensity - arrays.begin()));
+  return decodePeaks(std::move(positions), readable(arrays, intensity - arrays.begin()),
+                     libraries_);
 }
 
 }  // namespace prefilter

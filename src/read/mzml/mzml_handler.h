@@ -1,7 +1,5 @@
 #pragma once
 
-#include <xercesc/sax2/DefaultHandler.hpp>
-
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -12,8 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "read/mzml/mzml_libraries.h"
 #include "read/mzml/mzml_terms.h"
-#include "read/mzml/openms_internals.h"
 #include "read/mzml/precursor_terms.h"
 #include "spectra/survey_scan.h"
 
@@ -26,27 +24,22 @@ struct StatedSpectrum {
   std::size_t stated_length = 0;
 };
 
-/// Follows Xerces through mzML documents, one after another. It shows OpenMS's handler only what a
-/// search needs, and only where the schema has it. Storing the rest would take much of its time and
-/// a global lock, and a misplaced element would crash it. Throws BadMzML, and Xerces's own
-/// exceptions where OpenMS would log line numbers of the slice.
-class MzMLHandler final : public xercesc::DefaultHandler {
+/// Follows a parser through mzML documents, one after another. It shows the core only what a search
+/// needs, and only where the schema has it. Storing the rest would take much of OpenMS's time and a
+/// global lock, and a misplaced element would crash it. Throws BadMzML.
+class MzMLHandler final : XmlListener {
  public:
   struct Element;
 
-  explicit MzMLHandler(bool reads_surveys) : openms_(OpenMsHandler::make(reads_surveys)) {}
+  MzMLHandler(const MzMLLibraries& libraries, bool reads_surveys)
+      : libraries_(libraries), core_(libraries.makeCore(reads_surveys)) {}
 
-  void beginDocument(const std::string& path, const LiftedArrays& arrays,
-                     std::function<void(StatedSpectrum)> on_ms2);
+  void parse(const std::string& path, const LiftedArrays& arrays,
+             std::function<void(StatedSpectrum)> on_ms2);
   [[nodiscard]] std::size_t otherMsLevels() const { return document_.other_ms_levels; }
   std::vector<SurveyScan> takeSurveys() { return std::move(document_.surveys); }
   /// Empty before the document's first spectrum.
   [[nodiscard]] const std::string& lastNativeId() const { return draft_.native_id; }
-
-  void startElement(const XMLCh* uri, const XMLCh* local_name, const XMLCh* name,
-                    const xercesc::Attributes& attributes) override;
-  void endElement(const XMLCh* uri, const XMLCh* local_name, const XMLCh* name) override;
-  void characters(const XMLCh* text, XMLSize_t length) override;
 
  private:
   struct Document {
@@ -64,7 +57,7 @@ class MzMLHandler final : public xercesc::DefaultHandler {
     std::size_t survey_peaks = 0;
   };
 
-  /// What OpenMS does not keep of the spectrum that is open.
+  /// What the core does not keep of the spectrum that is open.
   struct Draft {
     std::string native_id;
     double seconds_per_time_unit = 1;
@@ -73,21 +66,26 @@ class MzMLHandler final : public xercesc::DefaultHandler {
     std::vector<ArrayTerms> arrays{};
   };
 
+  void startElement(std::u16string_view name, XmlAttributes attributes) override;
+  void endElement() override;
+  void characters(std::u16string_view text) override;
+
   [[nodiscard]] const Element* elementNamed(std::u16string_view tag) const;
   /// Null for a parameter, which it reads, and as elementNamed().
-  const Element* readStart(std::u16string_view tag, const xercesc::Attributes& attributes);
-  void begin(const Element& element, const xercesc::Attributes& attributes);
-  void readParameter(std::u16string_view tag, const xercesc::Attributes& attributes);
+  const Element* readStart(std::u16string_view tag, XmlAttributes attributes);
+  void begin(const Element& element, XmlAttributes attributes);
+  void readParameter(std::u16string_view tag, XmlAttributes attributes);
   void addToGroup(CvTerm term);
   void apply(const CvTerm& term);
   void showIfNeeded(const CvTerm& term, const Element& holder);
   void finishSpectrum();
-  void addSurvey(OpenMsSpectrum read);
+  void addSurvey(CoreSpectrum read);
   [[nodiscard]] std::vector<Peak> peaksOf(std::vector<EncodedArray>& arrays) const;
   /// Takes it out of `arrays`, ready to be decoded.
   [[nodiscard]] EncodedArray readable(std::vector<EncodedArray>& arrays, std::size_t place) const;
 
-  std::unique_ptr<OpenMsHandler> openms_;
+  const MzMLLibraries& libraries_;
+  std::unique_ptr<MzMLCore> core_;
   /// The open elements that are read, and how many that are not lie within them.
   std::vector<const Element*> path_;
   std::size_t ignored_depth_ = 0;

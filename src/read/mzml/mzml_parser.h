@@ -1,28 +1,27 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
+#include "read/mzml/mzml_handler.h"
 #include "read/slicer.h"
 
 namespace prefilter {
 
-/// Parses mzML documents with OpenMS's own handler. That takes a tenth of a second to load its
-/// vocabularies, so each thread keeps one parser for all its documents.
+/// OpenMS's core is slow to start, so each thread keeps one parser for all its documents.
 class MzMLParser {
  public:
-  explicit MzMLParser(bool reads_surveys = true);
-  MzMLParser(const MzMLParser&) = delete;
-  MzMLParser& operator=(const MzMLParser&) = delete;
-  ~MzMLParser();
+  /// `libraries` must outlive it.
+  explicit MzMLParser(const MzMLLibraries& libraries, bool reads_surveys = true)
+      : libraries_(libraries), handler_(libraries, reads_surveys) {}
 
   /// Centroids profile MS2 spectra. Throws CorruptInput, naming `path`, and is then of no further
   /// use.
   SpectrumList parse(const std::string& document, const std::string& path);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  const MzMLLibraries& libraries_;
+  LiftedArrays arrays_;
+  MzMLHandler handler_;
 };
 
 }  // namespace prefilter

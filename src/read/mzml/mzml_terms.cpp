@@ -210,7 +210,7 @@ int ArrayTerms::read(const CvTerm& term) {
 
   for (const auto& [id, zstd, numpress] : kZstdTerms) {
     if (term.id != id) continue;
-    if (packingOf(kZstdSignature) == nullptr) unreadable_ = term.quoted();
+    if (!canUnpack(Codec::kZstd)) unreadable_ = term.quoted();
     states_compression_ = true;
     zstd_ = zstd;
     return numpress;

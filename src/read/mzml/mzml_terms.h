@@ -19,7 +19,7 @@ class BadMzML : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A <cvParam>. Most are of no use, so the texts stay Xerces's until one is asked for.
+/// A <cvParam>. Most are of no use, so the texts stay the parser's until one is asked for.
 struct CvTerm {
   /// 1000511 for MS:1000511, and 0 for a term of another vocabulary.
   int id = 0;

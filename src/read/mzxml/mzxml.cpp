@@ -1,8 +1,5 @@
 #include "read/mzxml/mzxml.h"
 
-#include <OpenMS/FORMAT/Base64.h>
-#include <OpenMS/KERNEL/MSSpectrum.h>
-
 #include <algorithm>
 #include <array>
 #include <initializer_list>
@@ -15,7 +12,6 @@
 #include "base/text.h"
 #include "read/limits.h"
 #include "read/mzml/mzml_arrays.h"
-#include "read/mzml/openms_versions.h"
 
 namespace prefilter {
 namespace {
@@ -119,15 +115,14 @@ struct MzXmlPeaks {
   std::vector<double> intensities;
 
   /// Many writers say "not centroided" of any spectrum.
-  [[nodiscard]] bool lookLikeProfile() const {
-    OpenMS::MSSpectrum points;
-    for (std::size_t i = 0; i < mz.size(); ++i)
-      points.push_back({mz[i], toIntensity(intensities[i])});
-    return points.getType(true) == OpenMS::SpectrumSettings::SpectrumType::PROFILE;
+  [[nodiscard]] bool lookLikeProfile(const MzMLLibraries& libraries) const {
+    std::vector<Peak> points(mz.size());
+    for (std::size_t i = 0; i < mz.size(); ++i) points[i] = {mz[i], toIntensity(intensities[i])};
+    return libraries.looksLikeProfile(points);
   }
 };
 
-MzXmlPeaks peaksOf(const MzXmlElement& peaks) {
+MzXmlPeaks peaksOf(const MzXmlElement& peaks, const MzMLLibraries& libraries) {
   const auto isAmong = [&](std::string_view name, std::initializer_list<std::string_view> known) {
     return peaks[name].empty() || std::ranges::count(known, peaks[name]) > 0;
   };
@@ -140,7 +135,8 @@ MzXmlPeaks peaksOf(const MzXmlElement& peaks) {
                                                      .type = EncodedArray::Type::kFloat,
                                                      .has_64_bits = peaks["precision"] == "64",
                                                      .has_zlib = peaks["compressionType"] == "zlib",
-                                                     .is_big_endian = true});
+                                                     .is_big_endian = true},
+                                                    libraries);
   if (numbers.size() % 2 != 0) throw BadMzML("an m/z has no intensity");
   MzXmlPeaks pairs;
   for (std::size_t i = 0; i < numbers.size(); ++i)
@@ -148,31 +144,32 @@ MzXmlPeaks peaksOf(const MzXmlElement& peaks) {
   return pairs;
 }
 
-std::string arrayElement(int kind, std::vector<double> numbers) {
-  OpenMsString base64;
-  OpenMS::Base64::encode(numbers, OpenMS::Base64::BYTEORDER_LITTLEENDIAN, base64);
+std::string arrayElement(int kind, const std::vector<double>& numbers) {
+  const std::string base64 =
+      toBase64({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
   return concat("<binaryDataArray>", psiTerm(kind), psiTerm(1000523), psiTerm(1000576), "<binary>",
                 base64, "</binary></binaryDataArray>");
 }
 
 /// `text` reaches to the next scan. Returns the number of peaks.
-std::size_t appendSpectrum(std::string& xml, const MzXmlElement& scan, std::string_view text) {
+std::size_t appendSpectrum(std::string& xml, const MzXmlElement& scan, std::string_view text,
+                           const MzMLLibraries& libraries) {
   const std::size_t peaks_at = findElement(text, "<peaks");
-  MzXmlPeaks peaks =
-      peaks_at == kNotFound ? MzXmlPeaks() : peaksOf(MzXmlElement(text.substr(peaks_at)));
+  const MzXmlPeaks peaks = peaks_at == kNotFound
+                               ? MzXmlPeaks()
+                               : peaksOf(MzXmlElement(text.substr(peaks_at)), libraries);
   const std::size_t count = peaks.mz.size();
   append(xml, "<spectrum id=\"scan=", scan["num"], "\" defaultArrayLength=\"",
          toNumber<int>(scan["peaksCount"]).value_or(0), "\">",
          termIfStated(1000511, scan["msLevel"]), scan["polarity"] == "-" ? psiTerm(1000129) : "",
-         scan["centroided"] == "0" && peaks.lookLikeProfile() ? psiTerm(1000128) : "",
+         scan["centroided"] == "0" && peaks.lookLikeProfile(libraries) ? psiTerm(1000128) : "",
          "<scanList><scan>", startTimeTerm(scan["retentionTime"]),
          termIfStated(1000512, scan["filterLine"]),
          termIfStated(1001581, scan["compensationVoltage"]), "</scan></scanList><precursorList>");
   for (std::size_t at = 0; (at = findElement(text, "<precursorMz", at + 1)) < peaks_at;)
     xml += precursorElement(MzXmlElement(text.substr(at)));
-  append(xml, "</precursorList><binaryDataArrayList>", arrayElement(1000514, std::move(peaks.mz)),
-         arrayElement(1000515, std::move(peaks.intensities)),
-         "</binaryDataArrayList></spectrum>\n");
+  append(xml, "</precursorList><binaryDataArrayList>", arrayElement(1000514, peaks.mz),
+         arrayElement(1000515, peaks.intensities), "</binaryDataArrayList></spectrum>\n");
   return count;
 }
 
@@ -211,7 +208,8 @@ void MzXmlSlicer::next(Slice& slice) {
   at_end_ = true;
 }
 
-std::string mzXmlAsMzMl(std::string_view slice, const std::string& path) {
+std::string mzXmlAsMzMl(std::string_view slice, const std::string& path,
+                        const MzMLLibraries& libraries) {
   // Any bytes are valid in this encoding.
   std::string xml =
       R"(<?xml version="1.0" encoding="ISO-8859-1"?><mzML version="1.1.0"><run><spectrumList>)";
@@ -223,7 +221,7 @@ std::string mzXmlAsMzMl(std::string_view slice, const std::string& path) {
       const std::string_view text = slice.substr(begin, at - begin);
       const MzXmlElement scan(text);
       place = concat(", at or after scan ", toNumber<int>(scan["num"]).value_or(0));
-      peaks += appendSpectrum(xml, scan, text);
+      peaks += appendSpectrum(xml, scan, text, libraries);
       if (peaks > kMostPeaksPerSpectrum + kMostPeaksPerByte * slice.size()) {
         throw BadMzML(concat("its arrays unpack to more than the limit of ", kMostPeaksPerByte,
                              " peaks for each byte"));

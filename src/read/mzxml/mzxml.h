@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "read/block_reader.h"
+#include "read/mzml/mzml_libraries.h"
 #include "read/slicer.h"
 
 namespace prefilter {
@@ -31,6 +32,7 @@ class MzXmlSlicer final : public Slicer {
 };
 
 /// An mzML document with the scans of a slice. Throws CorruptInput, naming `path`.
-std::string mzXmlAsMzMl(std::string_view slice, const std::string& path);
+std::string mzXmlAsMzMl(std::string_view slice, const std::string& path,
+                        const MzMLLibraries& libraries);
 
 }  // namespace prefilter

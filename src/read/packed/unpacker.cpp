@@ -1,6 +1,8 @@
 #include "read/packed/unpacker.h"
 
+#ifdef PREFILTER_HAS_ZLIB
 #include <zlib.h>
+#endif
 #ifdef PREFILTER_HAS_BZIP2
 #include <bzlib.h>
 #endif
@@ -18,6 +20,7 @@
 #include <array>
 #include <cstdint>
 #include <new>
+#include <utility>
 
 namespace prefilter {
 namespace {
@@ -35,17 +38,17 @@ auto advance(Stream& stream, std::span<char>& packed, std::span<char>& plain, St
   return result;
 }
 
-Unpacker::Status statusOf(int result, int goes_on, int ended) {
+[[maybe_unused]] Unpacker::Status statusOf(int result, int goes_on, int ended) {
   if (result == ended) return Unpacker::Status::kEnded;
   return result == goes_on ? Unpacker::Status::kGoesOn : Unpacker::Status::kDamaged;
 }
 
-class ZlibUnpacker : public Unpacker {
+#ifdef PREFILTER_HAS_ZLIB
+class ZlibUnpacker final : public Unpacker {
  public:
-  static constexpr int kWithGzipHeader = MAX_WBITS + 16;
-  static constexpr int kWithoutHeader = -MAX_WBITS;
-
-  explicit ZlibUnpacker(int framing = kWithGzipHeader) {
+  explicit ZlibUnpacker(Codec codec) {
+    const int framing =
+        codec == Codec::kDeflate ? -MAX_WBITS : MAX_WBITS + (codec == Codec::kGzip ? 16 : 0);
     if (inflateInit2(&stream_, framing) != Z_OK) throw std::bad_alloc();
   }
   ~ZlibUnpacker() override { inflateEnd(&stream_); }
@@ -59,6 +62,27 @@ class ZlibUnpacker : public Unpacker {
  private:
   z_stream stream_{};
 };
+
+std::uint32_t crcWith(std::uint32_t crc, std::span<const char> bytes) {
+  return static_cast<std::uint32_t>(
+      crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+#else
+std::uint32_t crcWith(std::uint32_t crc, std::span<const char> bytes) {
+  static constexpr auto kRemainders = [] {
+    std::array<std::uint32_t, 256> table{};
+    for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+      table[byte] = byte;
+      for (int bit = 0; bit < 8; ++bit)
+        table[byte] = table[byte] >> 1 ^ (table[byte] & 1) * 0xEDB88320;
+    }
+    return table;
+  }();
+  crc = ~crc;
+  for (const char byte : bytes) crc = crc >> 8 ^ kRemainders[(crc ^ byte) & 0xFF];
+  return ~crc;
+}
+#endif
 
 #ifdef PREFILTER_HAS_ISAL
 class GzipUnpacker final : public Unpacker {
@@ -77,8 +101,6 @@ class GzipUnpacker final : public Unpacker {
  private:
   inflate_state stream_{};
 };
-#else
-using GzipUnpacker = ZlibUnpacker;
 #endif
 
 #ifdef PREFILTER_HAS_BZIP2
@@ -141,15 +163,15 @@ class ZstdUnpacker final : public Unpacker {
 };
 #endif
 
-class ZipUnpacker final : public ZlibUnpacker {
+class ZipUnpacker final : public Unpacker {
  public:
-  explicit ZipUnpacker(const ZipMember& member) : ZlibUnpacker(kWithoutHeader), member_(member) {}
+  explicit ZipUnpacker(const ZipMember& member) : member_(member) {}
 
   Status unpack(std::span<char>& packed, std::span<char>& plain) override {
     const std::span<char> room = plain;
     const Status status =
-        member_.is_deflated ? ZlibUnpacker::unpack(packed, plain) : copy(packed, plain);
-    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(room.data()), room.size() - plain.size());
+        member_.is_deflated ? inflater_->unpack(packed, plain) : copy(packed, plain);
+    crc_ = crcWith(crc_, room.first(room.size() - plain.size()));
     return status == Status::kEnded && crc_ != member_.crc ? Status::kDamaged : status;
   }
 
@@ -164,29 +186,58 @@ class ZipUnpacker final : public ZlibUnpacker {
   }
 
   ZipMember member_;
-  uLong crc_ = 0;
+  std::unique_ptr<Unpacker> inflater_ = makeUnpacker(Codec::kDeflate);
+  std::uint32_t crc_ = 0;
 };
 
+using MakeUnpacker = std::unique_ptr<Unpacker> (*)(Codec);
+
+MakeUnpacker& spareUnpackers() {
+  static MakeUnpacker make = nullptr;
+  return make;
+}
+
 template <typename Kind>
-std::unique_ptr<Unpacker> makeUnpacker() {
+std::unique_ptr<Unpacker> unpackerOf(Codec /*codec*/) {
   return std::make_unique<Kind>();
 }
 
-constexpr std::array kPackings{
-    Packing{"gzip", "\x1F\x8B", makeUnpacker<GzipUnpacker>},
-    Packing{kZip, "PK\3\4", nullptr},
+/// Null if nothing unpacks it.
+MakeUnpacker makerFor([[maybe_unused]] Codec codec) {
+#ifdef PREFILTER_HAS_ISAL
+  if (codec == Codec::kGzip) return unpackerOf<GzipUnpacker>;
+#endif
+#ifdef PREFILTER_HAS_ZLIB
+  if (codec <= Codec::kDeflate)
+    return [](Codec kind) -> std::unique_ptr<Unpacker> {
+      return std::make_unique<ZlibUnpacker>(kind);
+    };
+#endif
 #ifdef PREFILTER_HAS_BZIP2
-    Packing{"bzip2", "BZh", makeUnpacker<Bzip2Unpacker>},
+  if (codec == Codec::kBzip2) return unpackerOf<Bzip2Unpacker>;
 #endif
 #ifdef PREFILTER_HAS_LZMA
-    Packing{"xz", "\xFD\x37zXZ", makeUnpacker<XzUnpacker>},
+  if (codec == Codec::kXz) return unpackerOf<XzUnpacker>;
 #endif
 #ifdef PREFILTER_HAS_ZSTD
-    Packing{"Zstandard", kZstdSignature, makeUnpacker<ZstdUnpacker>},
+  if (codec == Codec::kZstd) return unpackerOf<ZstdUnpacker>;
 #endif
+  return spareUnpackers();
+}
+
+constexpr std::array kPackings{
+    Packing{"gzip", "\x1F\x8B", Codec::kGzip},
+    Packing{"zip", "PK\3\4", Codec::kDeflate},
+    Packing{"bzip2", "BZh", Codec::kBzip2},
+    Packing{"xz", "\xFD\x37zXZ", Codec::kXz},
+    Packing{"Zstandard", "\x28\xB5\x2F\xFD", Codec::kZstd},
 };
 
 }  // namespace
+
+void setSpareUnpackers(MakeUnpacker make) { spareUnpackers() = make; }
+bool canUnpack(Codec codec) { return makerFor(codec) != nullptr; }
+std::unique_ptr<Unpacker> makeUnpacker(Codec codec) { return makerFor(codec)(codec); }
 
 std::unique_ptr<Unpacker> makeZipUnpacker(const ZipMember& member) {
   return std::make_unique<ZipUnpacker>(member);
@@ -195,7 +246,7 @@ std::unique_ptr<Unpacker> makeZipUnpacker(const ZipMember& member) {
 const Packing* packingOf(std::string_view start) {
   const auto* const found = std::ranges::find_if(
       kPackings, [&](const Packing& packing) { return start.starts_with(packing.signature); });
-  return found == kPackings.end() ? nullptr : found;
+  return found == kPackings.end() || !canUnpack(found->codec) ? nullptr : found;
 }
 
 }  // namespace prefilter

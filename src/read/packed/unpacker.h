@@ -9,8 +9,8 @@
 
 namespace prefilter {
 
-inline constexpr std::string_view kZip = "zip";
-inline constexpr std::string_view kZstdSignature = "\x28\xB5\x2F\xFD";
+/// The first three are deflate: with gzip's frame, with zlib's, and bare as in zip.
+enum class Codec { kGzip, kZlib, kDeflate, kBzip2, kXz, kZstd };
 
 /// Unpacks one stream, such as a member of a gzip file.
 class Unpacker {
@@ -31,11 +31,18 @@ struct Packing {
   std::string_view name;
   /// Each stream starts with it.
   std::string_view signature;
-  /// Null for zip.
-  std::unique_ptr<Unpacker> (*make_unpacker)();
+  Codec codec;
+
+  [[nodiscard]] bool isZip() const { return codec == Codec::kDeflate; }
 };
 
-/// That of a file which begins with `start`, or null if this build knows none.
+/// Sets what serves for the codecs whose libraries the build lacks, before anything is read.
+void setSpareUnpackers(std::unique_ptr<Unpacker> (*make)(Codec));
+bool canUnpack(Codec codec);
+/// Only if it can.
+std::unique_ptr<Unpacker> makeUnpacker(Codec codec);
+
+/// That of a file which begins with `start`, or null if it can unpack none.
 const Packing* packingOf(std::string_view start);
 
 /// It is to be given only the member's bytes.

@@ -1,4 +1,4 @@
-#include "read/mzml/spectrum_files.h"
+#include "read/spectrum_files.h"
 
 #include <future>
 #include <memory>
@@ -20,13 +20,15 @@ struct SliceWorker {
   Slice slice;
   std::unique_ptr<MzMLParser> mzml_parser;
 
-  SpectrumList parse(const std::string& path, bool reads_surveys) {
+  SpectrumList parse(const std::string& path, const Reading& reading) {
     if (slice.format == SpectraFormat::kMgf) return parseMgf(slice, path);
     if (slice.format == SpectraFormat::kMs2) return parseMs2(slice, path);
-    if (slice.format == SpectraFormat::kMzXml) slice.text = mzXmlAsMzMl(slice.text, path);
+    if (slice.format == SpectraFormat::kMzXml)
+      slice.text = mzXmlAsMzMl(slice.text, path, reading.libraries);
     // A parser that throws is dropped, with whatever state it was in.
-    auto parser =
-        mzml_parser ? std::move(mzml_parser) : std::make_unique<MzMLParser>(reads_surveys);
+    auto parser = mzml_parser
+                      ? std::move(mzml_parser)
+                      : std::make_unique<MzMLParser>(reading.libraries, reading.reads_surveys);
     SpectrumList parsed = parser->parse(slice.text, path);
     mzml_parser = std::move(parser);
     return parsed;
@@ -43,25 +45,29 @@ std::unique_ptr<Slicer> slicerFor(SpectraFormat format, const std::string& path,
 
 class SpectrumFile final : public SpectraInput {
  public:
-  SpectrumFile(std::string path, std::size_t slice_bytes, bool reads_surveys,
-               std::vector<SliceWorker>& workers)
-      : path_(std::move(path)), workers_(workers) {
+  SpectrumFile(std::string path, const Reading& reading, std::vector<SliceWorker>& workers)
+      : path_(std::move(path)),
+        reading_(reading),
+        workers_(workers),
+        slicer_(reading.open_vendors ? reading.open_vendors(path_) : nullptr) {
+    if (slicer_) return;
     const SpectraFormat format = spectraFormatOf(path_);
-    slicer_ = slicerFor(format, path_, slice_bytes);
-    reads_surveys_ =
-        reads_surveys && (format == SpectraFormat::kMzML || format == SpectraFormat::kMzXml);
+    slicer_ = slicerFor(format, path_, reading.slice_bytes);
+    if (format == SpectraFormat::kMgf || format == SpectraFormat::kMs2)
+      reading_.reads_surveys = false;
   }
 
   Piece next(unsigned worker) override {
     slicer_->next(workers_.at(worker).slice);
-    if (!reads_surveys_) return [this, worker] { return workers_[worker].parse(path_, false); };
+    if (!reading_.reads_surveys)
+      return [this, worker] { return workers_[worker].parse(path_, reading_); };
 
     // Slices are parsed at once, and then take turns at the linker. One that fails breaks its
     // promise, and so fails those after it.
     auto turn = std::make_shared<std::promise<void>>();
     return [this, worker, is_last = atEnd(), turn,
             turn_before = std::exchange(last_turn_, turn->get_future().share())] {
-      SpectrumList parsed = workers_[worker].parse(path_, true);
+      SpectrumList parsed = workers_[worker].parse(path_, reading_);
       if (turn_before.valid()) turn_before.get();
       LinkedList linked = linker_.link(std::move(parsed), is_last);
       turn->set_value();
@@ -74,20 +80,19 @@ class SpectrumFile final : public SpectraInput {
 
  private:
   std::string path_;
+  Reading reading_;
   std::vector<SliceWorker>& workers_;
   std::unique_ptr<Slicer> slicer_;
-  bool reads_surveys_ = false;
   SurveyLinker linker_;
   std::shared_future<void> last_turn_;
 };
 
 }  // namespace
 
-OpenInput spectrumFiles(std::vector<std::string> paths, unsigned threads, std::size_t slice_bytes,
-                        bool reads_surveys) {
-  return [paths = std::move(paths), slice_bytes, reads_surveys,
-          workers = std::make_shared<std::vector<SliceWorker>>(threads)](std::size_t input) {
-    return std::make_unique<SpectrumFile>(paths[input], slice_bytes, reads_surveys, *workers);
+OpenInput spectrumFiles(std::vector<std::string> paths, Reading reading) {
+  auto workers = std::make_shared<std::vector<SliceWorker>>(reading.threads);
+  return [paths = std::move(paths), reading = std::move(reading), workers](std::size_t input) {
+    return std::make_unique<SpectrumFile>(paths[input], reading, *workers);
   };
 }
 

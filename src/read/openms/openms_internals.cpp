@@ -1,9 +1,15 @@
-#include "read/mzml/openms_internals.h"
+#include "read/openms/openms_internals.h"
 
+#include <OpenMS/APPLICATIONS/TOPPBase.h>
 #include <OpenMS/CONCEPT/GlobalExceptionHandler.h>
 #include <OpenMS/FORMAT/HANDLERS/MzMLHandler.h>
 #include <OpenMS/KERNEL/MSExperiment.h>
 #include <OpenMS/SYSTEM/File.h>
+#include <xercesc/framework/MemBufInputSource.hpp>
+#include <xercesc/sax2/Attributes.hpp>
+#include <xercesc/sax2/DefaultHandler.hpp>
+#include <xercesc/sax2/SAX2XMLReader.hpp>
+#include <xercesc/sax2/XMLReaderFactory.hpp>
 #include <xercesc/util/PlatformUtils.hpp>
 #include <xercesc/util/XMLNetAccessor.hpp>
 #include <xercesc/util/XMLString.hpp>
@@ -14,7 +20,8 @@
 #include <utility>
 
 #include "base/text.h"
-#include "read/mzml/openms_versions.h"
+#include "base/unicode.h"
+#include "read/openms/openms_versions.h"
 
 namespace prefilter {
 namespace {
@@ -37,7 +44,7 @@ EncodedArray takeArray(BinaryData& array) {
                      .base64 = std::move(array.base64),
                      .has_64_bits = array.precision == BinaryData::PRE_64,
                      .has_zlib = array.compression,
-                     .numpress = array.np_compression,
+                     .numpress = static_cast<EncodedArray::Numpress>(array.np_compression),
                      .stated_length = array.size};
   if (array.data_type == BinaryData::DT_FLOAT) taken.type = EncodedArray::Type::kFloat;
   if (array.data_type == BinaryData::DT_INT) taken.type = EncodedArray::Type::kInteger;
@@ -50,6 +57,59 @@ int lengthIn(const XMLCh* attribute) {
   return plain ? *plain : xercesc::XMLString::parseInt(attribute);
 }
 
+/// Passes Xerces's calls on. Its exceptions get through, where OpenMS would log line numbers of the
+/// slice.
+class XercesParser final : xercesc::DefaultHandler {
+ public:
+  XercesParser() {
+    // This scanner skips a document type declaration, so no entity is ever loaded or expanded.
+    reader_->setProperty(xercesc::XMLUni::fgXercesScannerName,
+                         const_cast<XMLCh*>(xercesc::XMLUni::fgWFXMLScanner));
+    reader_->setFeature(xercesc::XMLUni::fgSAX2CoreNameSpaces, false);
+    reader_->setErrorHandler(this);
+    reader_->setContentHandler(this);
+  }
+
+  void parse(const std::string& document, XmlListener& listener) {
+    listener_ = &listener;
+    try {
+      reader_->parse(xercesc::MemBufInputSource(reinterpret_cast<const XMLByte*>(document.data()),
+                                                document.size(), u"mzML"));
+    } catch (const xercesc::SAXException& error) {
+      throw BadMzML("its XML is damaged or cut short (" + toUtf8(error.getMessage()) + ")");
+    } catch (const xercesc::XMLException& error) {
+      throw BadMzML(toUtf8(error.getMessage()));
+    } catch (const OpenMS::Exception::BaseException& error) {
+      throw BadMzML(error.what());
+    }
+  }
+
+  /// Of the element that the listener is being shown.
+  [[nodiscard]] const xercesc::Attributes& attributes() const { return *attributes_; }
+
+ private:
+  void startElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/, const XMLCh* name,
+                    const xercesc::Attributes& attributes) override {
+    attributes_ = &attributes;
+    shown_.resize(attributes.getLength());
+    for (std::size_t i = 0; i < shown_.size(); ++i)
+      shown_[i] = {attributes.getQName(i), attributes.getValue(i)};
+    listener_->startElement(name, shown_);
+  }
+  void endElement(const XMLCh* /*uri*/, const XMLCh* /*local_name*/,
+                  const XMLCh* /*name*/) override {
+    listener_->endElement();
+  }
+  void characters(const XMLCh* text, XMLSize_t length) override {
+    listener_->characters({text, length});
+  }
+
+  std::unique_ptr<xercesc::SAX2XMLReader> reader_{xercesc::XMLReaderFactory::createXMLReader()};
+  XmlListener* listener_ = nullptr;
+  const xercesc::Attributes* attributes_ = nullptr;
+  std::vector<XmlAttribute> shown_;
+};
+
 /// What OpenMS's handler must be given, and has to outlive it.
 struct HandlerArguments {
   OpenMS::PeakMap unused_experiment;
@@ -57,7 +117,7 @@ struct HandlerArguments {
 };
 
 // NOLINTNEXTLINE(misc-multiple-inheritance)
-class OpenedHandler final : public OpenMsHandler,
+class OpenedHandler final : public MzMLCore,
                             HandlerArguments,
                             WithSaxCalls<OpenMS::Internal::MzMLHandler> {
  public:
@@ -70,40 +130,42 @@ class OpenedHandler final : public OpenMsHandler,
     in_spectrum_list_ = true;
   }
 
-  void beginDocument(const std::string& path) override {
+  void parse(const std::string& document, const std::string& path, XmlListener& listener) override {
+    // The handler would start a team of threads of its own at the end of each document.
+    OpenMS::TOPPBase::setMaxNumberOfThreads(1);
     file_ = path;
     unused_experiment.reset();
+    xerces_.parse(document, listener);
   }
 
   /// OpenMS's own call takes Xerces's lock for each tag and attribute. It gets only the root, and a
   /// spectrum that it will refuse for want of an attribute.
-  void open(const XMLCh* element, const xercesc::Attributes& attributes) override {
-    const std::u16string_view tag = element;
-    if (tag == u"spectrum") {
-      const XMLCh* const length = attributes.getValue(u"defaultArrayLength");
-      if (length == nullptr || attributes.getValue(u"id") == nullptr) saxStart(element, attributes);
+  void open(std::string_view element, XmlAttributes attributes) override {
+    if (element == "spectrum") {
+      const XMLCh* const length = valueOf(attributes, u"defaultArrayLength");
+      if (length == nullptr || valueOf(attributes, u"id") == nullptr)
+        saxStart(u"spectrum", xerces_.attributes());
       spec_ = SpectrumType();
       spec_.setMSLevel(0);
       default_array_length_ = lengthIn(length);
-    } else if (tag == u"binaryDataArray") {
-      const XMLCh* const length = attributes.getValue(u"arrayLength");
+    } else if (element == "binaryDataArray") {
+      const XMLCh* const length = valueOf(attributes, u"arrayLength");
       bin_data_.emplace_back().size = length == nullptr ? default_array_length_ : lengthIn(length);
-    } else if (tag == u"mzML") {
-      saxStart(element, attributes);
+    } else if (element == "mzML") {
+      saxStart(u"mzML", xerces_.attributes());
     }
   }
-  void close(const XMLCh* element) override {
-    const std::u16string_view tag = element;
-    if (tag == u"spectrum") {
+  void close(std::string_view element) override {
+    if (element == "spectrum") {
       skip_spectrum_ = rt_set_ = false;
       spec_.setMSLevel(0);
       bin_data_.clear();
-    } else if (tag == u"mzML") {
-      saxEnd(element);
+    } else if (element == "mzML") {
+      saxEnd(u"mzML");
     }
   }
-  void readText(const XMLCh* text, std::size_t length) override {
-    bin_data_.back().base64.append(text, text + length);
+  void readText(std::u16string_view text) override {
+    bin_data_.back().base64.append(text.begin(), text.end());
   }
 
   void beginSelectedIon() override {
@@ -124,18 +186,16 @@ class OpenedHandler final : public OpenMsHandler,
   [[nodiscard]] bool skipsSpectrum() const override { return skip_spectrum_; }
   bool skipIfSurvey() override { return skip_spectrum_ = spec_.getMSLevel() == 1; }
 
-  OpenMsSpectrum takeSpectrum() override {
+  CoreSpectrum takeSpectrum() override {
     if (skip_spectrum_ || spec_.getMSLevel() == 0) return {};
-    OpenMsSpectrum taken{
+    CoreSpectrum taken{
         .ms_level = static_cast<int>(spec_.getMSLevel()),
         .is_profile = spec_.getType(false) == OpenMS::SpectrumSettings::SpectrumType::PROFILE,
         .stated_length = default_array_length_};
     if (rt_set_) taken.start_time = spec_.getRT();
     for (const OpenMS::Precursor& ion : spec_.getPrecursors()) {
-      std::vector<int> charges = ion.getPossibleChargeStates();
-      if (ion.getCharge() > 0 || (ion.getCharge() < 0 && charges.empty()))
-        charges = {ion.getCharge()};
-      taken.selected_ions.push_back({ion.getMZ(), std::move(charges)});
+      taken.selected_ions.push_back(
+          {ion.getMZ(), chargesOf(ion.getCharge(), ion.getPossibleChargeStates())});
     }
     for (auto& array : bin_data_) taken.arrays.push_back(takeArray(array));
     return taken;
@@ -149,6 +209,7 @@ class OpenedHandler final : public OpenMsHandler,
     return term;
   }
 
+  XercesParser xerces_;
   std::map<int, std::pair<OpenMsString, OpenMsString>> terms_;
 };
 
@@ -164,7 +225,8 @@ void startXmlPlatform() {
   });
 }
 
-std::unique_ptr<OpenMsHandler> OpenMsHandler::make(bool reads_surveys) {
+std::unique_ptr<MzMLCore> makeOpenMsCore(bool reads_surveys) {
+  startXmlPlatform();
   // OpenMS looks for its data on first use, with no lock.
   static std::once_flag found;
   std::call_once(found, [] { OpenMS::File::getOpenMSDataPath(); });
