@@ -16,6 +16,7 @@
 
 #include "base/text.h"
 #include "write/output_file.h"
+#include "write/outputs.h"
 
 namespace prefilter {
 namespace {
@@ -85,6 +86,18 @@ void checkExtension(const NamedFile& file) {
                              joined(file.formats, ", ")));
 }
 
+/// It is replaced as a whole, and so must hold nothing else.
+void checkParquetFolder(const std::string& path) {
+  std::error_code error;
+  const auto isTable = [](const fs::directory_entry& entry) {
+    return entry.path().extension() == ".parquet" && entry.is_regular_file();
+  };
+  if (fs::exists(path, error) &&
+      (!std::ranges::all_of(fs::directory_iterator(path, error), isTable) || error))
+    throw CannotWrite(path, "it is there already, and is no folder of Parquet tables");
+  const OutputFile never_committed(destinationOf(path) += ".part");
+}
+
 }  // namespace
 
 void checkForClashes(std::span<const NamedFile> files, const Warn& warn) {
@@ -134,6 +147,7 @@ void checkInput(const NamedFile& file) {
 void checkOutput(const NamedFile& file) {
   if (file.path.empty()) throw InvalidOption(concat('-', file.option, " has an empty file name"));
   checkExtension(file);
+  if (isIdParquet(file.path)) return checkParquetFolder(file.path);
   // An output replaces its file, and so would drop what the shell's >> was to keep.
   const std::optional<Inode> inode = inodeOf(file.path);
   if (destinationOf(file.path).native().starts_with("/proc/") ||

@@ -7,6 +7,7 @@
 #include "options/chemistry/chemistry_catalogue.h"
 #include "options/job.h"
 #include "search/spectrum_store.h"
+#include "write/outputs.h"
 
 namespace prefilter {
 
@@ -28,6 +29,7 @@ class Installation {
   [[nodiscard]] virtual std::vector<OptionWords> readIni(const std::string& path) const = 0;
   /// Throws CorruptInput at once for a format that it cannot read.
   [[nodiscard]] virtual OpenInput openSpectra(const Job& job) const = 0;
+  [[nodiscard]] virtual IdParquetWriter idParquetWriter() const { return nullptr; }
 };
 
 }  // namespace prefilter

@@ -30,18 +30,12 @@ LabelledTexts optionTexts(const OptionValues& values) {
 
 }  // namespace
 
-PrefilterCommand::PrefilterCommand(const Installation& installation)
-    : Command(std::string(kToolName),
-              "Finds the best candidate peptides for each MS2 spectrum, on a GPU or the CPU.",
-              installation) {}
-
-void PrefilterCommand::addOptions(OptionList& list) const {
-  addInputs(list, /*required=*/true);
+void addOutputs(OptionList& list) {
   list.addOutput("out", {"idXML"},
                  "Ranked candidates: one file for each of -in. A name that ends in .mzid, .mzTab "
-                 "or .pepXML gives that format")
+                 "or .pepXML gives that format, and with the Python package .idparquet")
       .severalFiles()
-      .orFormats({"mzid", "mzIdentML", "mzTab", "pepXML"});
+      .orFormats({"mzid", "mzIdentML", "mzTab", "pepXML", "idparquet"});
   list.addOutput("out_tsv", {"tsv"}, "One table of the candidates of all inputs");
   list.addOutput("out_peptides", {"tsv"}, "One table of the peptides of all inputs, with q-values");
   list.addOutput("out_proteins", {"tsv"},
@@ -62,28 +56,47 @@ void PrefilterCommand::addOptions(OptionList& list) const {
   addReductionOptions(list);
 }
 
-void PrefilterCommand::run(const Settings& settings, Console& console) {
+Job jobOf(const OptionValues& values, const Settings& settings, Console& console) {
   Job job;
-  job.spectra_paths = values().paths("in");
-  job.database_paths = values().paths("database");
-  job.hit_paths = values().paths("out");
-  for (const auto& [option, path] : kOutputPaths) job.*path = values().text(option);
+  job.spectra_paths = values.paths("in");
+  // The shell completes the name of a folder with a slash.
+  for (std::string& path : job.spectra_paths) {
+    while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  }
+  job.database_paths = values.paths("database");
+  job.hit_paths = values.paths("out");
+  for (const auto& [option, path] : kOutputPaths) job.*path = values.text(option);
   job.settings = settings;
-  job.crosslinks = readCrosslinkOptions(values());
-  job.fdr = readFdrChoices(values());
-  job.reduction = readReductionOptions(values());
-  job.values = std::make_shared<OptionValues>(values());
-  job.options = optionTexts(values());
-  job.test_mode = values().flag("test");
-  if (job.outputFiles().empty())
-    throw MissingOption("the option 'out', or another output, is required");
+  job.crosslinks = readCrosslinkOptions(values);
+  job.fdr = readFdrChoices(values);
+  job.reduction = readReductionOptions(values);
+  job.values = std::make_shared<OptionValues>(values);
+  job.options = optionTexts(values);
+  job.test_mode = values.flag("test");
   if (!job.modifications_path.empty() && !settings.discovers &&
       !settings.precursor.allowsAnyShift()) {
     console.warn(
         "-out_modifications stays empty without -modifications:discover or -precursor:mode open");
   }
-  if (const std::string changed = changedByLinker(values()); !changed.empty())
+  if (const std::string changed = changedByLinker(values); !changed.empty())
     console.note("Linker:   sets " + changed + " (-crosslink:keep_options prevents it)");
+  return job;
+}
+
+PrefilterCommand::PrefilterCommand(const Installation& installation)
+    : Command(std::string(kToolName),
+              "Finds the best candidate peptides for each MS2 spectrum, on a GPU or the CPU.",
+              installation) {}
+
+void PrefilterCommand::addOptions(OptionList& list) const {
+  addInputs(list, /*required=*/true);
+  addOutputs(list);
+}
+
+void PrefilterCommand::run(const Settings& settings, Console& console) {
+  const Job job = jobOf(values(), settings, console);
+  if (job.outputFiles().empty())
+    throw MissingOption("the option 'out', or another output, is required");
   for (const auto& [label, text] : runJob(job, installation(), console)) {
     console.note(concat(label, ':',
                         std::string(kLabelWidth - std::min(kLabelWidth, label.size()), ' '), text));
@@ -92,7 +105,7 @@ void PrefilterCommand::run(const Settings& settings, Console& console) {
 
 LabelledTexts runJob(const Job& job, const Installation& installation, Console& console) {
   StageClock clock;
-  checkOutputs(job);
+  checkOutputs(job, installation.idParquetWriter());
   const ChemistryCatalogue& catalogue = installation.catalogue();
   const auto loadSpace = [&](const SearchMethod& method) {
     return std::make_shared<SearchSpace>(
@@ -100,7 +113,7 @@ LabelledTexts runJob(const Job& job, const Installation& installation, Console& 
   };
   LabelledTexts lines;
   const auto write = [&](const auto& search) {
-    lines = writeOutputs(search, console.warner(), clock);
+    lines = writeOutputs(search, console.warner(), clock, installation.idParquetWriter());
   };
   runPipeline(job, {installation.openSpectra(job), loadSpace, catalogue, write, write}, console,
               clock);

@@ -5,6 +5,10 @@
 
 namespace prefilter {
 
+/// With the options of the reduced database. Python's functions have them too.
+void addOutputs(OptionList& list);
+Job jobOf(const OptionValues& values, const Settings& settings, Console& console);
+
 /// `PeptidePrefilter` as a TOPP tool, and `peptideprefilter` from pip.
 class PrefilterCommand final : public Command {
  public:

@@ -1,7 +1,7 @@
 prefilter_add_layer(read
   USES options
   SOURCES block_reader.cpp fasta/databases.cpp fasta/fasta_parser.cpp fasta/fasta_reader.cpp
-          file_formats.cpp input_file.cpp line_reader.cpp mgf.cpp ms2.cpp
+          file_formats.cpp ini_markup.cpp input_file.cpp line_reader.cpp mgf.cpp ms2.cpp
           mzml/mzml_arrays.cpp mzml/mzml_handler.cpp mzml/mzml_parser.cpp mzml/mzml_slicer.cpp
           mzml/mzml_terms.cpp mzml/plain_core.cpp mzml/precursor_terms.cpp mzml/xml_scanner.cpp
           mzxml/mzxml.cpp packed/shuffled_arrays.cpp packed/unpacker.cpp packed/zip_archive.cpp

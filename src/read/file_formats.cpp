@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <span>
 #include <system_error>
@@ -34,15 +35,18 @@ constexpr std::array<Format, 5> kArchives{{
     {"7-Zip", "7z\xBC\xAF"},
 }};
 
+constexpr Format kThermoRaw{"a Thermo raw file",
+                            "\x01\xA1"
+                            "F\0i\0n\0n\0"sv,
+                            "use the command peptideprefilter of the Python package, or convert it "
+                            "to mzML with ThermoRawFileParser or ProteoWizard's msconvert"};
+
 constexpr std::array<Format, 5> kBinaryFormats{{
-    {"a Thermo raw file",
-     "\x01\xA1"
-     "F\0i\0n\0n\0"sv,
-     "convert it to mzML with ThermoRawFileParser or ProteoWizard's msconvert"},
+    kThermoRaw,
     {"an OLE container, such as Sciex's wiff or Shimadzu's lcd", "\xD0\xCF\x11\xE0"},
     {"HDF5, such as mzMLb or mz5", "\x89HDF"},
     {"an SQLite database, such as Bruker's tdf, mzDB or a blib library", "SQLite format 3",
-     "convert the run to mzML, as with ProteoWizard's msconvert"},
+     "pass the whole .d folder, or convert the run to mzML, as with ProteoWizard's msconvert"},
     {"a Parquet table", "PAR1", kSaveAsMgf},
 }};
 
@@ -99,7 +103,17 @@ std::optional<Format> textFormatOf(std::string_view text, std::string_view root)
   return formatAmong(kTextFormats, line);
 }
 
+bool isTimsTofFolder(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path / "analysis.tdf", ignored);
+}
+
 void refuseFolder(const std::string& path) {
+  if (isTimsTofFolder(path)) {
+    throw CorruptInput(path, concat("it is Bruker's timsTOF folder; use the command "
+                                    "peptideprefilter of the Python package, or ",
+                                    kUseMsconvert));
+  }
   if (std::error_code error; std::filesystem::is_directory(path, error)) {
     throw CorruptInput(path, concat("it is a folder, not an ordinary file; if it is Bruker's or "
                                     "Agilent's .d or Waters's .raw, ",
@@ -130,6 +144,12 @@ SpectraFormat formatByStart(const std::string& path, std::string_view start) {
 }
 
 }  // namespace
+
+bool hasVendorsFormat(const std::string& path) {
+  std::string start(kThermoRaw.signature.size(), '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start == kThermoRaw.signature || isTimsTofFolder(path);
+}
 
 SpectraFormat spectraFormatOf(const std::string& path) {
   refuseFolder(path);

@@ -8,6 +8,9 @@
 
 namespace prefilter {
 
+/// Whether it is Bruker's timsTOF folder or Thermo's raw file, which only pyOpenMS reads.
+bool hasVendorsFormat(const std::string& path);
+
 /// Throws CorruptInput, with a remedy, for a folder or a known format that no reader takes.
 SpectraFormat spectraFormatOf(const std::string& path);
 

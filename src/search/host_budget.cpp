@@ -4,12 +4,11 @@
 
 #include "base/free_memory.h"
 #include "base/text.h"
+#include "search/program_bytes.h"
 
 namespace prefilter {
 namespace {
 
-// The program and OpenMS's databases.
-constexpr std::uint64_t kProgramBytes = 64 * kMebibyte;
 // An mzML parser with its vocabularies and a slice, a batch of queries, and a block of output.
 constexpr std::uint64_t kBytesPerThread = 32 * kMebibyte;
 // The keys that an engine's worker collects for a batch.
@@ -34,6 +33,11 @@ std::uint64_t windowBytes(const PrecursorOptions& precursor) {
 }
 
 }  // namespace
+
+std::uint64_t& programBytes() {
+  static std::uint64_t bytes = 64 * kMebibyte;
+  return bytes;
+}
 
 HostBudget::HostBudget(const Settings& settings)
     : is_given_(settings.host_memory_bytes > 0),
@@ -70,7 +74,7 @@ std::uint64_t HostBudget::leftBeside(std::uint64_t other_bytes) const {
   // Not in whole threads, or a budget that starts one more would leave less than a smaller one.
   const std::uint64_t buffers =
       std::clamp(bytes_ / 5, bytes_per_thread_, wanted_threads_ * bytes_per_thread_);
-  const std::uint64_t taken = kProgramBytes + spoolBytes() + buffers +
+  const std::uint64_t taken = programBytes() + spoolBytes() + buffers +
                               buffers * more_per_thread_ / bytes_per_thread_ +
                               std::max(bytes_ / 5, kBatchesInMemory * bytes_per_spectrum_);
   return (bytes_ - std::min(bytes_, taken + other_bytes)) / indexes_;

@@ -20,7 +20,9 @@ class SpectraInMemory final : public SpectraInput {
     rest_ = rest_.subspan(piece.size());
     at_end_ = rest_.empty();
     return [piece, counts = at_end_ ? list_->counts : SpectrumCounts()] {
-      return SpectrumList{{piece.begin(), piece.end()}, counts};
+      SpectrumList list{{piece.begin(), piece.end()}, counts};
+      for (std::size_t i = 0; i < piece.size(); ++i) list.spectra[i].position = i;
+      return list;
     };
   }
   [[nodiscard]] bool atEnd() const override { return at_end_; }

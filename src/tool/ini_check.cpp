@@ -10,30 +10,13 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "read/input_file.h"
-#include "read/limits.h"
+#include "read/ini_markup.h"
 #include "read/openms/openms_internals.h"
 #include "read/openms/openms_versions.h"
 #include "tool/openms_parameters.h"
 
 namespace prefilter {
 namespace {
-
-/// Without its zeros, the markup of UTF-16 reads as that of UTF-8.
-std::string markupOf(const std::string& path) {
-  InputFile file(path);
-  std::string text;
-  std::string block(1 << 16, 0);
-  for (std::size_t size = file.read(block); size > 0; size = file.read(block)) {
-    text.append(block, 0, size);
-    if (text.size() > kMostIniMebibytes << 20) {
-      throw CorruptInput(path, concat("it is longer than the limit of ", kMostIniMebibytes,
-                                      " MiB for an INI file"));
-    }
-  }
-  std::erase(text, '\0');
-  return text;
-}
 
 /// Keeps the errors that OpenMS logs while it lives.
 class ErrorLog {
@@ -65,13 +48,7 @@ std::string_view quotedAfter(std::string_view text, std::size_t from) {
 }  // namespace
 
 std::vector<OptionWords> checkIniFile(const std::string& path) {
-  const std::string markup = markupOf(path);
-  if (markup.find("<!DOCTYPE") != std::string::npos) {
-    throw CorruptInput(path, "an INI file must not have a <!DOCTYPE>");
-  }
-  if (markup.find("<PARAMETERS") == std::string::npos) {
-    throw CorruptInput(path, "it is not an INI file of OpenMS");
-  }
+  const std::string markup = iniMarkupOf(path);
 
   startXmlPlatform();
   const ErrorLog log;

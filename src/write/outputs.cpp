@@ -114,14 +114,26 @@ LabelledTexts withReport(const Search& search, Page page, LabelledTexts lines,
 
 }  // namespace
 
-void checkOutputs(const Job& job) {
+bool isIdParquet(std::string_view path) {
+  constexpr std::string_view kEnding = ".idparquet";
+  return equalIgnoringCase(path.substr(path.size() - std::min(path.size(), kEnding.size())),
+                           kEnding);
+}
+
+void checkOutputs(const Job& job, IdParquetWriter idparquet) {
+  if (std::ranges::any_of(job.hit_paths, isIdParquet) && idparquet == nullptr) {
+    throw InvalidOption(
+        "-out cannot be idparquet in the TOPP tool; the command peptideprefilter of the Python "
+        "package writes it");
+  }
   if (!job.hit_paths.empty() && job.hit_paths.size() != job.spectra_paths.size()) {
     throw InvalidOption(concat("-out needs one file for each of -in, but there are ",
                                job.hit_paths.size(), " for ", job.spectra_paths.size()));
   }
   if (!job.crosslinks) return;
   for (const std::string& path : job.hit_paths) {
-    if (hitWriterFor(path) != writeIdXml && hitWriterFor(path) != writeMzIdentMl)
+    if (isIdParquet(path) ||
+        (hitWriterFor(path) != writeIdXml && hitWriterFor(path) != writeMzIdentMl))
       throw InvalidOption("-out must be an idXML or an mzIdentML with -crosslink:linker");
   }
   if (!job.fasta_path.empty() && job.reduction.level != EntryLevel::kProtein) {
@@ -129,11 +141,14 @@ void checkOutputs(const Job& job) {
   }
 }
 
-LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, StageClock& clock) {
+LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, StageClock& clock,
+                           IdParquetWriter idparquet) {
   const Job& job = search.job;
   clock.time(Stage::kWriting, [&] {
     forEachHitFile(search, [&](std::size_t i) {
-      writeFile(job.hit_paths[i], hitWriterFor(job.hit_paths[i]), search, i);
+      const std::string& path = job.hit_paths[i];
+      if (!isIdParquet(path)) return writeFile(path, hitWriterFor(path), search, i);
+      idparquet(path, [&](const std::string& idxml) { writeFile(idxml, writeIdXml, search, i); });
     });
     if (!search.is_complete) return;
     writeLinkOutputsEmpty(job, warn);
@@ -145,7 +160,8 @@ LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, Stage
   return withReport(search, reportPage, summaryLines(search, search.proteins, reduction), clock);
 }
 
-LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, StageClock& clock) {
+LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, StageClock& clock,
+                           IdParquetWriter /*idparquet*/) {
   const Job& job = search.job;
   clock.time(Stage::kWriting, [&] {
     forEachHitFile(search, [&](std::size_t i) {
