@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(g++ cmake make libopenms-dev openms-common qtbase5-dev libxerces-c-dev libboost-dev
-  zlib1g-dev libbz2-dev libisal-dev liblzma-dev libzstd-dev "$@")
+  zlib1g-dev libbz2-dev libisal-dev liblzma-dev libzstd-dev nlohmann-json3-dev "$@")
 
 missing=()
 for package in "${packages[@]}"; do

@@ -17,6 +17,7 @@
 #include "command/help.h"
 #include "options/chemistry/modification_names.h"
 #include "options/crosslink_options.h"
+#include "options/next/next_parameters.h"
 #include "options/presets.h"
 #include "options/search_options.h"
 #include "options/settings_reader.h"
@@ -128,7 +129,10 @@ void Command::readOptions(const Words& arguments, OptionList list) {
   values_ = readCommandLine(arguments, std::move(list), name_, installation_, warn);
   checkForClashes(allFiles(values_), warn);
   if (!asksForDescription(values_)) {
-    values_ = withPresets(std::move(values_));
+    for (const NamedFile& file : ownFiles(values_)) {
+      if (file.option == kNextParametersOption) checkInput(file);
+    }
+    values_ = withPresetsAndNextParameters(std::move(values_), installation_.catalogue());
     return;
   }
   for (const std::string& warning : early_warnings_) std::cerr << warningLine(warning) << '\n';

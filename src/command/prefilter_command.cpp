@@ -7,6 +7,7 @@
 #include "base/version.h"
 #include "command/command_line.h"
 #include "options/crosslink_options.h"
+#include "options/next/next_parameters.h"
 #include "options/search_options.h"
 #include "options/settings_reader.h"
 #include "pipeline/pipeline.h"
@@ -83,6 +84,17 @@ Job jobOf(const OptionValues& values, const Settings& settings, Console& console
   return job;
 }
 
+void followNextEngine(Job& job, const ChemistryCatalogue& catalogue, Console& console) {
+  addNextEngine(job, catalogue, console.warner());
+  if (!job.next_engine) return;
+  Changes taken;
+  for (const auto& [name, words] : job.next_search) {
+    if (job.values->holds(name, words) && !job.values->hasDefault(name)) taken[name] = words;
+  }
+  console.note(concat("Taken:    from ", job.next_engine->name(), "'s parameters,",
+                      taken.empty() ? " nothing but defaults" : typed(taken)));
+}
+
 PrefilterCommand::PrefilterCommand(const Installation& installation)
     : Command(std::string(kToolName),
               "Finds the best candidate peptides for each MS2 spectrum, on a GPU or the CPU.",
@@ -94,9 +106,10 @@ void PrefilterCommand::addOptions(OptionList& list) const {
 }
 
 void PrefilterCommand::run(const Settings& settings, Console& console) {
-  const Job job = jobOf(values(), settings, console);
+  Job job = jobOf(values(), settings, console);
   if (job.outputFiles().empty())
     throw MissingOption("the option 'out', or another output, is required");
+  followNextEngine(job, installation().catalogue(), console);
   for (const auto& [label, text] : runJob(job, installation(), console)) {
     console.note(concat(label, ':',
                         std::string(kLabelWidth - std::min(kLabelWidth, label.size()), ' '), text));

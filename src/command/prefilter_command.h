@@ -8,6 +8,8 @@ namespace prefilter {
 /// With the options of the reduced database. Python's functions have them too.
 void addOutputs(OptionList& list);
 Job jobOf(const OptionValues& values, const Settings& settings, Console& console);
+/// As addNextEngine(), and says which options come from its file.
+void followNextEngine(Job& job, const ChemistryCatalogue& catalogue, Console& console);
 
 /// `PeptidePrefilter` as a TOPP tool, and `peptideprefilter` from pip.
 class PrefilterCommand final : public Command {

@@ -8,9 +8,11 @@
 #include "base/on_one_thread.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "options/next/next_engine.h"
 #include "search/host_budget.h"
 #include "write/crosslinks/link_writers.h"
 #include "write/exchange/hit_writers.h"
+#include "write/next_search.h"
 #include "write/report/report_page.h"
 #include "write/settings_ini.h"
 #include "write/summary_text.h"
@@ -91,12 +93,19 @@ void writePeptideOutputsEmpty(const Finished& search, const Warn& warn) {
                        &no_proteins});
 }
 
-std::optional<Reduction> writeReducedDatabase(const Finished& search, StageClock& clock) {
+std::optional<Reduction> writeReducedDatabase(const Finished& search, const Warn& warn,
+                                              StageClock& clock) {
   if (search.reducer == nullptr) return std::nullopt;
-  return clock.time(Stage::kWriting, [&] {
-    return writeReducedFasta(search.job.fasta_path, *search.reducer, search.space,
-                             search.settings.decoys.tag);
+  const Job& job = search.job;
+  const Reduction reduction = clock.time(Stage::kWriting, [&] {
+    return writeReducedFasta(job.fasta_path, *search.reducer, search.space,
+                             search.settings.decoys.tag,
+                             !job.next_engine || job.next_engine->findsTagAsSuffix());
   });
+  if (!job.parameters_path.empty())
+    writeFile(job.parameters_path, writeText, nextParametersText(job, warn));
+  if (!job.crosslinks) warnOfUnknownTag(job, reduction, warn);
+  return reduction;
 }
 
 /// The report comes last, since it shows the time of all else.
@@ -155,7 +164,7 @@ LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, Stage
     writePeptideOutputs(search);
   });
   if (!search.is_complete) return {};
-  const std::optional<Reduction> reduction = writeReducedDatabase(search, clock);
+  const std::optional<Reduction> reduction = writeReducedDatabase(search, warn, clock);
   if (reduction && reduction->residues == 0) warn("nothing was selected, so -out_fasta is empty");
   return withReport(search, reportPage, summaryLines(search, search.proteins, reduction), clock);
 }
@@ -176,7 +185,7 @@ LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, S
     writePeptideOutputsEmpty(search, warn);
   });
   if (!search.is_complete) return {};
-  LabelledTexts lines = summaryLines(search, nullptr, writeReducedDatabase(search, clock));
+  LabelledTexts lines = summaryLines(search, nullptr, writeReducedDatabase(search, warn, clock));
   if (search.database.decoyCount() > 0)
     std::ranges::copy(acceptedLinkLines(search.firsts, search.options.fdr),
                       std::back_inserter(lines));

@@ -23,16 +23,19 @@ std::string record(std::string_view name, std::string_view description, std::str
 }  // namespace
 
 Reduction writeReducedFasta(const std::string& path, const DatabaseReducer& reducer,
-                            const SearchSpace& space, const std::string& decoy_tag) {
+                            const SearchSpace& space, const std::string& decoy_tag,
+                            bool allows_suffix) {
   const EntryLevel level = reducer.level();
   const ProteinDatabase& database = space.database;
-  const bool tag_is_suffix = space.decoys.tag_is_suffix && space.decoys.tag == decoy_tag;
+  const bool tag_is_suffix =
+      allows_suffix && space.decoys.tag_is_suffix && space.decoys.tag == decoy_tag;
   const bool makes_partners =
       level == EntryLevel::kPeptide && !space.decoys.generated && database.decoyCount() > 0;
 
   OutputFile file(path);
   Reduction reduction{.level = level,
-                      .database_residues = database.residues().size() - database.size() - 1};
+                      .database_residues = database.residues().size() - database.size() - 1,
+                      .tag_is_suffix = tag_is_suffix};
   reducer.forEachEntry([&](Entry entry) {
     // OpenMS would read the next header as its sequence.
     if (entry.length == 0) return;

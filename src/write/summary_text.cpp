@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "learn/link_findings.h"
 #include "statistics/link_error_rates.h"
+#include "write/next_search.h"
 
 namespace prefilter {
 namespace {
@@ -162,7 +163,10 @@ LabelledTexts summaryLines(const Finished& search, const FoundProteins* proteins
     lines.emplace_back("1% FDR", text);
     std::ranges::move(databaseLines(search), std::back_inserter(lines));
   }
-  if (reduction) lines.emplace_back("Reduced", reductionLine(*reduction));
+  if (reduction) {
+    lines.emplace_back("Reduced", reductionLine(*reduction));
+    lines.emplace_back("Next", nextSearchLine(search.job, *reduction));
+  }
   lines.emplace_back(
       "Engine", concat(summary.selection.engine.name, " (", summary.selection.engine.reason, ")"));
   return lines;

@@ -48,11 +48,11 @@ def test_the_payload_runs_as_the_node_would_run_it(work):
     assert (plugin / "contributing-plugins").is_dir()
     assert {"category.png", "PeptidePrefilter.png"} <= {p.name for p in plugin.glob("icons/*")}
 
-    # The node gives every port a file of its type, and passes the whole description as the INI.
+    # The node gives every output a file of its type, and passes the whole description as the INI.
     known = (plugin / "descriptors/mime.types").read_text().split()
     files = {"in": work.spectra, "database": work.database}
     for option in options_in(ctd.find("PARAMETERS/NODE/NODE")):
-        if (formats := option.item.get("supported_formats")) and "_parameters" not in option.name:
+        if (formats := option.item.get("supported_formats")) and option.name != "next_parameters":
             extensions = formats.replace("*.", "").split(",")
             assert set(extensions) <= set(known)
             file = files.setdefault(option.name, work.folder / f"{option.name}.{extensions[0]}")
