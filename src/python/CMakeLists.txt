@@ -6,11 +6,11 @@ find_package(nanobind CONFIG REQUIRED)
 
 # With nanobind's backend as a package, one wheel serves every later Python.
 nanobind_add_module(prefilter_python BACKEND_MODULE nanobind_backend NOMINSIZE NB_SUPPRESS_WARNINGS
-  arrow_table.cpp chemistry.cpp database.cpp module.cpp python_console.cpp
-  spectra.cpp top_n.cpp)
+  arrow_table.cpp chemistry.cpp command.cpp database.cpp installation.cpp module.cpp
+  python_console.cpp spectra.cpp top_n.cpp)
 prefilter_configure_target(prefilter_python)
 target_include_directories(prefilter_python PRIVATE ..)
-target_link_libraries(prefilter_python PRIVATE prefilter_pipeline_layer prefilter_read_layer)
+target_link_libraries(prefilter_python PRIVATE prefilter_command_layer)
 target_link_options(prefilter_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(prefilter_python PROPERTIES OUTPUT_NAME _core)
 

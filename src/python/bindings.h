@@ -23,6 +23,9 @@ namespace prefilter {
 
 namespace nb = nanobind;
 
+/// Options, each with the words that follow it.
+using NamedWords = std::vector<std::pair<std::string, std::vector<std::string>>>;
+
 template <typename Number>
 using Array = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
@@ -35,6 +38,8 @@ std::span<const Number> spanOf(const Array<Number>& array) {
 const ChemistryCatalogue& pyOpenMsCatalogue();
 
 void bindChemistry(nb::module_& module);
+void bindInstallation(nb::module_& module);
+void bindCommand(nb::module_& module);
 void bindSpectra(nb::module_& module);
 void bindDatabase(nb::module_& module);
 void bindTopN(nb::module_& module);

@@ -6,12 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "command/command_line.h"
+#include "command/prefilter_command.h"
 #include "learn/settings/probe.h"
-#include "options/crosslink_options.h"
 #include "options/settings_reader.h"
 #include "pipeline/pipeline.h"
 #include "python/arrow_table.h"
 #include "python/bindings.h"
+#include "python/installation.h"
 #include "python/python_console.h"
 #include "python/spectra.h"
 #include "read/fasta/databases.h"
@@ -68,14 +70,13 @@ class Database {
  public:
   using ShowProgress = PythonConsole::ShowProgress;
 
-  Database(const std::vector<std::filesystem::path>& paths, const OptionValues& values,
-           bool keeps_index, const ShowProgress& show_progress) {
+  Database(const std::vector<std::filesystem::path>& paths, bool are_users_files,
+           OptionValues values, bool keeps_index, const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
-    job_.settings = readSettings(values, pyOpenMsCatalogue(), console.warner());
-    job_.values = std::make_shared<OptionValues>(values);
-    job_.crosslinks = readCrosslinkOptions(values);
-    job_.fdr = readFdrChoices(values);
+    values.set("database",
+               are_users_files ? Words(paths.begin(), paths.end()) : Words{"sequences"});
+    job_ = jobOf(values, readSettings(values, pyOpenMsCatalogue(), console.warner()), console);
     // Discovery changes the peptides with each run, and pairing indexes them in its own way.
     keeps_index_ = keeps_index && !job_.settings.discovers && !job_.crosslinks;
     needs_copies_ = keeps_index && !keeps_index_;
@@ -91,12 +92,11 @@ class Database {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] std::size_t proteinCount() const { return space_->database.size(); }
 
-  Outcome search(const SpectraInputs& inputs, const std::filesystem::path& scratch_folder,
-                 const ShowProgress& show_progress) {
+  Outcome search(const SpectraInputs& inputs, const NamedWords& outputs,
+                 const std::filesystem::path& scratch_folder, const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
-    Job job = job_;
-    job.spectra_paths = inputs.names;
+    Job job = jobFor({inputs.names.begin(), inputs.names.end()}, outputs, console);
     job.scratch_folder = scratch_folder;
     // A search that is interrupted, or that a fork leaves behind, may have the index half built,
     // and so takes it along.
@@ -107,6 +107,8 @@ class Database {
     };
     std::optional<Outcome> outcome;
     const auto take = [&](const auto& search) {
+      if (!outputs.empty())
+        writeOutputs(search, console.warner(), clock_, pyOpenMsInstallation().idParquetWriter());
       outcome = {tableOf(search), search.summary.selection.engine.name,
                  shiftTable(search.summary.shifts), console.warnings()};
       for (const std::string_view name : FeatureSet(search.settings).names())
@@ -116,7 +118,7 @@ class Database {
       if (learned && !learned->changes.empty()) outcome->values = *job.values + learned->changes;
     };
     runPipeline(job,
-                {loadedSpectra(inputs), space, pyOpenMsCatalogue(), take, take, index.get(),
+                {loadedSpectra(inputs, job), space, pyOpenMsCatalogue(), take, take, index.get(),
                  keeps_index_ || needs_copies_},
                 console, clock_);
     index_ = std::move(index);
@@ -125,6 +127,26 @@ class Database {
   }
 
  private:
+  [[nodiscard]] Job jobFor(const Words& spectra, const NamedWords& outputs,
+                           Console& console) const {
+    if (outputs.empty()) {
+      Job job = job_;
+      job.spectra_paths = spectra;
+      return job;
+    }
+    OptionValues values = *job_.values;
+    values.set("in", spectra);
+    for (const auto& [name, words] : outputs) values.set(name, words);
+    const std::vector<NamedFile> files = ownFiles(values);
+    checkForClashes(files, console.warner());
+    for (const NamedFile& file : files) {
+      if (file.is_output) checkOutput(file);
+    }
+    Job job = jobOf(values, job_.settings, console);
+    checkOutputs(job, pyOpenMsInstallation().idParquetWriter());
+    return job;
+  }
+
   std::unique_ptr<Pass> buildIndex(const SearchMethod& method, Console& console) {
     auto pass = std::make_unique<Pass>(*space_, method, ChosenEngine(method.settings.searcher),
                                        Pass::Purpose::kRanking, console, clock_);
@@ -151,7 +173,7 @@ class Database {
 
 void bindDatabase(nb::module_& module) {
   nb::class_<SpectraInputs>(module, "SpectraInputs")
-      .def(nb::init<std::vector<std::string>, decltype(SpectraInputs::load)>());
+      .def(nb::init<decltype(SpectraInputs::names), decltype(SpectraInputs::load)>());
   nb::class_<Outcome>(module, "Outcome")
       .def("record_batch", [](const Outcome& outcome) { return outcome.table.recordBatch(); })
       .def_ro("engine", &Outcome::engine)
@@ -166,7 +188,7 @@ void bindDatabase(nb::module_& module) {
     return mzs;
   });
   nb::class_<Database>(module, "Database")
-      .def(nb::init<const std::vector<std::filesystem::path>&, const OptionValues&, bool,
+      .def(nb::init<const std::vector<std::filesystem::path>&, bool, OptionValues, bool,
                     const Database::ShowProgress&>())
       .def_prop_ro("warnings", &Database::warnings)
       .def_prop_ro("protein_count", &Database::proteinCount)

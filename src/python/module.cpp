@@ -1,50 +1,84 @@
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "base/unicode.h"
 #include "base/version.h"
+#include "command/command_line.h"
+#include "command/prefilter_command.h"
 #include "options/nearest_names.h"
 #include "options/presets.h"
 #include "options/search_options.h"
 #include "prefilter/search.h"
 #include "python/bindings.h"
+#include "python/installation.h"
 
 namespace prefilter {
 namespace {
 
-using NamedWords = std::vector<std::pair<std::string, Words>>;
-
-OptionList searchOptionList() {
+OptionList commandsOptions() {
   OptionList list;
+  addInputs(list, /*required=*/false);
+  addOutputs(list);
   addSearchOptions(list, pyOpenMsCatalogue());
+  addToppOptions(list, {});
   return list;
 }
 
-auto describeOptions() {
-  std::vector<std::tuple<std::string, OptionValue, std::string>> options;
-  const OptionList list = searchOptionList();
-  for (const Option& option : list.options())
-    options.emplace_back(option.name, option.default_value, option.description);
+bool isKeyword(const Option& option) {
+  return option.name == "threads" ||
+         !(isToppOption(option.name) || option.name == "in" || option.name == "database");
+}
+
+std::vector<Option> describeOptions() {
+  std::vector<Option> options = commandsOptions().options();
+  std::erase_if(options, std::not_fn(isKeyword));
   return options;
 }
 
-/// Returns the values and the warnings.
-std::pair<OptionValues, Words> readOptions(const std::optional<NamedWords>& ini_items,
+/// Returns the values and the warnings. The files that an INI file names for a run of the command
+/// are left out.
+std::pair<OptionValues, Words> readOptions(const std::optional<std::filesystem::path>& ini,
                                            const NamedWords& given) {
-  OptionValues values(searchOptionList());
+  OptionValues values(commandsOptions());
   Words warnings;
-  if (ini_items) {
-    std::vector<OptionWords> items;
-    for (const auto& [name, words] : *ini_items) items.push_back({name, words});
-    values.setFromIni(items, kToolName, 1,
-                      [&](const std::string& message) { warnings.push_back(message); });
+  const Warn warn = [&](const std::string& message) { warnings.push_back(message); };
+  for (const Option& option : values.list().options()) {
+    if (!isKeyword(option) || option.role == Option::Role::kOutputFile)
+      values.set(option.name, wordsOf(option.default_value));
   }
+  if (ini) values.setFromIni(pyOpenMsInstallation().readIni(*ini), kToolName, 1, warn);
   for (const auto& [name, words] : given) values.set(name, words);
   return {withPresets(std::move(values)), warnings};
+}
+
+void bindOptions(nb::module_& module) {
+  nb::class_<Option>(module, "Option")
+      .def_ro("name", &Option::name)
+      .def_ro("default", &Option::default_value)
+      .def_ro("description", &Option::description)
+      .def_ro("least", &Option::least)
+      .def_ro("most", &Option::most)
+      .def_ro("choices", &Option::choices)
+      .def_prop_ro("is_input",
+                   [](const Option& one) { return one.role == Option::Role::kInputFile; })
+      .def_prop_ro("is_output",
+                   [](const Option& one) { return one.role == Option::Role::kOutputFile; })
+      .def_ro("is_required", &Option::is_required)
+      .def_ro("is_advanced", &Option::is_advanced);
+  nb::class_<OptionValues>(module, "OptionValues")
+      .def("__getitem__", &OptionValues::value)
+      .def_prop_ro("options", [](const OptionValues& values) { return values.list().options(); })
+      .def_prop_ro("sections", [](const OptionValues& values) { return values.list().sections(); });
+  module.def("describe_options", describeOptions);
+  module.def("read_options", readOptions, nb::arg("ini").none(), nb::arg("given"));
+  module.def("advice_on", [](std::string_view typed, const Words& names) {
+    return suggesting(nearestNames(typed, names));
+  });
 }
 
 /// A message may quote a file that is not UTF-8.
@@ -72,13 +106,10 @@ void bindModule(nb::module_& module) {
   bindError<CannotWrite>(module, "CannotWrite", PyExc_OSError);
   bindError<EngineError>(module, "EngineError", PyExc_RuntimeError);
 
-  nb::class_<OptionValues>(module, "OptionValues").def("__getitem__", &OptionValues::value);
-  module.def("describe_options", describeOptions);
-  module.def("read_options", readOptions, nb::arg("ini_items").none(), nb::arg("given"));
-  module.def("advice_on", [](std::string_view typed, const Words& names) {
-    return suggesting(nearestNames(typed, names));
-  });
+  bindOptions(module);
   bindChemistry(module);
+  bindInstallation(module);
+  bindCommand(module);
   bindSpectra(module);
   bindDatabase(module);
   bindTopN(module);

@@ -10,13 +10,11 @@
 #include <tuple>
 #include <utility>
 
-#include "base/errors.h"
 #include "base/text.h"
 #include "python/bindings.h"
-#include "read/file_formats.h"
+#include "python/installation.h"
 #include "read/limits.h"
 #include "read/mgf.h"
-#include "read/ms2.h"
 #include "read/scan_number.h"
 #include "search/spectra_in_memory.h"
 #include "spectra/envelopes.h"
@@ -102,7 +100,6 @@ void linkSurveys(SpectrumList& list) {
   if (list.surveys.empty()) return;
   for (std::size_t i = 0; i < list.spectra.size(); ++i) list.spectra[i].position = i;
   list = SurveyLinker().link(std::move(list), /*is_last=*/true).withEnvelopes();
-  for (Spectrum& spectrum : list.spectra) spectrum.position = 0;
 }
 
 void addArrays(SpectrumList& list, const Array<double>& mz, const Array<double>& intensity,
@@ -129,22 +126,17 @@ void addArrays(SpectrumList& list, const Array<double>& mz, const Array<double>&
   }
 }
 
-template <typename TextSlicer, typename Parse>
-SpectrumList readSlices(const std::filesystem::path& path, Parse parse) {
+SpectrumList readSpectra(const std::filesystem::path& path) {
+  const OpenInput open = spectrumFiles({path}, pyOpenMsReading(1, /*reads_surveys=*/true));
   SpectrumList list;
-  TextSlicer slicer(path);
-  for (Slice slice; !slicer.atEnd();) {
-    slicer.next(slice);
-    SpectrumList part = parse(slice, path);
-    list.counts += part.counts;
-    std::ranges::move(part.spectra, std::back_inserter(list.spectra));
+  for (const auto input = open(0); !input->atEnd();) {
+    SpectrumList piece = input->next(0)();
+    list.counts += piece.counts;
+    std::ranges::move(piece.spectra, std::back_inserter(list.spectra));
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
   return list;
-}
-
-SpectrumList readPeakList(const std::filesystem::path& path) {
-  return spectraFormatOf(path) == SpectraFormat::kMs2 ? readSlices<Ms2Slicer>(path, parseMs2)
-                                                      : readSlices<MgfSlicer>(path, parseMgf);
 }
 
 /// In the order of addSpectrum()'s arguments.
@@ -179,9 +171,15 @@ std::optional<std::size_t> indexOf(const SpectrumList& list, std::string_view na
 
 }  // namespace
 
-OpenInput loadedSpectra(const SpectraInputs& inputs) {
-  return [&inputs](std::size_t input) {
-    return std::make_unique<SpectraInMemory>(inputs.load(input));
+OpenInput loadedSpectra(const SpectraInputs& inputs, const Job& job) {
+  const Settings& settings = job.settings;
+  return [&inputs, files = spectrumFiles(job.spectra_paths,
+                                         pyOpenMsReading(settings.threads(),
+                                                         settings.precursor.looksBeyondStated()))](
+             std::size_t input) -> std::unique_ptr<SpectraInput> {
+    if (const std::shared_ptr<SpectrumList> list = inputs.load(input))
+      return std::make_unique<SpectraInMemory>(list);
+    return files(input);
   };
 }
 
@@ -196,19 +194,10 @@ void bindSpectra(nb::module_& module) {
       .def("fields_of", [](const SpectrumList& list,
                            std::size_t index) { return fieldsOf(list.spectra.at(index)); })
       .def("index_of", indexOf);
-  module.def("is_mzml", [](const std::filesystem::path& path) {
-    const SpectraFormat format = spectraFormatOf(path);
-    // pyOpenMS's reader ends the process on a wrong peaksCount.
-    if (format == SpectraFormat::kMzXml)
-      throw CorruptInput(
-          path,
-          "it is mzXML; pass pyteomics.mzxml.read() of it, or convert it to mzML with msconvert");
-    return format == SpectraFormat::kMzML;
-  });
   module.def("fields_of_mgf_parameters", [](const std::vector<std::string>& lines) {
     return fieldsOf(parseMgfParameters(lines, "a spectrum's parameters"));
   });
-  module.def("read_peak_list", readPeakList, nb::call_guard<nb::gil_scoped_release>());
+  module.def("read_spectra", readSpectra, nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace prefilter

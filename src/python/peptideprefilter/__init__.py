@@ -10,6 +10,7 @@ from ._core import VERSION, CannotWrite, CorruptInput, EngineError, InvalidOptio
 from ._engine import top_n
 from ._next_tools import plot_match, to_mokapot, to_psm_utils
 from ._options import SearchWarning, options
+from ._results import Results, identify
 from ._search import Database, discovered_shifts, search
 from ._spectra import Spectra
 from ._spectrum import Envelope, Spectrum
@@ -22,10 +23,12 @@ __all__ = [
     "EngineError",
     "Envelope",
     "InvalidOption",
+    "Results",
     "SearchWarning",
     "Spectra",
     "Spectrum",
     "discovered_shifts",
+    "identify",
     "modifications",
     "options",
     "plot_match",

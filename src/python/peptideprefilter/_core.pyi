@@ -27,13 +27,26 @@ def set_catalogue(
 ) -> None: ...
 def look_up_modifications(words: str, /) -> list[tuple[str, int, float]]: ...
 
+class Option:
+    name: str
+    default: _Value
+    description: str
+    least: float | None
+    most: float | None
+    choices: list[str]
+    is_input: bool
+    is_output: bool
+    is_required: bool
+    is_advanced: bool
+
 class OptionValues:
+    options: list[Option]
+    sections: dict[str, str]
     def __getitem__(self, name: str, /) -> _Value: ...
 
-def describe_options() -> list[tuple[str, _Value, str]]: ...
-def read_options(
-    ini_items: _NamedWords | None, given: _NamedWords
-) -> tuple[OptionValues, list[str]]: ...
+def describe_options() -> list[Option]: ...
+def read_options(ini: str | None, given: _NamedWords) -> tuple[OptionValues, list[str]]: ...
+def run_command(arguments: Sequence[bytes], /) -> int: ...
 def advice_on(typed: str, names: Sequence[str], /) -> str: ...
 
 class SpectrumList:
@@ -79,12 +92,14 @@ class SpectrumList:
     def fields_of(self, index: int, /) -> tuple[Any, ...]: ...
     def index_of(self, native_id: str, /) -> int | None: ...
 
-def is_mzml(path: str, /) -> bool: ...
+def check_format(path: str, /) -> None: ...
 def fields_of_mgf_parameters(lines: Sequence[str], /) -> tuple[Any, ...]: ...
-def read_peak_list(path: str, /) -> SpectrumList: ...
+def read_spectra(path: str, /) -> SpectrumList: ...
 
 class SpectraInputs:
-    def __init__(self, names: Sequence[str], load: Callable[[int], SpectrumList], /) -> None: ...
+    def __init__(
+        self, names: Sequence[str], load: Callable[[int], SpectrumList | None], /
+    ) -> None: ...
 
 class Outcome:
     engine: str
@@ -103,13 +118,19 @@ class Database:
     def __init__(
         self,
         paths: Sequence[str],
+        are_users_files: bool,
         values: OptionValues,
         keeps_index: bool,
         show_progress: _ShowProgress,
         /,
     ) -> None: ...
     def search(
-        self, inputs: SpectraInputs, scratch_folder: str, show_progress: _ShowProgress, /
+        self,
+        inputs: SpectraInputs,
+        outputs: _NamedWords,
+        scratch_folder: str,
+        show_progress: _ShowProgress,
+        /,
     ) -> Outcome: ...
 
 class SearcherOptions:

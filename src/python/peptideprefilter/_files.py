@@ -1,13 +1,14 @@
-"""Checks files before the library reads them, and names them in its messages."""
+"""Checks files before the library reads them, names them in its messages, and makes room."""
 
-import bz2
-import gzip
+import contextlib
 import os
 import re
 import stat
-import zlib
+import subprocess
+import tempfile
+from collections.abc import Iterator
 
-from . import _core
+from . import _core, _forks
 
 Path = str | os.PathLike[str]
 
@@ -16,6 +17,13 @@ def text_of(value: object) -> str:
     """With U+FFFD for what is not UTF-8, which Python keeps in a str as surrogates."""
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def cause_of(error: Exception) -> str:
+    """For the library, which names the file itself."""
+    if isinstance(error, _core.CannotWrite):
+        return text_of(error).rpartition("': ")[2]
+    return text_of(getattr(error, "strerror", None) or error).rstrip(".")
 
 
 def corrupt(path: str, cause: object) -> _core.CorruptInput:
@@ -33,17 +41,21 @@ def readable(path: str) -> str:
         return path
 
 
-def start_of(path: str) -> str:
-    """Its first few thousand ASCII characters, in any of Unicode's encodings."""
-    with open(path, "rb") as stored:
-        mark = stored.peek(4)[:4]
-        if mark in (b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"PK\3\4"):
-            raise corrupt(path, "pyOpenMS unpacks only gzip and bzip2; unpack it")
-        is_bzip2 = mark.startswith(b"BZh")
-        unpack = bz2.open if is_bzip2 else gzip.open
-        plain = unpack(stored) if is_bzip2 or mark.startswith(b"\x1f\x8b") else stored
-        try:
-            return plain.read(4096).decode("ascii", "ignore").replace("\0", "")
-        except (OSError, EOFError, zlib.error) as error:
-            name = "bzip2" if is_bzip2 else "gzip"
-            raise corrupt(path, f"its {name} data is damaged or cut short ({error})") from None
+@contextlib.contextmanager
+def scratch_folder(within: str | None = None) -> Iterator[str]:
+    """A temporary folder that goes even if the process is killed, as Ctrl-C does to the command."""
+    with _forks.postponed():
+        folder = os.path.abspath(tempfile.mkdtemp(prefix="peptideprefilter.", dir=within))
+        # Its input ends with this process.
+        watcher = subprocess.Popen(
+            ["/bin/sh", "-c", 'read _; rm -rf -- "$0"', folder],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+    owner = os.getpid()
+    try:
+        yield folder
+    finally:
+        if os.getpid() == owner:
+            watcher.communicate(b"\n")

@@ -5,19 +5,15 @@ import functools
 import inspect
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from xml.etree import ElementTree
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pyarrow as pa
 
 from . import _chemistry, _core
-from ._files import Path, corrupt
+from ._files import Path, readable
 
-OptionValue = bool | int | float | str | Iterable[int] | Iterable[float] | Iterable[str] | None
-
-# What an INI file says of these is for the tool alone.
-_TOOLS_OWN = ("in", "database", "out", "selection", "log", "debug", "no", "force", "test")
+OptionValue = bool | float | Path | Iterable[float] | Iterable[Path] | None
 
 
 class SearchWarning(UserWarning):
@@ -34,15 +30,15 @@ def issue(messages: Iterable[str]) -> None:
 
 
 @functools.cache
-def _described() -> list[tuple[str, OptionValue, str]]:
+def _described() -> dict[str, _core.Option]:
     _chemistry.load()
-    return list(_core.describe_options())
+    return {option.name: option for option in _core.describe_options()}
 
 
 @functools.cache
 def _names_by_keyword() -> dict[str, str]:
     """`report:top_hits` is `report_top_hits`, and `top_hits` too, since no other ends in that."""
-    names = [name for name, _, _ in _described()]
+    names = list(_described())
     endings = collections.Counter(name.rpartition(":")[2] for name in names)
     short = {ending: name for name in names if endings[ending := name.rpartition(":")[2]] == 1}
     # `report:fdr` ends in that too, but callers of earlier releases mean this one.
@@ -54,8 +50,12 @@ def options() -> pa.Table:
     """Lists the keywords of a search, with their defaults and meanings."""
     return pa.Table.from_pylist(
         [
-            {"keyword": name.replace(":", "_"), "default": repr(default), "meaning": meaning}
-            for name, default, meaning in _described()
+            {
+                "keyword": name.replace(":", "_"),
+                "default": repr(option.default),
+                "meaning": option.description,
+            }
+            for name, option in _described().items()
         ]
     )
 
@@ -75,31 +75,23 @@ def words_of(value: object) -> list[str]:
     return [] if value is None else [str(value)]
 
 
-def _items(node: ElementTree.Element, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
-    for child in node:
-        path = prefix + child.get("name", "")
-        if child.tag == "NODE":
-            yield from _items(child, path + ":")
-        else:
-            yield (
-                path,
-                [item.get("value", "") for item in (child if child.tag == "ITEMLIST" else [child])],
-            )
+def _named_words(keywords: Mapping[str, OptionValue]) -> dict[str, list[str]]:
+    given: dict[str, list[str]] = {}
+    for keyword, value in keywords.items():
+        if (name := name_of(keyword)) in given:
+            raise TypeError(f"the option {keyword!r} is given under two names")
+        given[name] = words_of(value)
+    return given
 
 
-def _read_ini(path: str) -> list[tuple[str, list[str]]]:
-    try:
-        root = ElementTree.parse(path).getroot()
-    except ElementTree.ParseError as error:
-        raise corrupt(path, f"its XML is damaged ({error})") from None
-    if root.tag != "PARAMETERS":
-        raise corrupt(path, "it is not an INI file of OpenMS")
-    # A path is the tool, the instance, and the option.
-    return [
-        (name, words)
-        for name, words in _items(root)
-        if name.split(":", 2)[-1].replace(":", "_").split("_")[0] not in _TOOLS_OWN
-    ]
+def is_output(keyword: str) -> bool:
+    return _described()[name_of(keyword)].is_output
+
+
+def read_outputs(keywords: Mapping[str, OptionValue]) -> list[tuple[str, list[str]]]:
+    if not all(map(is_output, keywords)):
+        raise TypeError("a Database has its options already; give them when you make it")
+    return list(_named_words(keywords).items())
 
 
 def read(
@@ -107,15 +99,15 @@ def read(
 ) -> tuple[_core.OptionValues, list[str]]:
     """The values, and warnings about them. Keywords override the INI file."""
     _chemistry.load()
-    given: dict[str, list[str]] = {}
-    for keyword, value in keywords.items():
-        if (name := name_of(keyword)) in given:
-            raise TypeError(f"the option {keyword!r} is given under two names")
-        given[name] = words_of(value)
-    return _core.read_options(
-        None if ini is None else _read_ini(os.fspath(ini)), list(given.items())
-    )
+    if any(map(is_output, keywords)):
+        raise TypeError("outputs belong to a search, not to its Database")
+    path = None if ini is None else readable(os.fspath(ini))
+    return _core.read_options(path, list(_named_words(keywords).items()))
 
 
 def as_keywords(values: _core.OptionValues) -> dict[str, OptionValue]:
-    return {name.replace(":", "_"): values[name] for name, _, _ in _described()}
+    return {
+        name.replace(":", "_"): values[name]
+        for name, option in _described().items()
+        if not option.is_output
+    }

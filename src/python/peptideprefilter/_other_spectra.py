@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import pyopenms
+from numpy.typing import NDArray
 
-from . import _core, _forks
+from . import _core, _libraries
 from ._files import text_of
 from ._spectrum import Charge, Spectrum, SurveyScan, activation_among, from_fields, numbers
 
@@ -18,7 +19,6 @@ _Terms = Mapping[str, Any]
 _PROTON = 1.007276467
 _MILLISECOND = 0.001
 _ROUNDING_OF_MS2 = 0.02
-_PROFILE = pyopenms.SpectrumSettings.SpectrumType.PROFILE
 _MOBILITY_ARRAY = re.compile("mobility.* array|^ion mobility", re.IGNORECASE)
 _SECONDS_PER_UNIT = {
     **dict.fromkeys(["minute", "UO:0000031"], 60),
@@ -83,22 +83,16 @@ def _set_precursors(spectrum: Spectrum, precursors: list[tuple[float, Charge]]) 
         (spectrum.precursor_mz, spectrum.charge), *spectrum.further_precursors = precursors
 
 
-def _sorted_points(spectrum: Spectrum) -> Any:
-    points = pyopenms.MSSpectrum()
-    points.set_peaks((numbers(spectrum.mz, "mz"), numbers(spectrum.intensity, "intensity")))
-    points.sortByPosition()
-    return points
+def _points(spectrum: Spectrum) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    return numbers(spectrum.mz, "mz"), numbers(spectrum.intensity, "intensity")
 
 
 def _looks_like_profile(spectrum: Spectrum) -> bool:
-    return bool(_sorted_points(spectrum).getType(True) == _PROFILE)
+    return _libraries.looks_like_profile(*_points(spectrum))
 
 
 def _centroid(spectrum: Spectrum) -> None:
-    profile, picked = _sorted_points(spectrum), pyopenms.MSSpectrum()
-    with _forks.postponed():
-        pyopenms.PeakPickerHiRes().pick(profile, picked)
-    spectrum.mz, spectrum.intensity = picked.get_peaks()
+    spectrum.mz, spectrum.intensity = _libraries.centroided(*_points(spectrum))
 
 
 def _meta_values(source: Any) -> _Terms:
@@ -124,7 +118,7 @@ def _from_openms(source: Any) -> Spectrum | SurveyScan | None:
     if field := _FIELDS_OF_UNITS.get(source.getDriftTimeUnit()):
         setattr(spectrum, field, source.getDriftTime())
     _take_terms(spectrum, map(_meta_values, [source, *source.getAcquisitionInfo()]))
-    is_profile = source.getType(False) == _PROFILE
+    is_profile = source.getType(False) == _libraries.PROFILE
     if source.getMSLevel() == 1:
         arrays = (
             one for one in source.getFloatDataArrays() if _MOBILITY_ARRAY.search(one.getName())
@@ -204,7 +198,7 @@ def _from_mzxml(source: _Terms, spectrum: Spectrum) -> None:
     spectrum.isolation_windows = windows
     spectrum.activation = activation_among(ion.get("activationMethod", "") for ion in ions)
     voltages = [{"MS:1001581": one.get("compensationVoltage")} for one in [*ions, source]]
-    _take_terms(spectrum, voltages)
+    _take_terms(spectrum, [*voltages, {"filter string": source.get("filterLine")}])
     # The file's header may overrule this flag, and a reader does not pass it on.
     if source.get("centroided") is False and _looks_like_profile(spectrum):
         _centroid(spectrum)

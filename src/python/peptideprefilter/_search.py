@@ -116,7 +116,9 @@ class Database:
         values, warnings = _options.read(ini, given)
         source = _settled(proteins)
         with _fasta_files(source) as paths, _ProgressBar("indexing", progress) as bar:
-            self._core = _core.Database(paths, values, self._keeps_index, bar)
+            self._core = _core.Database(
+                paths, isinstance(source, list), values, self._keeps_index, bar
+            )
         self._options = json.dumps(_options.as_keywords(values))
         _options.issue(warnings + self._core.warnings)
         # By process, since a forked child must not wait for a search of its parent.
@@ -160,12 +162,13 @@ class Database:
         """Every option's value, by its keyword."""
         return dict(json.loads(self._options))
 
-    def search(self, spectra: object, *, progress: bool = True) -> pa.Table:
-        """As `search`. The q-values are estimated among the spectra of this one call."""
+    def search(self, spectra: object, *, progress: bool = True, **outputs: OptionValue) -> pa.Table:
+        """As `search`, with its outputs. The q-values are of the spectra of this one call."""
         inputs = _spectra.inputs_of(_spectra.runs_in(spectra))
+        files = _options.read_outputs(outputs)
         turn = self._turns.setdefault(os.getpid(), threading.Lock())
         with turn, _ProgressBar("searching", progress) as bar:
-            outcome = self._core.search(inputs, _temporary_folder(), bar)
+            outcome = self._core.search(inputs, files, _temporary_folder(), bar)
         _options.issue(outcome.warnings)
         used = outcome.values
         metadata = {
@@ -205,24 +208,26 @@ def search(
     """Finds the best peptides for each spectrum, and returns a table with the columns of -out_tsv.
 
     Args:
-        spectra: One or more mzML or MGF files or `Spectra`; or one or more spectra, each a
+        spectra: One or more files or `Spectra`; or one or more spectra, each a
             `Spectrum` or one of pyOpenMS, Pyteomics or matchms.
         database: One or more FASTA files, a mapping of headers to sequences, or a `Database`.
         ini: An INI file of the tool. The keywords override it.
         progress: Whether work that takes over a second shows a bar.
         options: The tool's options, with `_` for `:`, such as `precursor_mode="open"` or
             `preset=["tmtpro", "phospho"]`. `options()` lists them. The section may be left out
-            where the rest is unique, as in `top_hits=10`.
+            where the rest is unique, as in `top_hits=10`. Outputs such as
+            `out_fasta="reduced.fasta"` are written too.
 
     Raises:
-        InvalidOption, CorruptInput, EngineError: With the tool's messages.
+        InvalidOption, CorruptInput, CannotWrite, EngineError: With the tool's messages.
     """
     runs = _spectra.runs_in(spectra)
+    outputs = {key: options.pop(key) for key in list(options) if _options.is_output(key)}
     if not isinstance(database, Database):
         database = _DatabaseForOneSearch(database, ini=ini, progress=progress, **options)
     elif options or ini is not None:
         raise TypeError("a Database has its options already; give them when you make it")
-    return database.search(runs, progress=progress)
+    return database.search(runs, progress=progress, **outputs)
 
 
 def metadata_of(hits: pa.Table, key: str) -> str:

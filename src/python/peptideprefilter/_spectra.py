@@ -3,32 +3,21 @@
 import math
 import operator
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
-import pyopenms
 from numpy.typing import ArrayLike
 
-from . import _core, _forks
-from ._files import Path, corrupt, readable, start_of, text_of
+from . import _core
+from ._files import Path, readable, text_of
 from ._other_spectra import converted, is_spectrum
 from ._spectrum import Spectrum, SurveyScan, add, add_survey, from_fields, numbers, whole_numbers
 
 
-def _read_mzml(path: str) -> Any:
-    file, run = pyopenms.MzMLFile(), pyopenms.MSExperiment()
-    wanted = file.getOptions()
-    wanted.setMSLevels([1, 2])
-    file.setOptions(wanted)
-    try:
-        with open(path, "rb") as stored, _forks.postponed():
-            # pyOpenMS cannot open a name that is not UTF-8.
-            file.load(path if path.isascii() else f"/proc/self/fd/{stored.fileno()}", run)
-    except RuntimeError as error:
-        raise corrupt(path, error) from None
-    return run
+def _checked(path: str) -> str:
+    _core.check_format(readable(path))
+    return path
 
 
 class Spectra:
@@ -52,17 +41,10 @@ class Spectra:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """Reads mzML, MGF or MS2, plain or compressed."""
-        name = readable(os.fspath(path))
-        if not _core.is_mzml(name):
-            spectra = cls(name=name)
-            spectra._list = _core.read_peak_list(name)
-            return spectra
-        start = start_of(name)
-        # The XML parser would load the files that it names.
-        if "<!DOCTYPE" in start or not re.search(r"<(indexed)?mzML\b", start):
-            raise corrupt(name, "it must start with <mzML> or <indexedmzML>, without a <!DOCTYPE>")
-        return cls(_read_mzml(name), name)
+        """Reads any format that the command does."""
+        spectra = cls(name=_checked(os.fspath(path)))
+        spectra._list = _core.read_spectra(spectra.name)
+        return spectra
 
     @classmethod
     def from_arrays(
@@ -147,7 +129,7 @@ def runs_in(source: object) -> list[str | Spectra]:
         # A file that is missing, or in another format, should not show only after a long search.
         for run in runs:
             if isinstance(run, str):
-                _core.is_mzml(readable(run))
+                _checked(run)
         return runs
     return [Spectra(items)]
 
@@ -158,8 +140,10 @@ def name_of(run: str | Spectra) -> str:
 
 
 def inputs_of(runs: Sequence[str | Spectra]) -> _core.SpectraInputs:
-    def load(index: int) -> _core.SpectrumList:
+    def load(index: int) -> _core.SpectrumList | None:
         run = runs[index]
-        return (Spectra.read(run) if isinstance(run, str) else run)._list
+        return None if isinstance(run, str) else run._list
 
-    return _core.SpectraInputs([name_of(run) for run in runs], load)
+    return _core.SpectraInputs(
+        [run if isinstance(run, str) else name_of(run) for run in runs], load
+    )
