@@ -21,6 +21,8 @@ from ._files import scratch_folder
 _PEAKS_PER_PART = 2_000_000
 _PEAKS_PER_SLICE = 100_000
 _SPECTRA_PER_SLICE = 200
+# Instruments record up to 5 m/z beyond the range that was asked for.
+_MOST_MARGIN_OF_RANGE = 10
 _THERMO_SIGNATURE = b"\x01\xa1" + "Finnigan".encode("utf-16-le")
 _SURVEY, _DDA_PASEF, _DIA_PASEF = 0, 8, 9
 _FRAMES_OF_PRECURSORS = """
@@ -61,6 +63,29 @@ def _cuts(frames: list[tuple[int, int, int]]) -> list[int]:
     return [*cuts, frames[-1][0] + 1]
 
 
+def _state_true_range(part: sqlite3.Connection) -> None:
+    """pyOpenMS spreads the times of flight evenly over the root of the stated m/z range, which can
+    be 1,000 ppm off. So it is told the range that the instrument's own calibration gives."""
+    stated = dict(part.execute("SELECT Key, Value FROM GlobalMetadata"))
+    calibration = part.execute(
+        "SELECT DigitizerDelay, DigitizerTimebase, C0, C1, C2 FROM MzCalibration "
+        "WHERE ModelType = 1 AND C1 > 0 AND Id = (SELECT MzCalibration FROM Frames ORDER BY Id)"
+    ).fetchone()
+    if calibration is None or None in calibration:
+        return
+    delay, step, c0, c1, c2 = calibration
+    ends = {}
+    for key, sample in (("MzAcqRangeLower", 0), ("MzAcqRangeUpper", stated["DigitizerNumSamples"])):
+        # The time of flight is C0 + 1e6 sqrt(mz / C1) + C2 mz, and the last term is tiny.
+        nominal = float(stated[key])
+        ends[key] = c1 * ((delay + step * int(sample) - c0 - c2 * nominal) / 1e6) ** 2
+        if abs(ends[key] - nominal) > _MOST_MARGIN_OF_RANGE:
+            return
+    # For one of Bruker's programs, pyOpenMS would add a margin of its own.
+    values = [(str(value), key) for key, value in {**ends, "AcquisitionSoftware": "Bruker"}.items()]
+    part.executemany("UPDATE GlobalMetadata SET Value = ? WHERE Key = ?", values)
+
+
 def _copy_part(folder: pathlib.Path, copy: str, frames: range, precursors: list[Any]) -> None:
     """Writes the run's tables with the rows of these frames, and of these precursors' frames."""
     within = f"BETWEEN {frames[0]} AND {frames[-1]}"
@@ -84,6 +109,12 @@ def _copy_part(folder: pathlib.Path, copy: str, frames: range, precursors: list[
         views = part.execute("SELECT sql FROM run.sqlite_master WHERE type = 'view'")
         for (definition,) in views.fetchall():
             part.execute(definition)
+        if precursors:
+            # pyOpenMS would give these no precursor at all.
+            part.execute(
+                "UPDATE Precursors SET MonoisotopicMz = LargestPeakMz WHERE MonoisotopicMz IS NULL"
+            )
+        _state_true_range(part)
         part.commit()
 
 
