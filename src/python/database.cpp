@@ -9,6 +9,7 @@
 #include "command/command_line.h"
 #include "command/prefilter_command.h"
 #include "learn/settings/probe.h"
+#include "options/next/next_parameters.h"
 #include "options/settings_reader.h"
 #include "pipeline/pipeline.h"
 #include "python/arrow_table.h"
@@ -77,6 +78,7 @@ class Database {
     values.set("database",
                are_users_files ? Words(paths.begin(), paths.end()) : Words{"sequences"});
     job_ = jobOf(values, readSettings(values, pyOpenMsCatalogue(), console.warner()), console);
+    addNextEngine(job_, pyOpenMsCatalogue(), console.warner());
     // Discovery changes the peptides with each run, and pairing indexes them in its own way.
     keeps_index_ = keeps_index && !job_.settings.discovers && !job_.crosslinks;
     needs_copies_ = keeps_index && !keeps_index_;
@@ -143,6 +145,7 @@ class Database {
       if (file.is_output) checkOutput(file);
     }
     Job job = jobOf(values, job_.settings, console);
+    addNextEngine(job, pyOpenMsCatalogue(), [](const std::string&) {});
     checkOutputs(job, pyOpenMsInstallation().idParquetWriter());
     return job;
   }

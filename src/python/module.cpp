@@ -11,7 +11,7 @@
 #include "command/command_line.h"
 #include "command/prefilter_command.h"
 #include "options/nearest_names.h"
-#include "options/presets.h"
+#include "options/next/next_parameters.h"
 #include "options/search_options.h"
 #include "prefilter/search.h"
 #include "python/bindings.h"
@@ -53,7 +53,7 @@ std::pair<OptionValues, Words> readOptions(const std::optional<std::filesystem::
   }
   if (ini) values.setFromIni(pyOpenMsInstallation().readIni(*ini), kToolName, 1, warn);
   for (const auto& [name, words] : given) values.set(name, words);
-  return {withPresets(std::move(values)), warnings};
+  return {withPresetsAndNextParameters(std::move(values), pyOpenMsCatalogue()), warnings};
 }
 
 void bindOptions(nb::module_& module) {

@@ -69,7 +69,8 @@ Scan scanInTitle(std::string_view title) {
 }  // namespace
 
 std::string scanOf(const std::string& native_id) {
-  for (const std::string_view key : {" scan=", " scanId="}) {
+  // In "frame=2 scan=266 precursor=3", the scan is one of ion mobility, which many spectra share.
+  for (const std::string_view key : {" precursor=", " scan=", " scanId="}) {
     const std::size_t found = (' ' + native_id).find(key);
     if (found == kNotFound) continue;
     const std::size_t begin = found + key.size() - 1;

@@ -123,6 +123,8 @@ class Database:
         _options.issue(warnings + self._core.warnings)
         # By process, since a forked child must not wait for a search of its parent.
         self._turns: dict[int, threading.Lock] = {}
+        if "next_parameters" in given:
+            given["next_parameters"] = list(map(os.path.abspath, given["next_parameters"]))
         self._make_again = functools.partial(
             type(self),
             source if isinstance(source, dict) else [os.path.abspath(path) for path in source],

@@ -40,6 +40,11 @@ std::optional<PsiTerm> enzymeTermOf(std::string_view name) {
 FormatTerms formatTermsOf(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
   constexpr PsiTerm kScanNumbers{"MS:1000776", "scan number only nativeID format"};
+  const std::string extension = std::filesystem::path(name).extension();
+  if (equalIgnoringCase(extension, ".d"))
+    return {{"MS:1002817", "Bruker TDF format"}, {"MS:1002818", "Bruker TDF nativeID format"}};
+  if (equalIgnoringCase(extension, ".raw"))
+    return {{"MS:1000563", "Thermo RAW format"}, {"MS:1000768", "Thermo nativeID format"}};
   if (containsIgnoringCase(name, ".mzXML"))
     return {{"MS:1000566", "ISB mzXML format"}, kScanNumbers};
   if (containsIgnoringCase(name, ".ms2") && !containsIgnoringCase(name, ".mzML") &&
