@@ -9,6 +9,7 @@ import chimeric
 import crosslinks
 import databases
 import entrapment
+import front_ends
 import learning
 import peers
 import q_values
@@ -40,6 +41,7 @@ def main() -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (
         speed,
+        front_ends,
         peers,
         recall,
         sets,

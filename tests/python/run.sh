@@ -17,4 +17,4 @@ cmake --install build --component python --prefix build/python >/dev/null
 if [[ -n ${PREFILTER_DATA:-} && -d build/data ]]; then
   export PREFILTER_DATA=$PWD/build/data
 fi
-PYTHONPATH=build/python "$environment/bin/pytest" tests/python "$@"
+PYTHONPATH=$PWD/build/python "$environment/bin/pytest" tests/python "$@"

@@ -152,3 +152,25 @@ def test_each_file_has_its_own_fdr_and_only_accepted_hits_are_returned(work):
     assert hits.num_rows == 20
     assert pp.search(work.spectra, paths, report_fdr=0.01).num_rows == 22
     assert pp.Database(paths, linker="BS3", fdr=0.05).options["crosslink_fdr"] == 0.05
+
+
+@pytest.mark.parametrize("stated_by", ["filter", "instrument"])
+def test_the_analyser_is_taken_as_by_the_tool(work, stated_by):
+    terms = ((1000512, "ITMS + c NSI d Full ms2"),) if stated_by == "filter" else ()
+    scans = [scan_of(peptide, terms=terms) for peptide in PEPTIDES[:5]]
+    for scan in scans:
+        scan.peaks = [(mz + 0.2, height) for mz, height in scan.peaks]
+    work.set_scans(scans)
+    if stated_by == "instrument":
+        trap = (
+            '<instrumentConfigurationList><instrumentConfiguration id="instrument"><componentList>'
+            '<analyzer><cvParam accession="MS:1000264"/></analyzer></componentList>'
+            "</instrumentConfiguration></instrumentConfigurationList><run"
+        )
+        work.spectra.write_text(work.spectra.read_text().replace("<run", trap))
+    options = {"fragment:ion_trap_tolerance": 0.5, "report:top_hits": 1}
+    hits = compare([work.spectra], work.database, work.folder, options)
+    assert min(hits["score"].to_pylist()) > 4
+    spectra = pp.Spectra.read(work.spectra)
+    assert {spectrum.resolution for spectrum in spectra} == {"low"}
+    assert pp.search(list(spectra), work.database, **options)["score"] == hits["score"]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import pyopenms
 
-from . import _forks
 from ._files import Path, scratch_folder
+from ._libraries import silently
 
 
 def write(path: Path, write_idxml: Callable[[str], None]) -> None:
@@ -15,7 +15,7 @@ def write(path: Path, write_idxml: Callable[[str], None]) -> None:
     with scratch_folder(os.path.dirname(destination)) as folder:
         idxml, draft = f"{folder}/hits.idXML", f"{folder}/hits.idparquet"
         write_idxml(idxml)
-        with _forks.postponed():
+        with silently():
             files = pyopenms.FileHandler()
             files.storeIdentifications(draft, *files.loadIdentifications(idxml))
         if os.path.exists(destination):

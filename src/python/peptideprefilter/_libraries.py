@@ -1,5 +1,7 @@
 """OpenMS's algorithms for arrays and peaks. The library's reader calls them from any thread."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,18 @@ from . import _forks
 PROFILE = pyopenms.SpectrumSettings.SpectrumType.PROFILE
 
 Doubles = bytes | NDArray[np.float64]
+
+
+@contextlib.contextmanager
+def silently() -> Iterator[None]:
+    """For work of which pyOpenMS would log each step. Errors still raise."""
+    with _forks.postponed():
+        log = pyopenms.LogConfigHandler.getInstance()
+        log.setLogLevel("FATAL_ERROR")
+        try:
+            yield
+        finally:
+            log.setLogLevel("INFO")
 
 
 def from_numpress(packed: bytes, kind: int) -> list[float]:

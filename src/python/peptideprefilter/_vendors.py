@@ -15,6 +15,7 @@ import pyopenms
 
 from . import _forks
 from ._files import scratch_folder
+from ._libraries import silently
 
 # pyOpenMS loads a whole folder, with 30 bytes for each of an hour's billion peaks. So it is shown
 # one part of the run at a time.
@@ -30,16 +31,14 @@ SELECT MIN(Frame), MAX(Frame), Precursor FROM PasefFrameMsMsInfo WHERE Precursor
 GROUP BY Precursor ORDER BY 1"""
 
 
-def _load(path: str) -> Any:
-    run = pyopenms.MSExperiment()
-    with _forks.postponed():
-        # It would speak of its calibration with every part.
-        log = pyopenms.LogConfigHandler.getInstance()
-        log.setLogLevel("FATAL_ERROR")
-        try:
-            pyopenms.FileHandler().loadExperiment(path, run)
-        finally:
-            log.setLogLevel("INFO")
+def _load_thermo(path: pathlib.Path) -> Any:
+    file, run = pyopenms.ThermoRawFile(), pyopenms.MSExperiment()
+    options = file.getOptions()
+    options.centroid, options.preserve_trailers, options.checksum = True, False, False
+    file.setOptions(options)
+    with silently():
+        # Thermo's library cannot open a link.
+        file.load(str(path.resolve()), run)
     return run
 
 
@@ -118,13 +117,9 @@ def _copy_part(folder: pathlib.Path, copy: str, frames: range, precursors: list[
         part.commit()
 
 
-def _parts(path: pathlib.Path) -> Iterator[tuple[Any, float]]:
-    """Each with the fraction of the run that ends with it. pyOpenMS goes by a name's ending."""
+def _bruker_parts(path: pathlib.Path) -> Iterator[tuple[Any, float]]:
+    """Each with the fraction of the run that ends with it."""
     with scratch_folder() as scratch:
-        if not path.is_dir():
-            os.symlink(path.resolve(), f"{scratch}/run.raw")
-            yield _load(f"{scratch}/run.raw"), 1
-            return
         frames = _query(path, "SELECT Id, MsMsType, NumPeaks FROM Frames ORDER BY Id")
         is_dda = any(kind == _DDA_PASEF for _, kind, _ in frames)
         precursors = _query(path, _FRAMES_OF_PRECURSORS) if is_dda else []
@@ -135,7 +130,9 @@ def _parts(path: pathlib.Path) -> Iterator[tuple[Any, float]]:
             # A precursor belongs to the part that has its first frame.
             low, high = (bisect.bisect(precursors, (frame,)) for frame in (first, end))
             _copy_part(path, f"{view}/analysis.tdf", range(first, end), precursors[low:high])
-            yield _load(view), end / cuts[-1]
+            with silently():
+                part = pyopenms.BrukerTimsFile().load(view)
+            yield part, end / cuts[-1]
             os.remove(f"{view}/analysis.tdf")
 
 
@@ -147,7 +144,7 @@ def _place(spectrum: Any) -> tuple[float, int]:
 def _documents(path: pathlib.Path) -> Iterator[tuple[str, float]]:
     """Each with the fraction that is done, which is 1 only for the last."""
     file, done = pyopenms.MzMLFile(), 0.0
-    for part, end in _parts(path):
+    for part, end in _bruker_parts(path) if path.is_dir() else [(_load_thermo(path), 1.0)]:
         spectra = part.getSpectra()
         part.clear(False)
         if path.is_dir():
@@ -176,12 +173,20 @@ def slicer(path: pathlib.Path) -> Callable[[], tuple[str, float]]:
 def _lacks_dotnet() -> bool:
     """pyOpenMS tells it only by failing, so it is given a file with nothing in it."""
     with scratch_folder() as folder:
-        pathlib.Path(folder, "empty.raw").write_bytes(_THERMO_SIGNATURE)
+        (empty := pathlib.Path(folder, "empty.raw")).write_bytes(_THERMO_SIGNATURE)
         try:
-            _load(f"{folder}/empty.raw")
+            _load_thermo(empty)
         except RuntimeError as error:
             return "hostfxr" in str(error) or ".NET" in str(error)
     return False
+
+
+def _is_cut_short(folder: pathlib.Path) -> bool:
+    """pyOpenMS would read on beyond the end. Each frame starts with its size."""
+    ((last,),) = _query(folder, "SELECT MAX(TimsId) FROM Frames")
+    with (folder / "analysis.tdf_bin").open("rb") as frames:
+        frames.seek(last)
+        return last + max(8, int.from_bytes(frames.read(4), "little")) > frames.seek(0, os.SEEK_END)
 
 
 def check(path: pathlib.Path) -> None:
@@ -201,3 +206,5 @@ def check(path: pathlib.Path) -> None:
             "it is Bruker's timsTOF folder, but has neither ddaPASEF nor diaPASEF spectra; "
             "convert it to mzML with ProteoWizard's msconvert"
         )
+    elif _is_cut_short(path):
+        raise ValueError("its analysis.tdf_bin is cut short")
