@@ -17,14 +17,14 @@ namespace prefilter {
 namespace {
 
 constexpr std::string_view kXmlSpaces = " \t\r\n";
-constexpr std::size_t kNotFound = std::string_view::npos;
+constexpr std::size_t kAbsent = std::string_view::npos;
 
 /// Where the next element starts that has `start`, such as "<scan", as its whole name.
 std::size_t findElement(std::string_view text, std::string_view start, std::size_t from = 0) {
-  for (std::size_t at = text.find(start, from); at != kNotFound; at = text.find(start, at + 1)) {
+  for (std::size_t at = text.find(start, from); at != kAbsent; at = text.find(start, at + 1)) {
     if (text.substr(at + start.size(), 1).find_first_of(" \t\r\n/>") == 0) return at;
   }
-  return kNotFound;
+  return kAbsent;
 }
 
 /// A start tag and the text after it. Both stay escaped, as the mzML needs them.
@@ -32,11 +32,10 @@ class MzXmlElement {
  public:
   explicit MzXmlElement(std::string_view from_start) {
     std::string_view rest = from_start.substr(from_start.find_first_of(" \t\r\n/>"));
-    for (std::size_t sign = 0;
-         (sign = rest.find_first_of("=>")) != kNotFound && rest[sign] == '=';) {
+    for (std::size_t sign = 0; (sign = rest.find_first_of("=>")) != kAbsent && rest[sign] == '=';) {
       const std::size_t open = rest.find_first_of("\"'", sign);
-      const std::size_t close = open == kNotFound ? open : rest.find(rest[open], open + 1);
-      if (close == kNotFound) throw BadMzML("its XML is damaged");
+      const std::size_t close = open == kAbsent ? open : rest.find(rest[open], open + 1);
+      if (close == kAbsent) throw BadMzML("its XML is damaged");
       attributes_.emplace_back(stripped(rest.substr(0, sign)),
                                rest.substr(open + 1, close - open - 1));
       rest.remove_prefix(close + 1);
@@ -80,7 +79,7 @@ std::string startTimeTerm(std::string_view duration) {
   for (const auto& [unit, factor] : {std::pair{'H', 3600}, {'M', 60}, {'S', 1}}) {
     const std::size_t end = rest.find(unit);
     const std::optional<double> number = toNumber(rest.substr(0, end));
-    if (end == kNotFound || !number) continue;
+    if (end == kAbsent || !number) continue;
     seconds += *number * factor;
     rest.remove_prefix(end + 1);
   }
@@ -155,9 +154,8 @@ std::string arrayElement(int kind, const std::vector<double>& numbers) {
 std::size_t appendSpectrum(std::string& xml, const MzXmlElement& scan, std::string_view text,
                            const MzMLLibraries& libraries) {
   const std::size_t peaks_at = findElement(text, "<peaks");
-  const MzXmlPeaks peaks = peaks_at == kNotFound
-                               ? MzXmlPeaks()
-                               : peaksOf(MzXmlElement(text.substr(peaks_at)), libraries);
+  const MzXmlPeaks peaks =
+      peaks_at == kAbsent ? MzXmlPeaks() : peaksOf(MzXmlElement(text.substr(peaks_at)), libraries);
   const std::size_t count = peaks.mz.size();
   append(xml, "<spectrum id=\"scan=", scan["num"], "\" defaultArrayLength=\"",
          toNumber<int>(scan["peaksCount"]).value_or(0), "\">",
@@ -188,14 +186,13 @@ void MzXmlSlicer::next(Slice& slice) {
     file_.appendNext(text);
     if (text.size() == size) throw CorruptInput(file_.path(), "it is cut short, or not UTF-8");
     const std::size_t searched = std::max(size, kEndOfRun.size() + 1) - kEndOfRun.size();
-    if (const std::size_t end = text.find(kEndOfRun, searched); end != kNotFound) {
+    if (const std::size_t end = text.find(kEndOfRun, searched); end != kAbsent) {
       text.resize(end);
       break;
     }
-    std::size_t last = kNotFound;
-    for (std::size_t at = searched; (at = findElement(text, "<scan", at)) != kNotFound;)
-      last = at++;
-    if (last == kNotFound) continue;
+    std::size_t last = kAbsent;
+    for (std::size_t at = searched; (at = findElement(text, "<scan", at)) != kAbsent;) last = at++;
+    if (last == kAbsent) continue;
     rest_ = text.substr(last);
     text.resize(last);
     return;
@@ -216,7 +213,7 @@ std::string mzXmlAsMzMl(std::string_view slice, const std::string& path,
   std::string place;
   std::size_t peaks = 0;
   try {
-    for (std::size_t at = findElement(slice, "<scan"); at != kNotFound;) {
+    for (std::size_t at = findElement(slice, "<scan"); at != kAbsent;) {
       const std::size_t begin = std::exchange(at, findElement(slice, "<scan", at + 1));
       const std::string_view text = slice.substr(begin, at - begin);
       const MzXmlElement scan(text);
