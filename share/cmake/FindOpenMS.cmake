@@ -26,11 +26,10 @@ else()
   find_package_handle_standard_args(OpenMS VERSION_VAR OpenMS_VERSION
     REQUIRED_VARS OpenMS_CONFIG OPENMS_CMAKE_DIR XercesC_FOUND ZLIB_FOUND
     REASON_FAILURE_MESSAGE "${OpenMS_NOT_FOUND_MESSAGE}")
-  set(openms_libraries OpenMS)
-  # From 3.6 on, TOPPBase has a library of its own.
   if(TARGET OpenMS_CLI)
-    list(APPEND openms_libraries OpenMS_CLI)
+    message(FATAL_ERROR "The tool does not compile against OpenMS 3.6 or later; see doc/install.md")
   endif()
+  set(openms_libraries OpenMS)
   set(openms_includes "")
   set(OpenMS_EXAMPLES_DIR "${OPENMS_DATA_DIR}/examples")
 endif()
@@ -39,12 +38,9 @@ if(OpenMS_FOUND AND NOT TARGET prefilter::OpenMS)
   add_library(prefilter::OpenMS INTERFACE IMPORTED)
   target_include_directories(prefilter::OpenMS INTERFACE ${openms_includes})
   target_link_libraries(prefilter::OpenMS INTERFACE ${openms_libraries} XercesC::XercesC ZLIB::ZLIB)
-  # The package of 3.6 has that name for its core library alone.
-  if(NOT TARGET OpenMS::OpenMS)
-    add_library(OpenMS::OpenMS ALIAS prefilter::OpenMS)
-  endif()
+  add_library(OpenMS::OpenMS ALIAS prefilter::OpenMS)
 
-find_path(OpenMS_DATA_DIR CHEMISTRY/unimod.xml HINTS ${OPENMS_DATA_DIR} REQUIRED
+  find_path(OpenMS_DATA_DIR CHEMISTRY/unimod.xml HINTS ${OPENMS_DATA_DIR} REQUIRED
     PATH_SUFFIXES share/openms share/OpenMS)
   find_path(OpenMS_TOOLS_DIR FalseDiscoveryRate HINTS ${OPENMS_BIN_DIR} NO_DEFAULT_PATH)
 endif()

@@ -21,6 +21,11 @@ set(registry "${CMAKE_INSTALL_DATADIR}/${openms_folder}/TOOLS/INTERNAL")
 install(FILES "${packaging}/PeptidePrefilter.ttd" DESTINATION "${registry}" COMPONENT tool)
 cmake_path(RELATIVE_PATH registry BASE_DIRECTORY "${CMAKE_INSTALL_BINDIR}"
   OUTPUT_VARIABLE registry_from_bin)
+# OpenMS 3.6 reads this table instead, and has the folder's name in capitals.
+set(table_registry "${CMAKE_INSTALL_DATADIR}/OpenMS/TOOLS")
+install(FILES "${packaging}/PeptidePrefilter.tsv" DESTINATION "${table_registry}" COMPONENT tool)
+cmake_path(RELATIVE_PATH table_registry BASE_DIRECTORY "${CMAKE_INSTALL_BINDIR}"
+  OUTPUT_VARIABLE table_registry_from_bin)
 configure_file("${packaging}/with-peptideprefilter.sh" "${generated}/with-peptideprefilter" @ONLY)
 install(PROGRAMS "${generated}/with-peptideprefilter" TYPE BIN COMPONENT tool)
 

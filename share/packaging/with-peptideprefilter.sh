@@ -21,4 +21,6 @@ cp --remove-destination -t "$links" "$program"
 if [[ ! -e ${OPENMS_DATA_PATH:-@OpenMS_DATA_DIR@}/TOOLS/INTERNAL/PeptidePrefilter.ttd ]]; then
   export OPENMS_TTD_INTERNAL_PATH=$here/@registry_from_bin@
 fi
+# OpenMS 3.6 reads a file once, also if this is its own folder.
+export OPENMS_TOOL_REGISTRY_PATH=$here/@table_registry_from_bin@
 "$links/${program##*/}" "${@:2}"

@@ -57,16 +57,16 @@ void addEnzymes(ChemistryCatalogue& catalogue) {
 }
 
 std::vector<std::size_t> cutsByOpenMs(const std::string& rule, const std::string& text) {
-  const OpenMS::DigestionEnzyme enzyme("rule", rule, std::set<OpenMsString>{});
+  const OpenMS::DigestionEnzyme enzyme("rule", rule, std::set<OpenMS::String>{});
   OpenMS::ProteaseDigestion digestion;
   try {
     digestion.setEnzyme(&enzyme);
   } catch (const std::runtime_error&) {
     throw InvalidOption("-enzyme_rule " + inQuotes(rule) + " is not a valid regular expression");
   }
-  const OpenMsString sequence = text;
+  const OpenMS::String sequence = text;
   std::vector<std::pair<OpenMS::Size, OpenMS::Size>> fragments;
-  digestion.digestUnmodified(OpenMsStringView(sequence), fragments);
+  digestion.digestUnmodified(OpenMS::StringView(sequence), fragments);
   std::vector<std::size_t> cuts(fragments.size());
   std::ranges::transform(fragments, cuts.begin(),
                          [](const auto& fragment) { return fragment.first; });

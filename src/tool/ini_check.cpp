@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "read/ini_markup.h"
 #include "read/openms/openms_internals.h"
-#include "read/openms/openms_versions.h"
 #include "tool/openms_parameters.h"
 
 namespace prefilter {
@@ -22,15 +21,15 @@ namespace {
 class ErrorLog {
  public:
   ErrorLog() {
-    openMsErrorLog().remove(std::cerr);
-    openMsErrorLog().insert(text_);
+    OpenMS::OpenMS_Log_error.remove(std::cerr);
+    OpenMS::OpenMS_Log_error.insert(text_);
   }
   ErrorLog(const ErrorLog&) = delete;
   ErrorLog& operator=(const ErrorLog&) = delete;
   ~ErrorLog() {
-    openMsErrorLog().rdbuf()->clearCache();
-    openMsErrorLog().remove(text_);
-    openMsErrorLog().insert(std::cerr);
+    OpenMS::OpenMS_Log_error.rdbuf()->clearCache();
+    OpenMS::OpenMS_Log_error.remove(text_);
+    OpenMS::OpenMS_Log_error.insert(std::cerr);
   }
 
   [[nodiscard]] std::string text() const { return text_.str(); }

@@ -96,7 +96,7 @@ Words argumentsForTopp(const OptionValues& values) {
 class ToppTool final : public WithLog<OpenMS::TOPPBase> {
  public:
   explicit ToppTool(Command& command)
-      : WithLog(command.name(), command.description()), command_(command) {
+      : WithLog(command.name(), command.description(), /*official=*/false), command_(command) {
     verboseVersion_ = std::string(kVersion) + ", with OpenMS " + version_;
     version_ = std::string(kVersion);
   }
@@ -117,7 +117,7 @@ class ToppTool final : public WithLog<OpenMS::TOPPBase> {
 ExitCode ToppTool::act() {
   const OptionValues& values = command_.values();
   // All that TOPPBase then says is a problem.
-  if (asksForDescription(values)) redirect(openMsInfoLog(), std::cout, std::cerr);
+  if (asksForDescription(values)) redirect(OpenMS::OpenMS_Log_info, std::cout, std::cerr);
   const Words for_topp = argumentsForTopp(values);
   std::vector<const char*> argv{command_.name().c_str()};
   for (const std::string& word : for_topp) argv.push_back(word.c_str());
@@ -166,9 +166,9 @@ void ToppTool::registerFile(const Option& option) {
 
 /// TOPPBase has one way to its log file, and that also prints.
 void ToppTool::logProblem(const std::string& line) const {
-  redirect(openMsInfoLog(), std::cout, std::cerr);
+  redirect(OpenMS::OpenMS_Log_info, std::cout, std::cerr);
   logLine(line);
-  redirect(openMsInfoLog(), std::cerr, std::cout);
+  redirect(OpenMS::OpenMS_Log_info, std::cerr, std::cout);
 }
 
 OpenMS::TOPPBase::ExitCodes ToppTool::main_(int /*argc*/, const char** /*argv*/) {
@@ -184,7 +184,7 @@ int runAsToppTool(Command& command, const Words& arguments) {
   // TOPPBase would otherwise ask the OpenMS project's server for updates.
   setenv("OPENMS_DISABLE_UPDATE_CHECK", "ON", /*overwrite=*/1);
   startXmlPlatform();
-  redirect(openMsWarningLog(), std::cout, std::cerr);
+  redirect(OpenMS::OpenMS_Log_warn, std::cout, std::cerr);
   return static_cast<int>(command.main(arguments, [&] { return ToppTool(command).act(); }));
 }
 

@@ -21,7 +21,6 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "read/openms/openms_versions.h"
 
 namespace prefilter {
 namespace {
@@ -117,12 +116,10 @@ struct HandlerArguments {
 };
 
 // NOLINTNEXTLINE(misc-multiple-inheritance)
-class OpenedHandler final : public MzMLCore,
-                            HandlerArguments,
-                            WithSaxCalls<OpenMS::Internal::MzMLHandler> {
+class OpenedHandler final : public MzMLCore, HandlerArguments, OpenMS::Internal::MzMLHandler {
  public:
   explicit OpenedHandler(bool reads_surveys)
-      : WithSaxCalls(unused_experiment, "", "1.1.0", silent_logger) {
+      : MzMLHandler(unused_experiment, "", "1.1.0", silent_logger) {
     if (reads_surveys) options_.addMSLevel(1);
     options_.addMSLevel(2);
     spec_.setMSLevel(0);
@@ -144,7 +141,7 @@ class OpenedHandler final : public MzMLCore,
     if (element == "spectrum") {
       const XMLCh* const length = valueOf(attributes, u"defaultArrayLength");
       if (length == nullptr || valueOf(attributes, u"id") == nullptr)
-        saxStart(u"spectrum", xerces_.attributes());
+        startElement(u"", u"spectrum", u"spectrum", xerces_.attributes());
       spec_ = SpectrumType();
       spec_.setMSLevel(0);
       default_array_length_ = lengthIn(length);
@@ -152,7 +149,7 @@ class OpenedHandler final : public MzMLCore,
       const XMLCh* const length = valueOf(attributes, u"arrayLength");
       bin_data_.emplace_back().size = length == nullptr ? default_array_length_ : lengthIn(length);
     } else if (element == "mzML") {
-      saxStart(u"mzML", xerces_.attributes());
+      startElement(u"", u"mzML", u"mzML", xerces_.attributes());
     }
   }
   void close(std::string_view element) override {
@@ -161,7 +158,7 @@ class OpenedHandler final : public MzMLCore,
       spec_.setMSLevel(0);
       bin_data_.clear();
     } else if (element == "mzML") {
-      saxEnd(u"mzML");
+      endElement(u"", u"mzML", u"mzML");
     }
   }
   void readText(std::u16string_view text) override {
@@ -203,14 +200,14 @@ class OpenedHandler final : public MzMLCore,
 
  private:
   /// Its accession and its name. Only a dozen are ever asked for, and the vocabulary has thousands.
-  const std::pair<OpenMsString, OpenMsString>& termNumbered(int id) {
+  const std::pair<OpenMS::String, OpenMS::String>& termNumbered(int id) {
     auto& term = terms_[id];
     if (term.first.empty()) term = {concat("MS:", id), cv_.getTerm(concat("MS:", id)).name};
     return term;
   }
 
   XercesParser xerces_;
-  std::map<int, std::pair<OpenMsString, OpenMsString>> terms_;
+  std::map<int, std::pair<OpenMS::String, OpenMS::String>> terms_;
 };
 
 }  // namespace
