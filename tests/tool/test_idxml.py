@@ -128,3 +128,13 @@ def test_false_discovery_rate_and_filter_on_real_spectra(tmp_path, ecoli):
     identified = list(tree.iter("PeptideHit"))
     assert 60 <= len(identified) <= 139
     assert all(parameters(hit)["target_decoy"] != "decoy" for hit in identified)
+
+
+def test_accepted_hits_have_features_only_on_request(work):
+    def has_features(*options):
+        text = work.search("-report:fdr", 0.01, *options).idxml.read_text()
+        assert text.count('name="protein_references"') == text.count("<PeptideHit ") == 5
+        return ('name="hyperscore"' in text, 'name="extra_features"' in text)
+
+    assert has_features() == (False, False)
+    assert has_features("-report:features") == (True, True)

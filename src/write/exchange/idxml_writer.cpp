@@ -38,8 +38,17 @@ void appendSites(std::string& text, const Match& match, const Alphabet& alphabet
   }
 }
 
+void appendFeatures(std::string& text, const Match& match, const FeatureSet& features) {
+  // PercolatorAdapter takes this, or else isotope_error, off the spectrum's m/z for this hit and
+  // all after it. Percolator would then see several spectra, whose hits do not compete.
+  if (match.precursor.isotope_error != 0) appendParameter(text, "IsotopeError", 0);
+
+  features.forEach(match,
+                   [&](std::string_view name, auto value) { appendParameter(text, name, value); });
+}
+
 void appendPeptideHit(std::string& text, const SpectrumMatches& result, std::size_t index,
-                      const FinishedSearch& search, const FeatureSet& features) {
+                      const FinishedSearch& search, const FeatureSet* features) {
   const Match& match = result.matches[index];
   const PeptideDescription& peptide = result.peptides[index];
   append(text, "<PeptideHit score=\"", static_cast<float>(match.score), "\" sequence=\"",
@@ -52,7 +61,8 @@ void appendPeptideHit(std::string& text, const SpectrumMatches& result, std::siz
                       matchedIons(result.spectrum, match, search.space, search.settings.fragment));
   }
   appendParameter(text, "target_decoy", targetDecoy(!match.spelling.is_decoy, peptide.in_decoy));
-  appendParameter(text, "protein_references", is_unique ? "unique" : "non-unique");
+  // ProteinInference reads it of first hits.
+  if (index == 0) appendParameter(text, "protein_references", is_unique ? "unique" : "non-unique");
   // OpenMS keeps the rank here from 3.5 on, and counts it from 0.
   if (index > 0) appendParameter(text, "rank", index);
   if (const FirstHit* const rates = result.errorRatesOf(index)) {
@@ -73,12 +83,7 @@ void appendPeptideHit(std::string& text, const SpectrumMatches& result, std::siz
                       });
   if (isContaminant(peptide.evidence, search.space.database))
     appendParameter(text, "contaminant", 1);
-  // PercolatorAdapter takes this, or else isotope_error, off the spectrum's m/z for this hit and
-  // all after it. Percolator would then see several spectra, whose hits do not compete.
-  if (match.precursor.isotope_error != 0) appendParameter(text, "IsotopeError", 0);
-
-  features.forEach(match,
-                   [&](std::string_view name, auto value) { appendParameter(text, name, value); });
+  if (features != nullptr) appendFeatures(text, match, *features);
   text += "</PeptideHit>\n";
 }
 
@@ -92,8 +97,11 @@ void writeIdXml(const FinishedSearch& search, std::size_t input, OutputFile& fil
   std::set<int> charges;
   for (const auto& finished : search.matches.inputs().first(search.matches.finishedInputs()))
     charges.insert(finished.stated_charges.begin(), finished.stated_charges.end());
-  writeIdXmlStart(search, input, charges, {{"extra_features", names}}, namedProteins(search, input),
-                  file);
+  // A rescorer needs the hits that -report:fdr leaves out, so nothing reads the others' features.
+  const bool has_features = !search.isFiltered() || search.settings.reports_features;
+  LabelledTexts parameters;
+  if (has_features) parameters.emplace_back("extra_features", names);
+  writeIdXmlStart(search, input, charges, parameters, namedProteins(search, input), file);
   const bool has_reporters = mayHaveReporterIons(search.space.chemistry);
   search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
     // OpenMS 3's IDMapper gives reporter ions to the last hit that refers to their spectrum.
@@ -105,7 +113,7 @@ void writeIdXml(const FinishedSearch& search, std::size_t input, OutputFile& fil
         text, "PeptidePrefilter:score",
         hides_reference ? place : static_cast<const SpectrumHeader&>(result.spectrum));
     for (std::size_t i = 0; i < result.matches.size(); ++i)
-      appendPeptideHit(text, result, i, search, features);
+      appendPeptideHit(text, result, i, search, has_features ? &features : nullptr);
     if (hides_reference) appendParameter(text, "native_id", result.spectrum.native_id);
     endIdentification(text, result.spectrum);
   });
