@@ -21,6 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "chance_share": 0.2,
     "planned_files": None,
     "search_tool": "CometAdapter",
+    "comet_parameters": None,
     "fdr": 0.01,
     "prefilter": {},
     "search": {},
@@ -35,12 +36,16 @@ RESERVED = {
     "out_fasta_level": "set 'level'",
     "selection:chance_share": "set 'chance_share'",
     "Search:decoys": "fresh decoys would understate the FDR",
+    "default_params_file": "set 'comet_parameters', since Comet must make no decoys",
     **dict.fromkeys(
         ["out", "out_fasta", "out_report", "out_tsv", "out_pin", "pin_out"],
         "the workflow names the outputs",
     ),
+    "out_parameters": "set 'comet_parameters'",
 }
 LEAST_CHANCE_SHARE = 1e-6
+RUNS_TO_LEARN_FROM = 3
+COMET_LINK = "comet.params"
 SPECTRA_NAME = re.compile(r"([^.].*)\.mzml(\.gz)?", re.IGNORECASE | re.DOTALL)
 
 
@@ -59,8 +64,9 @@ class Settings:
     fdr: float
     engine: str
     decoy_tag: str
-    search_tool: str
+    search_tool: str  # Or "comet-ms", which takes the copy of its parameters.
     # Quoted for the shell.
+    runs_to_learn_from: str  # Empty if there is nothing to learn for all runs.
     prefilter_options: str
     search_options: str
     indexer_options: str
@@ -88,14 +94,28 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
     # Not 'auto': a job that was given a GPU must not quietly use the CPU.
     engine = prefilter.pop("engine", "gpu" if gpus else "cpu")
     # Runs that learned different enzymes would make different decoys, which cannot be joined.
-    if not prefilter.keys() & {"ini", "enzyme_rule"}:
-        prefilter.setdefault("enzyme", "Trypsin")
+    learns_once = "ini" not in prefilter and prefilter.get("learn", "on") == "on"
+    if learns_once:
+        prefilter.pop("learn", None)
+    typical = _typical_runs(list(links.values())) if learns_once else []
+    # The join must know the tag, whatever an INI or a parameter file has.
+    prefilter.setdefault("decoys:string", DECOY_PREFIX)
     prefilter["out_fasta_level"] = level
     prefilter["selection:chance_share"] = share_of_one_file(
         _fraction(config, "chance_share"), _count(config, "planned_files", 1)
     )
 
     search_tool = _choice(config, "search_tool", "CometAdapter", "SimpleSearchEngine")
+    if config["comet_parameters"] is not None:
+        parameters = _path(config, "comet_parameters")
+        _require(parameters.is_file(), f"'comet_parameters' is not a file: {parameters}")
+        _require(
+            search_tool == "CometAdapter" and not config["search"],
+            "'comet_parameters' takes the place of 'search_tool' and 'search'.",
+        )
+        links[COMET_LINK] = parameters
+        prefilter["next_parameters"] = f"inputs/{COMET_LINK}"
+        search_tool = "comet-ms"
     search, indexer = _search_options(search_tool, level, _options(config, "search"))
     return Settings(
         links={**links, database_link: database},
@@ -106,8 +126,9 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
         memory_mb=_count(config, "memory_mb", 500),
         fdr=_fraction(config, "fdr"),
         engine=str(engine),
-        decoy_tag=str(prefilter.get("decoys:string", DECOY_PREFIX)),
+        decoy_tag=str(prefilter["decoys:string"]),
         search_tool=search_tool,
+        runs_to_learn_from=shlex.join(map(str, typical)),
         prefilter_options=_command_line(prefilter),
         search_options=_command_line(search),
         indexer_options=_command_line(indexer),
@@ -151,15 +172,24 @@ def _find_runs(folder: Path) -> tuple[dict[str, str], dict[str, Path]]:
     return runs, links
 
 
+def _typical_runs(paths: list[Path]) -> list[Path]:
+    """Spread over the larger half, since blanks and failed runs are small."""
+    larger = sorted(paths, key=lambda path: -path.stat().st_size)[: (len(paths) + 1) // 2]
+    return larger[:: max(1, len(larger) // RUNS_TO_LEARN_FROM)][:RUNS_TO_LEARN_FROM]
+
+
 def _search_options(
     tool: str, level: str, given: dict[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The options of the search, and those with which PeptideIndexer finds its peptides again."""
-    if tool == "CometAdapter":
+    search: dict[str, Any]
+    if tool == "comet-ms":
+        search, enzyme = {}, "unspecific cleavage"
+    elif tool == "CometAdapter":
         _require(
             level == "protein",
             "CometAdapter cannot search without cleavage: "
-            "'level: peptide' needs 'search_tool: SimpleSearchEngine'.",
+            "'level: peptide' needs 'comet_parameters' or 'search_tool: SimpleSearchEngine'.",
         )
         search = {"comet_executable": "comet-ms", **given}
         enzyme = search.get("enzyme", "Trypsin")

@@ -16,8 +16,9 @@ WORKFLOW = REPOSITORY / "share/workflow"
 AWKWARD = "a b;$(touch x)`touch x`'\"&<{run}*,é"
 needs_workflow = needs("snakemake", "CometAdapter", "comet-ms")
 
-# Notes each call of the tool. The first two wait for each other, to show that they overlap.
+# Notes each run's call of the tool. The first two wait for each other, to show that they overlap.
 SPY = """#!/bin/bash
+[[ $* == *-out_settings* ]] && exec "$TOOL" "$@"
 echo "${{CUDA_VISIBLE_DEVICES:-all}} $*" >> "$CALLS"
 for _ in {{1..600}}; do
   (($(wc -l < "$CALLS") >= {together})) && exec "$TOOL" "$@"
@@ -112,6 +113,8 @@ def test_a_cohort_on_two_gpus_resumes_after_a_failure(tmp_path):
     study.snakemake("--cores", 2)
     assert study.calls("-in")[3:] == ["inputs/broken.mzML"]
     assert study.calls("-memory:host_mb") == ["750", "750", "750", "1650"]
+    assert study.calls("-ini") == ["learned.ini"] * 4
+    assert study.calls("-learn") == ["calibration"] * 4
     study.assert_all_identified()
     kept = accessions(study.results / "reduced.fasta")
     targets = [name for name in kept if not name.startswith("DECOY_")]
@@ -130,10 +133,23 @@ def test_peptides_of_one_file_without_a_gpu(tmp_path):
     study.assert_all_identified()
 
 
+@needs_workflow
+def test_comet_takes_its_own_parameters_without_its_own_decoys(tmp_path):
+    run("comet-ms", "-p", cwd=tmp_path)
+    own = tmp_path / "comet.params.new"
+    own.write_text(own.read_text().replace("decoy_search = 0", "decoy_search = 1"))
+    study = Study(tmp_path, ["a.mzML"], gpus=0, level="peptide", comet_parameters=str(own))
+    study.config["prefilter"] = {"learn": "off"}
+    study.snakemake("--cores", 1)
+    assert 'name="decoy_search" value="0"' in (study.results / "searches/a.pep.xml").read_text()
+    study.assert_all_identified()
+
+
 @pytest.mark.skipif("PREFILTER_TEST_SLURM" not in os.environ, reason="run by tests/slurm.sh")
 def test_slurm_gets_the_requests_and_a_killed_job_is_resumed(tmp_path):
     names = [f"{AWKWARD}.mzML", "killed.mzML"]
-    study = Study(tmp_path, names, together=2, gpus=2, threads=2, prefilter={"engine": "cpu"})
+    study = Study(tmp_path, names, together=2, gpus=2, threads=2)
+    study.config["prefilter"] = {"engine": "cpu", "learn": "calibration"}
     # As at a time limit, the job gets no chance to tell Snakemake.
     killer = tmp_path / "killer"
     killer.write_text(
@@ -190,7 +206,6 @@ def test_chance_keeps_no_more_of_the_database_for_more_files(tmp_path):
     for files in (1, 7, 1000):
         assert 1 - (1 - cohort.share_of_one_file(0.2, files)) ** files == pytest.approx(0.2, 1e-4)
     config = Study(tmp_path, ["a.mzML", "b.mzML"], chance_share=0.75).config
-    assert "-enzyme Trypsin" in cohort.read_settings(config).prefilter_options
     assert "chance_share 0.5" in cohort.read_settings(config).prefilter_options
     assert "share 0.75" in cohort.read_settings({**config, "planned_files": 1}).prefilter_options
 
@@ -218,6 +233,7 @@ def test_runs_have_distinct_names(tmp_path):
         ({"prefilter": {"decoys:mode": "off"}}, "needs decoys"),
         ({"prefilter": {"precursor:mode": False}}, "in quotes"),
         ({"search": {"Search:decoys": True}}, "understate"),
+        ({"search": {"default_params_file": "comet.params"}}, "comet_parameters"),
     ],
 )
 def test_bad_settings_are_refused(tmp_path, setting, message):
