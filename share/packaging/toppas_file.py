@@ -48,12 +48,6 @@ class Workflow:
         self.connect(source, vertex, out=out)
         return vertex
 
-    def splitter(self, place: Place, source: Element, out: str) -> Element:
-        """Hands each file of one call to a round of its own."""
-        vertex = self._add_vertex("splitter", place)
-        self.connect(source, vertex, out=out)
-        return vertex
-
     def tool(self, place: Place, program: Path, settings: dict[str, str]) -> Element:
         """TOPPAS's editor shows only what the file holds, so the node gets all options."""
         vertex = self._add_vertex("tool", place)

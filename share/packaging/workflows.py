@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from topp_ini import default_ini
-from toppas_file import Workflow, find_option
+from toppas_file import Workflow
 
 SPECTRA = "ID/Ecoli_MS2_small.mzML"
 DATABASE = "TOPPAS/data/Identification/target_decoy_Ecoli_K12_TaxID_83333.proteomes.fasta"
 ION_TRAP = {"fragment:mass_tolerance": "0.5", "fragment:mass_tolerance_unit": "Da"}
 FDR = "0.01"
 AT_FDR = {"protein": "false", "FDR:PSM": FDR}
+# FalseDiscoveryRate would pool shifted hits and further peptides with the others.
+AT_OWN_FDR = {"report:fdr": FDR}
+NO_DECOYS = {"remove_decoys": "true"}
 BSA_DATABASE = "TOPPAS/data/BSA_Identification/18Protein_SoCe_Tr_detergents_trace.fasta"
 OWN_DATA = (
     "<p>The inputs are OpenMS's ion-trap example. For your own data, double-click the two input "
@@ -27,11 +29,11 @@ class Paths:
     openms_examples: Path
 
 
-def add_prefilter(flow: Workflow, paths: Paths, decoy_tag: str) -> tuple[Element, Element]:
+def add_prefilter(flow: Workflow, paths: Paths, options: dict[str, str]) -> tuple[Element, Element]:
     """Returns the nodes of the spectra and of the tool."""
     spectra = flow.input((0, 0), paths.openms_examples / SPECTRA)
     database = flow.input((0, 1), paths.openms_examples / DATABASE, for_every_round=True)
-    settings = {**ION_TRAP, "decoys:string": decoy_tag, "threads": "0"}
+    settings = {**ION_TRAP, **options, "threads": "0"}
     prefilter = flow.tool((1, 1), paths.tool, settings)
     flow.connect(spectra, prefilter, into="in")
     flow.connect(database, prefilter, into="database")
@@ -43,14 +45,16 @@ def identify(paths: Paths) -> Workflow:
         "<p>Takes each spectrum's best candidate, and keeps those at 1% FDR.</p>"
         + OWN_DATA.format("PeptidePrefilter")
     )
-    id_filter = paths.openms_tools / "IDFilter"
-    is_renamed = find_option(default_ini(id_filter)[1], "score:psm") is not None  # in OpenMS 3.2
-
-    _, prefilter = add_prefilter(flow, paths, decoy_tag="rev_")
-    fdr = flow.tool((2, 1), paths.openms_tools / "FalseDiscoveryRate", {"protein": "false"})
-    kept = flow.tool((3, 1), id_filter, {"score:psm" if is_renamed else "score:pep": FDR})
-    flow.connect(prefilter, fdr, out="out", into="in")
-    flow.connect(fdr, kept, out="out", into="in")
+    _, prefilter = add_prefilter(flow, paths, {"decoys:string": "rev_", **AT_OWN_FDR})
+    to_q_value = {
+        "new_score": "q_value",
+        "new_score_orientation": "lower_better",
+        "new_score_type": "q-value",
+    }
+    switcher = flow.tool((2, 1), paths.openms_tools / "IDScoreSwitcher", to_q_value)
+    kept = flow.tool((3, 1), paths.openms_tools / "IDFilter", NO_DECOYS)
+    flow.connect(prefilter, switcher, out="out", into="in")
+    flow.connect(switcher, kept, out="out", into="in")
     flow.connect(kept, flow.output((3, 0), "identified"), out="out")
     return flow
 
@@ -59,23 +63,28 @@ def reduce_and_search(paths: Paths) -> Workflow:
     flow = Workflow(
         "<p>Reduces the database, searches it with SimpleSearchEngine, and keeps the hits at 1% "
         "FDR. The search must use the decoys of the reduced database, and make none. "
-        "<b>Leave decoys:string at DECOY_</b>, whatever tag your database has: the reduced "
-        "database gets that tag, and SimpleSearchEngine knows no other.</p>"
+        "SimpleSearchEngine knows only the tag DECOY_, which the reduced database gets unless "
+        "you change decoys:string. PeptideIndexer then finds the other usual tags.</p>"
         + OWN_DATA.format("PeptidePrefilter and SimpleSearchEngine")
     )
     tolerances = {**ION_TRAP, "precursor:mass_tolerance": "20.0"}
 
-    spectra, prefilter = add_prefilter(flow, paths, decoy_tag="DECOY_")
+    spectra, prefilter = add_prefilter(flow, paths, {})
     search = flow.tool(
         (2, 0),
         paths.openms_tools / "SimpleSearchEngine",
         {f"Search:{name}": value for name, value in tolerances.items()},
     )
-    fdr = flow.tool((3, 0), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
+    indexer = flow.tool(
+        (3, 1), paths.openms_tools / "PeptideIndexer", {"missing_decoy_action": "warn"}
+    )
+    fdr = flow.tool((4, 0), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
     flow.connect(spectra, search, into="in")
     flow.connect(prefilter, search, out="out_fasta", into="database")
-    flow.connect(search, fdr, out="out", into="in")
-    flow.connect(fdr, flow.output((3, 1), "identified"), out="out")
+    flow.connect(search, indexer, out="out", into="in")
+    flow.connect(prefilter, indexer, out="out_fasta", into="fasta")
+    flow.connect(indexer, fdr, out="out", into="in")
+    flow.connect(fdr, flow.output((4, 1), "identified"), out="out")
     return flow
 
 
@@ -84,28 +93,29 @@ def label_free(paths: Paths) -> Workflow:
         "<p>From centroided runs to label-free quantities of proteins and peptides.</p><p>The "
         "inputs are OpenMS's three runs of BSA. For your own data, double-click the three input "
         "nodes: the runs, the proteins, and the experimental design, which names the runs. For "
-        "high-resolution spectra, set fragment:mass_tolerance to 20 ppm in PeptidePrefilter. With "
-        "more than a few proteins, set proteinFDR to 0.01 in ProteomicsLFQ.</p>"
+        "high-resolution spectra, set fragment:mass_tolerance to 20 ppm in PeptidePrefilter. The "
+        "output 'proteins' has the groups at 1% FDR, whose quantities to keep.</p>"
     )
     bsa = paths.openms_examples / "BSA"
     runs = flow.input((0, 0), *(bsa / f"BSA{number}.mzML" for number in (1, 2, 3)))
     # ProteomicsLFQ needs equal search parameters, which the runs of one call have.
     spectra = flow.collector((1, 0), runs)
-    prefilter = flow.tool((1, 1), paths.tool, {**ION_TRAP, "threads": "0"})
-    fdr = flow.tool((3, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
+    prefilter = flow.tool((1, 1), paths.tool, {**ION_TRAP, **AT_OWN_FDR, "threads": "0"})
     settings = {"targeted_only": "true", "proteinFDR": "1.0"}
-    lfq = flow.tool((4, 0), paths.openms_tools / "ProteomicsLFQ", settings)
-    quantifier = flow.tool((5, 0), paths.openms_tools / "ProteinQuantifier", {})
+    lfq = flow.tool((2, 0), paths.openms_tools / "ProteomicsLFQ", settings)
+    quantifier = flow.tool(
+        (3, 0), paths.openms_tools / "ProteinQuantifier", {"include_all": "true"}
+    )
     flow.connect(spectra, prefilter, into="in")
     database = flow.input((0, 1), paths.openms_examples / BSA_DATABASE)
     flow.connect(database, prefilter, into="database")
-    flow.connect(flow.splitter((2, 1), prefilter, out="out"), fdr, into="in")
+    flow.connect(prefilter, flow.output((2, 1), "proteins"), out="out_proteins")
     flow.connect(spectra, lfq, into="in")
-    flow.connect(flow.collector((4, 1), fdr, out="out"), lfq, into="ids")
-    flow.connect(flow.input((4, -1), bsa / "experimental_design.tsv"), lfq, into="design")
+    flow.connect(prefilter, lfq, out="out", into="ids")
+    flow.connect(flow.input((2, -1), bsa / "experimental_design.tsv"), lfq, into="design")
     flow.connect(lfq, quantifier, out="out_cxml", into="in")
-    flow.connect(lfq, flow.output((5, 1), "mzTab"), out="out")
-    flow.connect(quantifier, flow.output((6, 0), "quantities"), out="out")
+    flow.connect(lfq, flow.output((3, 1), "mzTab"), out="out")
+    flow.connect(quantifier, flow.output((4, 0), "quantities"), out="out")
     return flow
 
 
@@ -118,8 +128,8 @@ def tmt(paths: Paths) -> Workflow:
     )
     spectra = flow.input((0, 0))
     database = flow.input((0, 1), for_every_round=True)
-    prefilter = flow.tool((1, 1), paths.tool, {"preset": "tmt", "threads": "0"})
-    fdr = flow.tool((2, 1), paths.openms_tools / "FalseDiscoveryRate", AT_FDR)
+    prefilter = flow.tool((1, 1), paths.tool, {"preset": "tmt", **AT_OWN_FDR, "threads": "0"})
+    targets = flow.tool((2, 1), paths.openms_tools / "IDFilter", NO_DECOYS)
     reporters = flow.tool(
         (2, 0),
         paths.openms_tools / "IsobaricAnalyzer",
@@ -130,10 +140,10 @@ def tmt(paths: Paths) -> Workflow:
     quantifier = flow.tool((4, 0), paths.openms_tools / "ProteinQuantifier", {})
     flow.connect(spectra, prefilter, into="in")
     flow.connect(database, prefilter, into="database")
-    flow.connect(prefilter, fdr, out="out", into="in")
+    flow.connect(prefilter, targets, out="out", into="in")
     flow.connect(spectra, reporters, into="in")
     flow.connect(reporters, mapper, out="out", into="in")
-    flow.connect(fdr, mapper, out="out", into="id")
+    flow.connect(targets, mapper, out="out", into="id")
     flow.connect(mapper, quantifier, out="out", into="in")
     flow.connect(quantifier, flow.output((4, 1), "quantities"), out="out")
     return flow

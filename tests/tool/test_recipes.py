@@ -16,6 +16,8 @@ pytestmark = needs("comet-ms", "SimpleSearchEngine", "mokapot")
 PEPTIDES = [peptide for peptide in tryptic_peptides(6000, seed=2) if len(peptide) <= 12]
 # mokapot draws three folds at random, and fails if one has too few right hits for 1% FDR.
 IN_SAMPLE = PEPTIDES[:900]
+# It has pyOpenMS.
+READERS = REPOSITORY / "build/readers/bin"
 
 
 @pytest.fixture
@@ -47,12 +49,13 @@ def peptides_in(path):
     return [re.sub(r"^.\.|\..$", "", row["peptide"]) for row in passed]
 
 
-def follow(title, folder, tool_options=""):
+def follow(title, folder, tool_options="", preamble=""):
     manual = (REPOSITORY / "doc/recipes.md").read_text()
     section = re.search(rf"^#+ {title}\n(.*?)^## ", manual, re.DOTALL | re.MULTILINE)[1]
     blocks = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
     commands = "".join(block for block in blocks if "install" not in block)
-    run("bash", "-euc", commands.replace(TOOL.name, f"{TOOL.name} {tool_options}"), cwd=folder)
+    commands = commands.replace(TOOL.name, f"{TOOL.name} {tool_options}")
+    run("bash", "-euc", f"{preamble}\n{commands}", cwd=folder)
 
 
 @pytest.mark.parametrize(
@@ -64,13 +67,17 @@ def follow(title, folder, tool_options=""):
         ("Phosphosites", ["hits.tsv"]),
         ("HLA", ["peptides.tsv"]),
         ("Rescoring", ["mokapot.psms.txt"]),
-        pytest.param("Percolator", ["percolator.tsv"], marks=needs("percolator")),
+        pytest.param("Percolator", ["percolator.tsv"], marks=needs(str(READERS / "python3"))),
         ("Another search engine", ["identified.idXML", "indexed.txt"]),
     ],
 )
 def test_recipe(sample, title, results):
     shutil.copy(sample.spectra, sample.folder / "run2.mzML")
-    follow(title, sample.folder)
+    run("comet-ms", "-p", cwd=sample.folder)
+    usual = (sample.folder / "comet.params.new").read_text()
+    changed = re.sub(r"(?m)^(decoy_search|output_txtfile) = 0", r"\1 = 1", usual)
+    (sample.folder / "comet.params").write_text(changed)
+    follow(title, sample.folder, preamble=f"PATH='{READERS}':$PATH")
     for name in results:
         peptides = peptides_in(sample.folder / name)
         assert len(set(peptides) & set(IN_SAMPLE)) >= 0.95 * len(IN_SAMPLE)
@@ -82,6 +89,33 @@ def test_recipe(sample, title, results):
         assert len({name.rpartition(":")[0] for name in spectra}) == len(spectra)
 
 
+def test_ms2rescore_gets_what_it_needs_through_its_own_reader(work):
+    readers = pytest.importorskip("psm_utils.io")
+    work.spectra = work.spectra.rename(work.folder / "run.mzML")
+    follow("MS²Rescore", work.folder, preamble="ms2rescore() { :; }")
+    hits = readers.read_file(work.folder / "candidates.tsv", filetype="tsv")
+    spectra = ElementTree.parse(work.spectra).findall(".//{*}spectrum")
+    assert {(hit.run, hit.spectrum_id) for hit in hits} == {("run", s.get("id")) for s in spectra}
+    for hit in hits:
+        assert "score" not in hit.rescoring_features
+        assert float(hit.rescoring_features["engine_score"]) == hit.score
+        assert hit.is_decoy is not None
+
+
+@needs("ms2rescore")
+def test_ms2rescore_recipe(sample):
+    # Its reader needs more of an mzML than the samples have.
+    run("FileConverter", "-in", sample.spectra, "-out", sample.spectra)
+    # MS²PIP would download its models, and these spectra have no real retention times.
+    generators = "feature_generators = { basic = {}, ms2 = {} }"
+    (sample.folder / "own.toml").write_text(f"[ms2rescore]\n{generators}\nwrite_report = false\n")
+    preamble = 'ms2rescore() { command ms2rescore "$@" --config-file own.toml; }'
+    follow("MS²Rescore", sample.folder, preamble=preamble)
+    rows = read_table(sample.folder / "rescored.tsv")
+    passed = [row for row in rows if float(row["qvalue"]) <= 0.01 and row["is_decoy"] == "False"]
+    assert 0.95 * len(IN_SAMPLE) <= len(passed) <= 1.05 * len(IN_SAMPLE)
+
+
 def test_label_free_recipe(tmp_path, ecoli):
     examples = ecoli[0].parents[1]
     for name, number in (("run", 1), ("run2", 2), ("run3", 3)):
@@ -89,6 +123,11 @@ def test_label_free_recipe(tmp_path, ecoli):
     (tmp_path / "proteins.fasta").symlink_to(ecoli[1].with_name("crap.fasta"))
     follow("Label-free quantities", tmp_path, tool_options="-preset ion_trap")
     assert_albumin_in_three_runs(tmp_path / "quantities.csv")
+    accepted = {row["proteins"]: row["q_value"] for row in read_table(tmp_path / "proteins.tsv")}
+    found = {row["protein"]: row["q_value"] for row in read_table(tmp_path / "quantities.csv")}
+    assert len(found) >= 3
+    assert found.items() <= accepted.items()
+    assert 0 < min(map(float, found.values())) <= max(map(float, found.values())) <= 0.01
 
 
 def test_tmt_recipe(work):

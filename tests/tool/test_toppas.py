@@ -1,6 +1,7 @@
 """The installed tool as a node of TOPPAS, whose workflows ExecutePipeline runs."""
 
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -60,6 +61,16 @@ def test_an_example_workflow_identifies_at_one_percent(prefix, name, engine, is_
     assert max(q_values) <= 0.01
 
 
+@pytest.mark.usefixtures("ecoli")
+def test_simple_search_engines_fdr_holds_with_the_databases_own_tag(prefix):
+    workflow = example(prefix, "reduce_and_search")
+    text = workflow.read_text()
+    assert text.count('name="string" value="DECOY_"') == 1
+    workflow.write_text(text.replace('name="string" value="DECOY_"', 'name="string" value="rev_"'))
+    (result,) = identify(prefix, workflow)
+    assert 20 <= len(hits_in(result)) <= 90
+
+
 def test_a_workflow_takes_several_runs_and_one_database(prefix, work):
     runs = [work.spectra, shutil.copy(work.spectra, work.folder / "zweiter Lauf.mzML")]
     results = identify(prefix, with_inputs(example(prefix, "identify"), runs, [work.database]))
@@ -87,6 +98,18 @@ def test_the_node_has_all_options_for_its_editor(prefix):
     node = workflow.find(".//ITEM[@value='PeptidePrefilter']/../NODE[@name='parameters']")
     shown = [(option.name, option.description, option.values) for option in options_in(node)]
     assert shown == [(o.name, o.description, o.values) for o in describe(TOOL).options]
+
+
+def test_the_entry_for_openms_3_6_is_where_the_launcher_says(prefix):
+    variable = ("printenv", "OPENMS_TOOL_REGISTRY_PATH")
+    folder = Path(run(prefix / "bin/with-peptideprefilter", *variable).strip()).resolve()
+    assert folder == prefix.resolve() / "share/OpenMS/TOOLS"
+    (table,) = folder.glob("*.tsv")
+    # ToolHandler skips comments, and needs a name and a category.
+    ((name, category),) = (
+        line.split("\t") for line in table.read_text().splitlines() if not line.startswith("#")
+    )
+    assert (name, bool(category)) == (TOOL.name, True)
 
 
 def test_openms_lists_the_tool_once_it_is_installed(prefix, tmp_path):
