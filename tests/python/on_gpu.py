@@ -15,15 +15,18 @@ spectra = pp.Spectra(
     pp.Spectrum(*zip(*scan.peaks, strict=True), scan.mz, scan.charge) for scan in scans
 )
 
+
+def both_ways(**options):
+    """A Database learns less than a search alone."""
+    yield pp.search(spectra, proteins, threads=0, progress=False, **options)
+    yield pp.Database(proteins, threads=0, **options).search(spectra, progress=False)
+
+
 for mode in ("closed", "open", "off"):
-    on_cpu = pp.search(spectra, proteins, precursor_mode=mode, threads=0, engine="cpu")
-    database = pp.Database(proteins, precursor_mode=mode, threads=0)
-    for hits in (
-        pp.search(spectra, proteins, precursor_mode=mode, threads=0),
-        database.search(spectra),
-    ):
+    on_cpu = both_ways(precursor_mode=mode, engine="cpu")
+    for hits, expected in zip(both_ways(precursor_mode=mode), on_cpu, strict=True):
         assert hits.schema.metadata[b"engine"] == b"gpu"
-        assert hits.equals(on_cpu)
-    print(f"{mode}: the GPU gives the same {on_cpu.num_rows} hits")
+        assert hits.equals(expected)
+        print(f"{mode}: the GPU gives the same {hits.num_rows} hits")
 loaded = Path("/proc/self/maps").read_text()
 assert "libcudart" not in loaded, "the wheel must need only the driver"
