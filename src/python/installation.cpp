@@ -171,8 +171,11 @@ Reading pyOpenMsReading(unsigned threads, bool reads_surveys) {
 }
 
 void checkFormat(const std::string& path) {
-  if (!hasVendorsFormat(path)) return refuseOtherFormat(path);
-  inPython<CorruptInput>([&] { packageFunction("_vendors", "check")(Path(path)); }, path);
+  if (hasVendorsFormat(path)) {
+    inPython<CorruptInput>([&] { packageFunction("_vendors", "check")(Path(path)); }, path);
+  } else {
+    refuseOtherFormat(path);
+  }
 }
 
 void bindInstallation(nb::module_& module) {
