@@ -147,7 +147,10 @@ void checkInput(const NamedFile& file) {
 void checkOutput(const NamedFile& file) {
   if (file.path.empty()) throw InvalidOption(concat('-', file.option, " has an empty file name"));
   checkExtension(file);
-  if (isIdParquet(file.path)) return checkParquetFolder(file.path);
+  if (isIdParquet(file.path)) {
+    checkParquetFolder(file.path);
+    return;
+  }
   // An output replaces its file, and so would drop what the shell's >> was to keep.
   const std::optional<Inode> inode = inodeOf(file.path);
   if (destinationOf(file.path).native().starts_with("/proc/") ||

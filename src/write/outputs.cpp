@@ -156,8 +156,8 @@ LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, Stage
   clock.time(Stage::kWriting, [&] {
     forEachHitFile(search, [&](std::size_t i) {
       const std::string& path = job.hit_paths[i];
-      if (!isIdParquet(path)) return writeFile(path, hitWriterFor(path), search, i);
-      idparquet(path, [&](const std::string& idxml) { writeFile(idxml, writeIdXml, search, i); });
+      const auto write = [&](const std::string& to) { writeFile(to, hitWriterFor(to), search, i); };
+      isIdParquet(path) ? idparquet(path, write) : write(path);
     });
     if (!search.is_complete) return;
     writeLinkOutputsEmpty(job, warn);
