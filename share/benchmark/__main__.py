@@ -11,6 +11,7 @@ import databases
 import entrapment
 import front_ends
 import learning
+import next_engine
 import peers
 import q_values
 import recall
@@ -55,6 +56,7 @@ def main() -> int:
         reduction,
         rescoring,
         entrapment,
+        next_engine,
         crosslinks,
         chimeric,
     ):

@@ -99,10 +99,7 @@ def whole_database_options(path: Path) -> dict[str, str | Words]:
     return {"-out_fasta": [path], "-selection:keep_all": [], **length}
 
 
-def run_comet(
-    settings: Mapping[str, object], database: Path, spectra: Path, folder: Path
-) -> tuple[list[dict[str, str]], Finished]:
-    """The row of each spectrum's best hit, by e-value."""
+def write_comet_parameters(settings: Mapping[str, object], folder: Path) -> Path:
     run(["comet-ms", "-p"], folder)
     text = (folder / "comet.params.new").read_text()
     for name, value in settings.items():
@@ -111,8 +108,21 @@ def run_comet(
             raise ValueError(f"Comet has no setting '{name}'")
         text = f"{text[: line.start()]}{name} = {value}{text[line.end() :]}"
     (folder / "comet.params").write_text(f"{text.rstrip()}\n{_NO_CUT_ENZYME}\n")
+    return folder / "comet.params"
 
-    finished = run(["comet-ms", f"-D{database.resolve()}", "-Ncomet", spectra.resolve()], folder)
+
+def run_comet(
+    settings: Mapping[str, object], database: Path, spectra: Path, folder: Path
+) -> tuple[list[dict[str, str]], Finished]:
+    write_comet_parameters(settings, folder)
+    return run_comet_with(f"-D{database.resolve()}", spectra, folder)
+
+
+def run_comet_with(
+    option: str, spectra: Path, folder: Path
+) -> tuple[list[dict[str, str]], Finished]:
+    """The row of each spectrum's best hit, by e-value."""
+    finished = run(["comet-ms", option, "-Ncomet", spectra.resolve()], folder)
     table = folder / "comet.txt"
     table.write_text(table.read_text().partition("\n")[2])  # A title comes before the header.
     rows = sorted(read_table(table), key=lambda row: -float(row["e-value"]))
@@ -130,15 +140,17 @@ class Experiment:
             raise ValueError("--comet takes NAME=VALUE")
         self._settings |= Settings({}, dict(setting.split("=", 1) for setting in arguments.comet))
 
-        self._spectra = folder / "spectra.mzML"
+        self.comet_settings = {**self._settings.comet, "num_threads": arguments.threads}
+
+        self.spectra = folder / "spectra.mzML"
         self.spectrum_count = write_sample(arguments.spectra, arguments.count, folder / "raw.mzML")
         # Comet needs the index that this adds.
-        run(["FileConverter", "-in", folder / "raw.mzML", "-out", self._spectra])
+        run(["FileConverter", "-in", folder / "raw.mzML", "-out", self.spectra])
 
     def prefilter(self, database: Path, options: Mapping[str, str | Words]) -> Finished:
         """`options` override the user's, and those the settings of the search."""
         defaults: dict[str, str | Words] = {
-            "-in": [self._spectra],
+            "-in": [self.spectra],
             "-database": [database],
             "-threads": str(self._arguments.threads),
             **self._settings.tool,
@@ -157,14 +169,13 @@ class Experiment:
         self, database: Path, level: str = "protein", *, own_decoys: bool = False
     ) -> tuple[list[Psm], Finished]:
         """Each spectrum's best hit, by e-value."""
-        settings = {**self._settings.comet, "num_threads": self._arguments.threads}
+        settings = dict(self.comet_settings)
         if level == "peptide":
             settings["search_enzyme_number"] = 99
         if own_decoys:
             settings["decoy_search"] = 1
-        rows, finished = run_comet(settings, database, self._spectra, self.folder)
-        psms = [_psm(r["plain_peptide"], r["protein"].split(","), r["e-value"]) for r in rows]
-        return psms, finished
+        rows, finished = run_comet(settings, database, self.spectra, self.folder)
+        return comet_psms(rows), finished
 
     def false_discovery_rate(self, idxml: Path) -> list[Psm]:
         """The target PSMs with the q-values of OpenMS's FalseDiscoveryRate."""
@@ -188,6 +199,10 @@ class Experiment:
             _psm(row["Peptide"], row["Proteins"].split("\t"), row["mokapot q-value"])
             for row in read_table(self.folder / "mokapot.psms.txt", quoted=True)
         ]
+
+
+def comet_psms(rows: list[dict[str, str]]) -> list[Psm]:
+    return [_psm(row["plain_peptide"], row["protein"].split(","), row["e-value"]) for row in rows]
 
 
 def _psm(peptide: str, proteins: list[str], doubt: str) -> Psm:
