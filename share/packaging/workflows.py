@@ -109,12 +109,16 @@ def label_free(paths: Paths) -> Workflow:
     flow.connect(spectra, prefilter, into="in")
     database = flow.input((0, 1), paths.openms_examples / BSA_DATABASE)
     flow.connect(database, prefilter, into="database")
-    flow.connect(prefilter, flow.output((2, 1), "proteins"), out="out_proteins")
+    flow.connect(prefilter, flow.output((1, 2), "proteins"), out="out_proteins")
     flow.connect(spectra, lfq, into="in")
     flow.connect(prefilter, lfq, out="out", into="ids")
     flow.connect(flow.input((2, -1), bsa / "experimental_design.tsv"), lfq, into="design")
     flow.connect(lfq, quantifier, out="out_cxml", into="in")
-    flow.connect(lfq, flow.output((3, 1), "mzTab"), out="out")
+    # Without groups, proteins that share all their peptides would get no quantity.
+    groups = flow.tool((2, 2), paths.openms_tools / "ProteinInference", {})
+    flow.connect(prefilter, groups, out="out", into="in")
+    flow.connect(groups, quantifier, out="out", into="protein_groups")
+    flow.connect(lfq, flow.output((3, -1), "mzTab"), out="out")
     flow.connect(quantifier, flow.output((4, 0), "quantities"), out="out")
     return flow
 

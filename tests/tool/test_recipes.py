@@ -120,11 +120,14 @@ def test_label_free_recipe(tmp_path, ecoli):
     examples = ecoli[0].parents[1]
     for name, number in (("run", 1), ("run2", 2), ("run3", 3)):
         (tmp_path / f"{name}.mzML").symlink_to(examples / f"BSA/BSA{number}.mzML")
-    (tmp_path / "proteins.fasta").symlink_to(ecoli[1].with_name("crap.fasta"))
+    proteins = ecoli[1].with_name("crap.fasta").read_text()
+    twin = re.search(r">sp\|ALBU_BOVIN[^>]*", proteins)[0].replace("ALBU_BOVIN", "TWIN")
+    (tmp_path / "proteins.fasta").write_text(f"{proteins}\n{twin}")
     follow("Label-free quantities", tmp_path, tool_options="-preset ion_trap")
     assert_albumin_in_three_runs(tmp_path / "quantities.csv")
     accepted = {row["proteins"]: row["q_value"] for row in read_table(tmp_path / "proteins.tsv")}
-    found = {row["protein"]: row["q_value"] for row in read_table(tmp_path / "quantities.csv")}
+    rows = read_table(tmp_path / "quantities.csv")
+    found = {row["protein"].replace("/", ";"): row["q_value"] for row in rows}
     assert len(found) >= 3
     assert found.items() <= accepted.items()
     assert 0 < min(map(float, found.values())) <= max(map(float, found.values())) <= 0.01
@@ -162,6 +165,16 @@ def test_entrapment_benchmark(sample):
         assert int(row["PSMs"]) >= 0.95 * len(IN_SAMPLE)
         if not row["road"].startswith("control"):
             assert percent(row["false share"]) <= 2 * percent(row["nominal FDR"]) + 1
+
+
+def test_next_engine_benchmark(sample):
+    files = ("--database", sample.database, "--spectra", sample.spectra, "--count", "200")
+    rows = benchmark("next-engine", *files, "--seeds", "2", "--levels", "protein", "--no-sage")
+    copies = [row for row in rows if row["parameters"] == "the copy"]
+    assert (len(rows), len(copies)) == (4, 2)
+    for row in copies:
+        assert int(row["PSMs"]) >= 170
+        assert percent(row["false share"]) <= 2 * percent(row["nominal FDR"]) + 1
 
 
 def test_real_spectra_give_as_many_psms_as_comet_and_proteins_as_mokapot(tmp_path, data):

@@ -74,7 +74,7 @@ class Sage final : public NextEngine {
   }
 
   template <typename Value>
-  [[nodiscard]] Value valueAt(const std::string& pointer, Value otherwise) const {
+  [[nodiscard]] Value valueAt(const std::string& pointer, const Value& otherwise) const {
     const Json value = at(pointer);
     try {
       return value.is_null() ? otherwise : value.get<Value>();
