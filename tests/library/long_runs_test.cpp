@@ -24,7 +24,7 @@ TEST(DatabaseReducer, ListsTheSameEntriesHoweverFewItHolds) {
 
   for (const EntryLevel level : {EntryLevel::kProtein, EntryLevel::kPeptide}) {
     Spool spool(testing::TempDir() + "kept.fasta", 1000);
-    DatabaseReducer selection(search.space, {level, 1}, 2, spool);
+    DatabaseReducer selection(search.space, {.level = level, .chance_fraction = 1}, 2, spool);
     selection.add(lists, search.peptides);
     const auto entries = [&](std::size_t most_in_memory) {
       std::vector<Entry> all;

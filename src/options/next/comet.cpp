@@ -132,8 +132,8 @@ class Comet final : public NextEngine {
 
   /// Returns how many of them a peptide can have.
   int readVariableMass(const std::string& setting, StatedSearch& search) const {
-    constexpr std::array<const char*, 4> kTermini{"Protein N-term", "Protein C-term", "N-term",
-                                                  "C-term"};
+    constexpr std::array<const char*, 4> kCometEnds{"Protein N-term", "Protein C-term", "N-term",
+                                                    "C-term"};
     const Words words = partsOf(file_.text(setting));
     const double daltons = words.empty() ? 0 : file_.numberIn(setting, words[0]);
     if (daltons == 0) return 0;
@@ -142,10 +142,10 @@ class Comet final : public NextEngine {
     const int end = file_.integerIn(setting, words[5]);
     if (end < 0 || end > 3) file_.refuse(setting, "its terminus must be 0, 1, 2 or 3");
     for (const char site : words[1]) {
-      StatedSearch::MassAtSite one{daltons, distance == 0 ? kTermini.at(end) : "", site};
+      StatedSearch::MassAtSite one{daltons, distance == 0 ? kCometEnds.at(end) : "", site};
       if (site == 'n' || site == 'c') {
         const int own_end = site == 'n' ? 0 : 1;
-        one = {daltons, kTermini.at(distance == 0 && end == own_end ? own_end : own_end + 2)};
+        one = {daltons, kCometEnds.at(distance == 0 && end == own_end ? own_end : own_end + 2)};
       }
       search.add(search.variable, one, file_.setting(setting));
     }
