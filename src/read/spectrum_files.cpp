@@ -1,9 +1,12 @@
 #include "read/spectrum_files.h"
 
 #include <future>
+#include <list>
 #include <memory>
+#include <ranges>
 #include <utility>
 
+#include "base/pooled_thread.h"
 #include "read/file_formats.h"
 #include "read/mgf.h"
 #include "read/ms2.h"
@@ -42,6 +45,26 @@ std::unique_ptr<Slicer> slicerFor(SpectraFormat format, const std::string& path,
   if (format == SpectraFormat::kMs2) return std::make_unique<Ms2Slicer>(path, slice_bytes);
   return std::make_unique<MgfSlicer>(path, slice_bytes);
 }
+
+/// One for each thread.
+struct SliceWorkers {
+  explicit SliceWorkers(unsigned threads) : all(threads) {}
+  SliceWorkers(const SliceWorkers&) = delete;
+  SliceWorkers& operator=(const SliceWorkers&) = delete;
+
+  /// OpenMS gives each parser its own vocabularies. Freeing 16 in turn takes a quarter of a second.
+  ~SliceWorkers() {
+    try {
+      std::list<PooledThread> helpers;
+      for (SliceWorker& worker : std::views::drop(all, 1)) {
+        if (worker.mzml_parser) helpers.emplace_back([&worker] { worker.mzml_parser.reset(); });
+      }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): this thread frees the rest
+    }
+  }
+
+  std::vector<SliceWorker> all;
+};
 
 class SpectrumFile final : public SpectraInput {
  public:
@@ -90,9 +113,9 @@ class SpectrumFile final : public SpectraInput {
 }  // namespace
 
 OpenInput spectrumFiles(std::vector<std::string> paths, Reading reading) {
-  auto workers = std::make_shared<std::vector<SliceWorker>>(reading.threads);
+  auto workers = std::make_shared<SliceWorkers>(reading.threads);
   return [paths = std::move(paths), reading = std::move(reading), workers](std::size_t input) {
-    return std::make_unique<SpectrumFile>(paths[input], reading, *workers);
+    return std::make_unique<SpectrumFile>(paths[input], reading, workers->all);
   };
 }
 

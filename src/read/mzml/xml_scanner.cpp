@@ -59,11 +59,13 @@ std::string xmlAsUtf8(std::string_view document) {
 }
 
 std::u16string xmlAsUtf16(std::string_view document) {
+  // Converters on Windows write this mark before plain ASCII.
+  const std::string_view text = document.substr(document.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   // With no early exit, the loop is vectorised.
   unsigned char is_unusual = 0;
-  for (const char c : document)
+  for (const char c : text)
     is_unusual |= static_cast<signed char>(c) < ' ' && c != '\n' && c != '\t' && c != '\r' ? 1 : 0;
-  if (is_unusual == 0) return {document.begin(), document.end()};
+  if (is_unusual == 0) return {text.begin(), text.end()};
 
   const std::string utf8 = xmlAsUtf8(document);
   std::u16string wide(utf8.size(), 0);
