@@ -61,7 +61,7 @@ class BatchRescorer::Worker {
                  const PeptideTable& peptides) {
     if (hits.empty()) return;
     lookUpPeptides(hits, peptides, peptides_);
-    peaks_.assign(spectrum);
+    peaks_.read(spectrum);
     const std::span<const PeakReading> readings = peaks_.readings();
     const auto number = static_cast<std::uint16_t>(spectra_.size());
     spectra_.push_back({seriesFor(spectrum.activation, owner_.space_, owner_.method_.settings),

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <span>
 
+#include "engine/cpu/vector_clones.h"
+
 namespace prefilter {
 namespace {
 
@@ -24,6 +26,38 @@ float logOf(std::size_t count) {
   }();
   return table[count];
 }
+
+/// Counts the stronger peaks of each, in the whole spectrum and among its neighbours.
+struct StrongerPeaks {
+  static constexpr std::size_t kLanes = 32;
+  template <typename T>
+  using ByPeak = std::array<T, kMostReadPeaks>;
+  static_assert(kMostReadPeaks % kLanes == 0);
+
+  ByPeak<float> intensities{};
+  ByPeak<std::int32_t> first_neighbours{};
+  ByPeak<std::int32_t> neighbours_ends{};
+  ByPeak<std::int32_t> in_all;
+  ByPeak<std::int32_t> nearby;
+
+  PREFILTER_VECTOR_CLONES void count(std::size_t peaks) {
+    for (std::size_t first = 0; first < peaks; first += kLanes) {
+      std::array<std::int32_t, kLanes> all{};
+      std::array<std::int32_t, kLanes> near{};
+      for (std::int32_t other = 0; other < static_cast<std::int32_t>(peaks); ++other) {
+        const float intensity = intensities[other];
+        for (std::size_t i = 0; i < kLanes; ++i) {
+          const std::int32_t is_stronger = intensity > intensities[first + i] ? 1 : 0;
+          all[i] += is_stronger;
+          near[i] += is_stronger & (other >= first_neighbours[first + i] ? 1 : 0) &
+                     (other < neighbours_ends[first + i] ? 1 : 0);
+        }
+      }
+      std::ranges::copy(all, &in_all[first]);
+      std::ranges::copy(near, &nearby[first]);
+    }
+  }
+};
 
 /// Calls `visit(heavier, lighter)` for the peaks that lie `daltons` apart.
 template <typename Visit>
@@ -47,6 +81,11 @@ PeakTable::PeakTable(Tolerance tolerance, const CueValues& weights)
 
 void PeakTable::assign(const PreparedSpectrum& spectrum) {
   markCells(/*is_filled=*/false);
+  read(spectrum);
+  markCells(/*is_filled=*/true);
+}
+
+void PeakTable::read(const PreparedSpectrum& spectrum) {
   readSinglyCharged(spectrum);
   addDoublyCharged(spectrum);
   for (CuedReading& reading : cued_) {
@@ -57,7 +96,6 @@ void PeakTable::assign(const PreparedSpectrum& spectrum) {
     }
   }
   readings_.assign(cued_.begin(), cued_.end());
-  markCells(/*is_filled=*/true);
 }
 
 void PeakTable::readSinglyCharged(const PreparedSpectrum& spectrum) {
@@ -70,31 +108,29 @@ void PeakTable::readSinglyCharged(const PreparedSpectrum& spectrum) {
     std::ranges::stable_sort(peaks_, {}, &WeightedPeak::mz);
   }
   float highest = 0;
-  std::array<float, kMostReadPeaks> intensities;
-  for (std::size_t i = 0; i < peaks_.size(); ++i) {
+  StrongerPeaks stronger;
+  auto& intensities = stronger.intensities;
+  for (std::size_t i = 0, first = 0, end = 0; i < peaks_.size(); ++i) {
     intensities[i] = std::min(peaks_[i].intensity, std::numeric_limits<float>::max());
     highest = std::max(highest, intensities[i]);
+    while (peaks_[first].mz < peaks_[i].mz - kLocalRankMz) ++first;
+    while (end < peaks_.size() && peaks_[end].mz < peaks_[i].mz + kLocalRankMz) ++end;
+    stronger.first_neighbours[i] = static_cast<std::int32_t>(first);
+    stronger.neighbours_ends[i] = static_cast<std::int32_t>(end);
   }
+  stronger.count(peaks_.size());
 
   cued_.assign(peaks_.size(), {});
-  for (std::size_t i = 0, first = 0, end = 0; i < peaks_.size(); ++i) {
+  for (std::size_t i = 0; i < peaks_.size(); ++i) {
     const double mz = peaks_[i].mz;
-    while (peaks_[first].mz < mz - kLocalRankMz) ++first;
-    while (end < peaks_.size() && peaks_[end].mz < mz + kLocalRankMz) ++end;
-    const auto strongerIn = [&](std::size_t from, std::size_t to) {
-      unsigned count = 0;
-      for (std::size_t other = from; other < to; ++other)
-        count += intensities[other] > intensities[i] ? 1 : 0;
-      return count;
-    };
     CuedReading& reading = cued_[i];
     reading.mz = mz;
     reading.inverse_tolerance = static_cast<float>(1 / tolerance_.daltonsAt(mz));
     reading.peak = static_cast<std::uint16_t>(i);
     reading.cue(Cue::kMatch) = 1;
     // Both ranks count from that of a middling peak.
-    reading.cue(Cue::kIntensityRank) = logOf(30) - logOf(strongerIn(0, peaks_.size()) + 3);
-    reading.cue(Cue::kLocalRank) = logOf(3) - logOf(strongerIn(first, end) + 1);
+    reading.cue(Cue::kIntensityRank) = logOf(30) - logOf(stronger.in_all[i] + 3);
+    reading.cue(Cue::kLocalRank) = logOf(3) - logOf(stronger.nearby[i] + 1);
     reading.cue(Cue::kRelativeIntensity) = std::sqrt(intensities[i] / highest);
     reading.cue(Cue::kLowMz) = static_cast<float>(std::max(0.0, kLowMz - mz) / kLowMzUnit);
   }

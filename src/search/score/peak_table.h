@@ -21,6 +21,8 @@ class PeakTable {
   PeakTable(Tolerance tolerance, const CueValues& weights);
 
   void assign(const PreparedSpectrum& spectrum);
+  /// Instead, for a table that is asked only for its readings().
+  void read(const PreparedSpectrum& spectrum);
 
   /// False for nearly every m/z that has no peak.
   [[nodiscard]] bool mayHave(double mz) const { return first_in_cell_[cellOf(mz)] != kNone; }
