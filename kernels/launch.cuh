@@ -23,6 +23,11 @@ __device__ inline std::uint32_t lanesWhere(bool holds) {
   return __ballot_sync(kWholeWarp, holds ? 1 : 0);
 }
 
+/// How many of these lanes lie below the thread's own.
+__device__ inline std::uint32_t lanesBelow(std::uint32_t lanes) {
+  return __popc(lanes & ((1U << threadIdx.x % kWarpSize) - 1));
+}
+
 /// Starts at least `count` threads, in whole blocks.
 template <typename... Parameters, typename... Arguments>
 void launchThreads(void (*kernel)(Parameters...), std::size_t count, cudaStream_t stream,

@@ -55,7 +55,7 @@ struct BlockPeptides {
       const bool is_new = i < count && peptide.key != (threadIdx.x == 0 ? last : neighbour);
       last = __shfl_sync(kWholeWarp, peptide.key, kWarpSize - 1);
       const std::uint32_t new_lanes = lanesWhere(is_new);
-      const std::uint32_t place = kept + __popc(new_lanes & ((1U << threadIdx.x) - 1));
+      const std::uint32_t place = kept + lanesBelow(new_lanes);
       __syncwarp();
       if (is_new) peptides[place] = peptide;
       if (is_new && place == depth - 1) state.threshold = peptide.key;
@@ -65,53 +65,104 @@ struct BlockPeptides {
   }
 };
 
-/// A thread's way through the peptides of the anchors that it takes. Scoring them from within the
-/// digestion's loops would leave most threads of a warp idle.
+/// The stretches of a spectrum's anchors, for the threads of one warp. Anchors have from none to
+/// many, so the threads find them together, and share them out.
+class StretchQueue {
+ public:
+  struct Place {
+    std::uint64_t position : 56;
+    /// 0 for none.
+    std::uint64_t length : 8;
+  };
+  using Room = std::array<Place, 2 * kWarpSize>;
+
+  /// `room` is the warp's, and `anchors_taken` the block's. Both are in shared memory.
+  __device__ StretchQueue(const AnchorSpace& space, std::span<const AnchorKey> anchors,
+                          std::span<const MassRange> windows, Room& room,
+                          std::uint32_t& anchors_taken)
+      : space_(space),
+        anchors_(anchors),
+        windows_(windows),
+        room_(room),
+        anchors_taken_(anchors_taken) {}
+
+  /// The whole warp calls it. Returns none if the thread wants none, or none is left.
+  __device__ Place take(bool wants) {
+    const std::uint32_t lanes = lanesWhere(wants);
+    const std::uint32_t wanted = __popc(lanes);
+    while (count_ < wanted && !is_drained_) findMore();
+    __syncwarp();
+    const Place place =
+        wants && lanesBelow(lanes) < count_ ? room_[count_ - 1 - lanesBelow(lanes)] : Place{};
+    count_ -= std::min(count_, wanted);
+    __syncwarp();
+    return place;
+  }
+
+ private:
+  __device__ void findMore() {
+    const bool has_stretch = stretches_.advance(space_);
+    const std::uint32_t lanes = lanesWhere(has_stretch);
+    if (has_stretch) {
+      room_[count_ + lanesBelow(lanes)] = {stretches_.position() & ((std::uint64_t{1} << 56) - 1),
+                                           stretches_.length() & 0xFFU};
+    }
+    count_ += __popc(lanes);
+    if (lanes != 0) return;
+    const unsigned lane = threadIdx.x % kWarpSize;
+    const std::uint32_t first =
+        __shfl_sync(kWholeWarp, lane == 0 ? atomicAdd(&anchors_taken_, kWarpSize) : 0, 0);
+    is_drained_ = first >= anchors_.size();
+    if (first + lane < anchors_.size())
+      stretches_ = {space_, AnchorKeys::rowOf(anchors_[first + lane]), windows_};
+    __syncwarp();
+  }
+
+  const AnchorSpace& space_;
+  std::span<const AnchorKey> anchors_;
+  std::span<const MassRange> windows_;
+  Room& room_;
+  std::uint32_t& anchors_taken_;
+  AnchorStretches stretches_;
+  // The same for all of the warp.
+  std::uint32_t count_ = 0;
+  bool is_drained_ = false;
+};
+
+/// A thread's way through the peptides of the stretches that it takes. Scoring them from within
+/// the digestion's loops would leave most threads of a warp idle.
 class PeptideCursor {
  public:
-  __device__ PeptideCursor(const AnchorSpace& space, std::span<const AnchorKey> anchors,
-                           std::span<const MassRange> windows)
-      : space_(space), anchors_(anchors), windows_(windows) {}
+  __device__ PeptideCursor(const AnchorSpace& space, std::span<const MassRange> windows)
+      : space_(space), windows_(windows) {}
 
-  [[nodiscard]] __device__ bool isAtEnd() const { return is_at_end_; }
-  [[nodiscard]] __device__ std::size_t position() const { return stretches_.position(); }
+  [[nodiscard]] __device__ bool isAtEnd() const { return stretch_.length == 0; }
+  [[nodiscard]] __device__ std::size_t position() const { return stretch_.position; }
 
   /// The whole warp calls it. Returns the symbols, in `room`, or none even if more are to come.
-  __device__ std::span<const Symbol> next(Symbol* room) {
+  __device__ std::span<const Symbol> next(StretchQueue& stretches, Symbol* room) {
     if (++form_ >= forms_) form_ = 0;
-    bool needs_anchor = form_ == 0 && !is_at_end_ && !stretches_.advance(space_);
-    while (const std::uint32_t lanes = lanesWhere(needs_anchor)) {
-      const std::uint32_t turn = taken_ + __popc(lanes & ((1U << threadIdx.x % kWarpSize) - 1));
-      taken_ += __popc(lanes);
-      if (!needs_anchor) continue;
-      const std::uint32_t anchor = (turn * blockDim.x + threadIdx.x) / kWarpSize;
-      is_at_end_ = anchor >= anchors_.size();
-      if (!is_at_end_) stretches_ = {space_, AnchorKeys::rowOf(anchors_[anchor]), windows_};
-      needs_anchor = !is_at_end_ && !stretches_.advance(space_);
-    }
+    const StretchQueue::Place taken = stretches.take(form_ == 0);
+    if (form_ == 0) stretch_ = taken;
     forms_ = 0;
-    if (!is_at_end_) {
-      forEachFormOf(space_, position(), stretches_.length(), windows_,
+    if (!isAtEnd()) {
+      forEachFormOf(space_, position(), stretch_.length, windows_,
                     [&](std::span<const Symbol> symbols, Mass) {
                       if (forms_++ != form_) return;
                       for (std::size_t i = 0; i < symbols.size(); ++i) room[i] = symbols[i];
                     });
     }
     __syncwarp();
-    return {room, forms_ == 0 ? 0 : stretches_.length() + 2};
+    return {room, forms_ == 0 ? 0 : std::size_t{stretch_.length} + 2};
   }
 
  private:
   const AnchorSpace& space_;
-  std::span<const AnchorKey> anchors_;
   std::span<const MassRange> windows_;
-  /// Of the warp's anchors. An atomic counter for the block would split the warp for good.
-  std::uint32_t taken_ = 0;
-  AnchorStretches stretches_;
+  StretchQueue::Place stretch_{};
   /// Of the stretch's.
   std::uint32_t form_ = 0;
   std::uint32_t forms_ = 0;
-  bool is_at_end_ = false;
 };
 
 template <std::uint32_t kSeries>
@@ -119,20 +170,26 @@ __global__ void __launch_bounds__(kExtensionThreads, kExtensionBlocks)
     extendAnchorsKernel(const __grid_constant__ AnchorSpace space, DeviceAnchorBatch batch) {
   __shared__ WeightLookup<4096> weights;
   __shared__ BlockPeptides::State state;
+  __shared__ std::array<StretchQueue::Room, kExtensionThreads / kWarpSize> queues;
+  __shared__ std::uint32_t anchors_taken;
   const AnchorQueryEntry query = batch.queries[blockIdx.x];
   const std::span windows(batch.windows + query.windows.first, query.windows.count);
-  PeptideCursor cursor(space,
-                       {batch.anchors + std::size_t{blockIdx.x} * batch.anchor_capacity,
-                        windows.empty() ? 0 : batch.states[blockIdx.x].anchor_count},
-                       windows);
+  StretchQueue stretches(space,
+                         {batch.anchors + std::size_t{blockIdx.x} * batch.anchor_capacity,
+                          windows.empty() ? 0 : batch.states[blockIdx.x].anchor_count},
+                         windows, queues[threadIdx.x / kWarpSize], anchors_taken);
+  PeptideCursor cursor(space, windows);
   const BlockPeptides best{state, batch.candidates + std::size_t{blockIdx.x} * batch.found_capacity,
                            batch.depth};
-  if (threadIdx.x == 0) state = {kNoHit, 0};
+  if (threadIdx.x == 0) {
+    state = {kNoHit, 0};
+    anchors_taken = 0;
+  }
   weights.fill(batch.terms + query.terms.first, query.terms.count);
 
   std::array<Symbol, kLongestPeptide + 2> room;
   const auto scoreNext = [&] {
-    const std::span<const Symbol> symbols = cursor.next(room.data());
+    const std::span<const Symbol> symbols = cursor.next(stretches, room.data());
     if (symbols.empty()) return;
     std::uint32_t sum = 0;
     std::uint32_t length = 0;

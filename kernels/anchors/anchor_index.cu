@@ -4,6 +4,7 @@
 
 #include "kernels/anchors/anchors.h"
 #include "kernels/launch.cuh"
+#include "kernels/shared/partition_point.h"
 
 namespace prefilter::gpu {
 namespace {
@@ -24,6 +25,23 @@ __global__ void listAnchorEntriesKernel(AnchorSpace space, SegmentLayout layout,
   });
 }
 
+/// As IonPairs::forEachRunFrom(), for a whole warp. Each thread takes another heavier point.
+template <typename Visit>
+__device__ void forEachRunOfLanes(const IonPairs& pairs, std::uint32_t point, Visit visit) {
+  const IonPoint light = pairs.points[point];
+  const std::uint32_t steps = pairs.rule.step_count;
+  for (std::uint32_t other = point + 1 + threadIdx.x % kWarpSize;; other += kWarpSize) {
+    const IonPoint heavy = pairs.points[std::min<std::size_t>(other, pairs.points.size() - 1)];
+    const std::uint32_t first_step = partitionPoint(
+        0U, steps, [&](std::uint32_t step) { return pairs.isTooShort(step, light, heavy); });
+    const bool is_in_reach = other < pairs.points.size() && first_step < steps;
+    const std::uint32_t lanes = lanesWhere(is_in_reach);
+    if (is_in_reach) pairs.forEachRunBetween(light, heavy, first_step, visit);
+    __syncwarp();
+    if (lanes != kWholeWarp) return;
+  }
+}
+
 __global__ void listColumnRunsKernel(AnchorSpace space, DeviceAnchorBatch batch) {
   __shared__ std::array<std::uint32_t, kPairPriorities> counts;
   __shared__ std::uint32_t least;
@@ -34,8 +52,9 @@ __global__ void listColumnRunsKernel(AnchorSpace space, DeviceAnchorBatch batch)
                        {batch.points + query.points.first, query.points.count},
                        query.widest_tolerance};
   const auto forEachRun = [&](auto visit) {
-    for (std::size_t i = threadIdx.x; i < pairs.points.size(); i += blockDim.x) {
-      pairs.forEachRunFrom(i, visit);
+    for (unsigned point = threadIdx.x / kWarpSize; point < pairs.points.size();
+         point += blockDim.x / kWarpSize) {
+      forEachRunOfLanes(pairs, point, visit);
     }
     __syncthreads();
   };

@@ -1,238 +1,383 @@
-// One block takes one spectrum through the segments. Few rows have two matches, so a first pass
-// over the lists finds those with a bit for each row, and a second sums them in a small hash table.
+// One block takes one spectrum through the segments, and sums each segment's matches in a hash
+// table. Most matches are a row's only one and find their slot free. The others wait in a queue,
+// so that a whole warp takes their longer way together.
 #include <cub/block/block_scan.cuh>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "kernels/anchors/anchors.h"
 #include "kernels/launch.cuh"
-#include "kernels/shared/partition_point.h"
 
 namespace prefilter::gpu {
 namespace {
 
 // One for each run.
 constexpr unsigned kScanThreads = kMostColumnRuns;
-// A slot of the hash table holds a row above its sum.
-constexpr int kSumBits = 8;
-constexpr std::uint32_t kNoRow = 0xFFFF'FFFF;
-static_assert(AnchorKeys::kHighestScore == (1U << kSumBits) - 1);
-constexpr std::uint32_t kNoMatch = 0;
-constexpr unsigned kLoadsInFlight = 4;
 constexpr unsigned kDigitValues = 256;
+
+// A slot of the table holds a row, whether that has two matches, and their sum. So does a match.
+constexpr int kRowShift = 9;
+constexpr std::uint32_t kRepeated = 1U << 8;
+constexpr std::uint32_t kSumMask = kRepeated - 1;
+constexpr std::uint32_t kNoRow = 0xFFFF'FFFF;
+static_assert(AnchorKeys::kHighestScore == kSumMask);
+
+// A usual spectrum matches one row in 40.
+constexpr std::uint32_t kMostRowsPerSlot = 20;
+constexpr std::uint32_t kFewestRowsPerSlot = 8;
+constexpr std::uint32_t kSlotsPerCandidate = 8;
+constexpr std::uint32_t kFewestSlots = 1024;
+constexpr std::uint32_t kMostSlots = kSlotsPerCandidate * kAnchorsBetweenSelections;
+static_assert(kMostSlots <= 1U << 16);
+
+// A warp looks whether it has enough to take up after each thread has had so many matches.
+constexpr unsigned kMatchesPerLook = 2;
+constexpr unsigned kQueueSize = (kMatchesPerLook + 1) * kWarpSize;
 
 using ThreadScan = cub::BlockScan<std::uint32_t, kScanThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
-/// The start of the shared memory. The bits of the rows and the hash table follow it.
+/// A run, and where the entries of its slot lie in the segment.
+struct alignas(16) RunList {
+  std::uint32_t begin;
+  std::uint32_t end;
+  ColumnRun run;
+};
+
+/// The start of the shared memory. The table and its candidates follow it.
 struct alignas(16) ScanShared {
-  std::array<ColumnRun, kMostColumnRuns> runs;
-  /// With the runs' lists laid end to end: where each ends, and what to add to find its entries.
+  std::array<RunList, kMostColumnRuns> lists;
+  /// With the lists' sectors laid end to end, where each list ends.
   std::array<std::uint32_t, kMostColumnRuns> ends;
-  std::array<std::uint32_t, kMostColumnRuns> offsets;
+  std::array<std::array<std::uint32_t, kQueueSize>, kScanThreads / kWarpSize> queues;
   std::array<std::uint32_t, kDigitValues> digit_counts;
   ThreadScan::TempStorage scan;
-  AnchorState state;
-  std::uint32_t repeated_rows;
-  /// What selectBest() has found out.
+  std::uint32_t candidate_count;
+  std::uint32_t kept_count;
+  /// What findLeastKept() has found out.
   std::uint32_t digit;
   std::uint32_t wanted;
   std::uint32_t among;
 };
 
-std::size_t scanSharedBytes(SegmentLayout layout) {
-  return sizeof(ScanShared) + layout.rows() / 8 + sizeof(std::uint32_t) * repeatedRowSlots(layout);
+constexpr std::size_t kBytesPerCandidate =
+    kSlotsPerCandidate * sizeof(std::uint32_t) + sizeof(std::uint16_t);
+
+constexpr std::size_t scanSharedBytes(std::uint32_t slots) {
+  return sizeof(ScanShared) + slots / kSlotsPerCandidate * kBytesPerCandidate;
 }
 
-/// The whole block calls each function after a barrier, and each ends with one.
+/// As many as the current GPU's shared memory holds.
+std::uint32_t mostTableSlots() {
+  int device = 0;
+  int bytes = 0;
+  check(cudaGetDevice(&device), "name itself");
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+        "describe itself");
+  return static_cast<std::uint32_t>(std::min<std::size_t>(
+      kMostSlots, (bytes - sizeof(ScanShared)) / kBytesPerCandidate * kSlotsPerCandidate));
+}
+
+/// Of one sector of a list.
+struct SectorMatches {
+  std::array<std::uint32_t, kEntriesPerSector> rows;
+  std::array<bool, kEntriesPerSector> are_matches;
+  std::uint32_t weight;
+
+  [[nodiscard]] __device__ std::uint32_t at(unsigned i) const {
+    return (rows[i] << kRowShift) + weight;
+  }
+};
+
+/// Puts a match into a slot if that is free, and returns what stood there. Unless `is_match`, it
+/// returns kNoRow. The compiler would make that a branch, which takes twice the instructions.
+__device__ std::uint32_t takeIfFree(bool is_match, std::uint32_t* slot, std::uint32_t match) {
+  std::uint32_t standing = kNoRow;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p atom.shared.cas.b32 %0, [%2], %0, %3; }"
+               : "+r"(standing)
+               : "r"(is_match ? 1U : 0U),
+                 "r"(static_cast<std::uint32_t>(__cvta_generic_to_shared(slot))), "r"(match)
+               : "memory");
+  return standing;
+}
+
+/// One thread's view of the sums of some rows. Those that have two matches and `least_sum` become
+/// candidates.
+class RowSums {
+ public:
+  __device__ RowSums(ScanShared& shared, std::uint32_t slots, std::uint32_t least_sum)
+      : shared_(shared), slots_(slots), least_sum_(least_sum) {}
+
+  /// A barrier must follow.
+  __device__ void clear() const {
+    for (unsigned i = threadIdx.x; i < slots_ / 4; i += kScanThreads) {
+      reinterpret_cast<uint4*>(table())[i] = {kNoRow, kNoRow, kNoRow, kNoRow};
+    }
+    if (threadIdx.x == 0) shared_.candidate_count = 0;
+  }
+
+  /// The whole warp calls it.
+  __device__ void add(const SectorMatches& matches) {
+    std::array<std::uint32_t, kEntriesPerSector> standing;
+#pragma unroll
+    for (unsigned i = 0; i < kEntriesPerSector; ++i) {
+      standing[i] =
+          takeIfFree(matches.are_matches[i], slotOf(hashOf(matches.rows[i])), matches.at(i));
+    }
+#pragma unroll
+    for (unsigned i = 0; i < kEntriesPerSector; ++i) {
+      const std::uint32_t lanes = lanesWhere(standing[i] != kNoRow);
+      if (standing[i] != kNoRow) queue()[queued_ + lanesBelow(lanes)] = matches.at(i);
+      queued_ += __popc(lanes);
+      if ((i + 1) % kMatchesPerLook != 0) continue;
+      while (queued_ >= kWarpSize) addQueued(kWarpSize);
+    }
+  }
+
+  /// The whole block calls it, and it ends with a barrier. Returns false if the rows were too many.
+  [[nodiscard]] __device__ bool finish() {
+    addQueued(queued_);
+    return __syncthreads_or(is_crowded_ ? 1 : 0) == 0;
+  }
+
+  /// Calls `visit(number, row, sum)` for the thread's part of them. Returns how many they are.
+  template <typename Visit>
+  __device__ std::uint32_t forEachCandidate(Visit visit) const {
+    const std::uint32_t count = shared_.candidate_count;
+    for (unsigned i = threadIdx.x; i < count; i += kScanThreads) {
+      const std::uint32_t standing = table()[candidates()[i]];
+      visit(i, standing >> kRowShift, standing & kSumMask);
+    }
+    return count;
+  }
+
+ private:
+  [[nodiscard]] __device__ std::uint32_t* table() const {
+    return reinterpret_cast<std::uint32_t*>(&shared_ + 1);
+  }
+  [[nodiscard]] __device__ std::uint16_t* candidates() const {
+    return reinterpret_cast<std::uint16_t*>(table() + slots_);
+  }
+  [[nodiscard]] __device__ std::uint32_t* queue() const {
+    return shared_.queues[threadIdx.x / kWarpSize].data();
+  }
+
+  /// A row's next slot is that of its hash's hash.
+  __device__ static std::uint32_t hashOf(std::uint32_t value) {
+    constexpr std::uint32_t kGoldenRatio = 0x9E37'79B1;
+    return value * kGoldenRatio + 1;
+  }
+  [[nodiscard]] __device__ std::uint32_t* slotOf(std::uint32_t hash) const {
+    return &table()[__umulhi(hash, slots_)];
+  }
+
+  __device__ void addQueued(std::uint32_t count) {
+    const unsigned lane = threadIdx.x % kWarpSize;
+    queued_ -= count;
+    __syncwarp();
+    const std::uint32_t match = lane < count ? queue()[queued_ + lane] : kNoRow;
+    // Until its row stands in a slot, or it has taken a free one.
+    constexpr unsigned kMostProbes = 64;
+    std::uint32_t hash = match >> kRowShift;
+    std::uint32_t standing = match == kNoRow ? kNoRow : ~match;
+    for (unsigned probes = 0; standing != kNoRow && (standing ^ match) >> kRowShift != 0;) {
+      hash = hashOf(hash);
+      standing = atomicCAS(slotOf(hash), kNoRow, match);
+      if (++probes < kMostProbes) continue;
+      is_crowded_ = true;
+      standing = kNoRow;
+    }
+    __syncwarp();
+    if (standing != kNoRow) addToSlot(slotOf(hash), standing, match & kSumMask);
+    __syncwarp();
+  }
+
+  __device__ void addToSlot(std::uint32_t* slot, std::uint32_t standing, std::uint32_t weight) {
+    std::uint32_t expected = 0;
+    std::uint32_t raised = 0;
+    do {
+      expected = standing;
+      raised = std::min(expected + weight, expected | kSumMask) | kRepeated;
+      standing = atomicCAS(slot, expected, raised);
+    } while (standing != expected);
+    const auto isCandidate = [&](std::uint32_t value) {
+      return (value & (kRepeated | kSumMask)) >= (kRepeated | least_sum_);
+    };
+    if (isCandidate(standing) || !isCandidate(raised)) return;
+    const std::uint32_t place = atomicAdd(&shared_.candidate_count, 1);
+    if (place < slots_ / kSlotsPerCandidate) {
+      candidates()[place] = static_cast<std::uint16_t>(slot - table());
+    } else {
+      is_crowded_ = true;
+    }
+  }
+
+  ScanShared& shared_;
+  std::uint32_t slots_;
+  std::uint32_t least_sum_;
+  /// The same for all of a warp.
+  std::uint32_t queued_ = 0;
+  bool is_crowded_ = false;
+};
+
+/// The whole block calls each function after a barrier, and each ends with one. All its threads
+/// have the same values.
 class AnchorScan {
  public:
   __device__ AnchorScan(ScanShared& shared, const AnchorSpace& space, SegmentLayout layout,
-                        const DeviceAnchorBatch& batch)
+                        std::uint32_t slots, const DeviceAnchorBatch& batch, AnchorState state)
       : shared_(shared),
         space_(space),
         layout_(layout),
-        slots_(repeatedRowSlots(layout)),
-        row_bits_(reinterpret_cast<std::uint32_t*>(&shared + 1)),
-        table_(row_bits_ + layout.rows() / 32),
+        slots_(slots),
         keys_(batch.anchors + std::size_t{blockIdx.x} * batch.anchor_capacity),
-        kept_(batch.kept_anchors) {}
+        kept_(batch.kept_anchors),
+        state_(state),
+        whole_keys_(state.anchor_count) {}
 
-  __device__ void scan(const DeviceSegment& segment) const {
-    openLists(segment);
-    // If the table cannot hold the repeated rows, it takes fewer rows at a time.
-    for (std::uint32_t first = 0, count = layout_.rows(); first < layout_.rows();) {
-      if (!sumRepeatedRows(segment, first, count)) {
+  __device__ AnchorState scan(std::span<const DeviceSegment> segments) {
+    uint2 bounds = boundsIn(segments.front().starts);
+    for (std::uint32_t i = 0; i < segments.size(); ++i) {
+      const DeviceSegment segment = segments[i];
+      const std::uint32_t* const next = i + 1 < segments.size() ? segments[i + 1].starts : nullptr;
+      openLists(bounds);
+      // Asked for a segment ahead, they come in time.
+      bounds = boundsIn(next);
+      scanLists(segment);
+    }
+    completeKeys();
+    const bool is_last = segments.back().first_row + layout_.rows() >= space_.rowCount();
+    if (is_last && state_.anchor_count > kept_) selectBest(0);
+    return state_;
+  }
+
+ private:
+  /// Of the thread's list.
+  [[nodiscard]] __device__ uint2 boundsIn(const std::uint32_t* starts) const {
+    if (starts == nullptr || threadIdx.x >= state_.run_count) return {};
+    const std::uint32_t slot = layout_.slotOf(shared_.lists[threadIdx.x].run.first);
+    return {__ldg(&starts[slot]), __ldg(&starts[slot + 1])};
+  }
+
+  __device__ void openLists(uint2 bounds) const {
+    const auto [begin, end] = bounds;
+    shared_.lists[threadIdx.x].begin = begin;
+    shared_.lists[threadIdx.x].end = end;
+    std::uint32_t sectors =
+        begin == end ? 0 : (end - 1) / kEntriesPerSector + 1 - begin / kEntriesPerSector;
+    ThreadScan(shared_.scan).InclusiveSum(sectors, sectors);
+    shared_.ends[threadIdx.x] = sectors;
+    __syncthreads();
+  }
+
+  /// If the table cannot hold the matches, it takes fewer rows at a time.
+  __device__ void scanLists(const DeviceSegment& segment) {
+    const std::uint32_t sectors = shared_.ends.back();
+    std::uint32_t count = layout_.rows();
+    for (std::uint32_t part = sectors; part > slots_ / kEntriesPerSector && count > 1; part /= 2) {
+      count /= 2;
+    }
+    for (std::uint32_t first = 0; first < layout_.rows();) {
+      RowSums sums(shared_, slots_, state_.least_sum);
+      sums.clear();
+      __syncthreads();
+      const unsigned lane = threadIdx.x % kWarpSize;
+      for (std::uint32_t sector = threadIdx.x; sector - lane < sectors; sector += kScanThreads) {
+        sums.add(matchesIn(segment, sector, sectors, first, count));
+      }
+      if (!sums.finish()) {
         count /= 2;
         continue;
       }
-      offerRepeatedRows(segment);
-      selectBestIfOver(2 * kept_ - 1);
+      AnchorKey* const room = &keys_[state_.anchor_count];
+      state_.anchor_count +=
+          sums.forEachCandidate([&](unsigned number, std::uint32_t row, std::uint32_t sum) {
+            room[number] = AnchorKey{sum} << AnchorKeys::kScoreShift | (segment.first_row + row);
+          });
+      __syncthreads();
+      if (state_.anchor_count >= 2 * kept_) {
+        completeKeys();
+        selectBest(kept_ / 4);
+      }
       first += count;
     }
   }
 
-  /// A radix selection, and then the keys that are left move to the front.
-  __device__ void selectBestIfOver(std::uint32_t most) const {
-    const std::uint32_t count = shared_.state.anchor_count;
-    __syncthreads();
-    if (count <= std::max(most, kept_)) return;
-    const AnchorKey least = findLeastKept(count);
-    if (threadIdx.x == 0) shared_.state = {least, 0, shared_.state.run_count};
-    for (std::uint32_t first = 0; first < count; first += kScanThreads) {
-      const bool has_key = first + threadIdx.x < count;
-      const AnchorKey key = has_key ? keys_[first + threadIdx.x] : 0;
-      __syncthreads();
-      if (has_key && key >= least) keys_[atomicAdd(&shared_.state.anchor_count, 1)] = key;
+  /// Of `count` rows. Lists differ greatly in length, so the threads share out their sectors.
+  [[nodiscard]] __device__ SectorMatches matchesIn(const DeviceSegment& segment,
+                                                   std::uint32_t sector, std::uint32_t sectors,
+                                                   std::uint32_t first_row,
+                                                   std::uint32_t count) const {
+    const bool is_spare = sector >= sectors;
+    if (is_spare) sector = sectors - 1;
+    const std::uint32_t* end = shared_.ends.data();
+#pragma unroll
+    for (std::uint32_t step = kMostColumnRuns / 2; step > 0; step /= 2) {
+      if (end[step - 1] <= sector) end += step;
     }
-    __syncthreads();
-  }
-
- private:
-  __device__ void openLists(const DeviceSegment& segment) const {
-    std::uint32_t start = 0;
-    std::uint32_t length = 0;
-    if (threadIdx.x < shared_.state.run_count) {
-      const std::uint32_t slot = layout_.slotOf(shared_.runs[threadIdx.x].first);
-      start = __ldg(&segment.starts[slot]);
-      length = __ldg(&segment.starts[slot + 1]) - start;
-    }
-    std::uint32_t before = 0;
-    ThreadScan(shared_.scan).ExclusiveSum(length, before);
-    shared_.offsets[threadIdx.x] = start - before;
-    shared_.ends[threadIdx.x] = before + length;
-    __syncthreads();
-  }
-
-  /// How many entries of the lists each thread takes.
-  [[nodiscard]] __device__ std::uint32_t entriesPerThread() const {
-    return roundUp(divideRoundingUp(shared_.ends.back(), kScanThreads), kLoadsInFlight);
-  }
-
-  /// Calls `visit(number, match)` for each of the thread's entries: a row above a weight, or
-  /// kNoMatch. Lists differ greatly in length, so each warp takes an equal part of all entries.
-  template <typename Visit>
-  __device__ void forEachEntryOfLists(const DeviceSegment& segment, Visit visit) const {
-    const std::uint32_t total = shared_.ends.back();
-    const std::uint32_t count = entriesPerThread();
+    const RunList list = shared_.lists[static_cast<std::uint32_t>(end - shared_.ends.data())];
     const std::uint32_t first =
-        threadIdx.x / kWarpSize * kWarpSize * count + threadIdx.x % kWarpSize;
-    std::uint32_t list = partitionPoint(0U, +kMostColumnRuns,
-                                        [&](std::uint32_t i) { return shared_.ends[i] <= first; });
-    for (std::uint32_t number = 0; number < count; number += kLoadsInFlight) {
-      std::array<std::uint32_t, kLoadsInFlight> entries{};
-      std::array<ColumnRun, kLoadsInFlight> runs{};
+        ((list.end - 1) / kEntriesPerSector + 1 - (*end - sector)) * kEntriesPerSector;
+    const auto* const halves = reinterpret_cast<const uint4*>(&segment.entries[first]);
+    const uint4 low = __ldg(&halves[0]);
+    const uint4 high = __ldg(&halves[1]);
+    const std::array entries{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+    // A bit for each that is of this list.
+    const std::uint32_t own = is_spare ? 0
+                                       : (1U << std::min(list.end - first, +kEntriesPerSector)) -
+                                             (1U << (std::max(list.begin, first) - first));
+    const std::uint32_t part_bits = layout_.rows() - count;
+    SectorMatches matches;
+    matches.weight = list.run.weight;
 #pragma unroll
-      for (unsigned i = 0; i < kLoadsInFlight; ++i) {
-        const std::uint32_t place = first + (number + i) * kWarpSize;
-        if (place >= total) continue;
-        while (shared_.ends[list] <= place) ++list;
-        entries[i] = __ldg(&segment.entries[place + shared_.offsets[list]]);
-        runs[i] = shared_.runs[list];
-      }
-#pragma unroll
-      for (unsigned i = 0; i < kLoadsInFlight; ++i) {
-        visit(number + i, layout_.isAmong(entries[i], runs[i].first, runs[i].count)
-                              ? layout_.rowOf(entries[i]) << kSumBits | runs[i].weight
-                              : kNoMatch);
-        // After a loop with atomics, the threads of a warp would not meet again by themselves.
-        __syncwarp();
-      }
+    for (unsigned i = 0; i < kEntriesPerSector; ++i) {
+      matches.rows[i] = layout_.rowOf(entries[i]);
+      matches.are_matches[i] = (own >> i & 1) != 0 && ((entries[i] ^ first_row) & part_bits) == 0 &&
+                               layout_.isAmong(entries[i], list.run.first, list.run.count);
     }
+    return matches;
   }
 
-  [[nodiscard]] __device__ std::uint32_t slotOf(std::uint32_t row) const {
-    constexpr std::uint32_t kGoldenRatio = 0x9E37'79B1;
-    return __umulhi(row * kGoldenRatio, slots_);
-  }
-
-  /// Puts those of `count` rows into the table, with their sums. Returns false if they are too
-  /// many.
-  [[nodiscard]] __device__ bool sumRepeatedRows(const DeviceSegment& segment, std::uint32_t first,
-                                                std::uint32_t count) const {
-    auto* const words = reinterpret_cast<uint4*>(row_bits_);
-    for (unsigned i = threadIdx.x; i < layout_.rows() / 128; i += kScanThreads) words[i] = {};
-    for (unsigned i = threadIdx.x; i < slots_ / 4; i += kScanThreads) {
-      reinterpret_cast<uint4*>(table_)[i] = {kNoRow, kNoRow, kNoRow, kNoRow};
+  /// A key needs the proteins, and the block would wait for those in each segment. So a candidate
+  /// has only its sum and its row until many are there.
+  __device__ void completeKeys() {
+    for (std::uint32_t i = whole_keys_ + threadIdx.x; i < state_.anchor_count; i += kScanThreads) {
+      keys_[i] = AnchorKeys::of(space_, AnchorKeys::rowOf(keys_[i]),
+                                static_cast<std::uint32_t>(keys_[i] >> AnchorKeys::kScoreShift));
     }
-    if (threadIdx.x == 0) shared_.repeated_rows = 0;
-    __syncthreads();
-    // Most spectra have so few that a thread can keep its own, and need not find them again.
-    constexpr std::uint32_t kMostKept = 96;
-    std::array<std::uint32_t, kMostKept> kept;
-    forEachEntryOfLists(segment, [&](std::uint32_t number, std::uint32_t match) {
-      if (number < kMostKept) kept[number] = match;
-      const std::uint32_t row = match >> kSumBits;
-      if (match == kNoMatch || row - first >= count) return;
-      if ((atomicOr(&row_bits_[row / 32], 1U << row % 32) >> row % 32 & 1) != 0) insert(row);
-    });
-    __syncthreads();
-    const bool fits = shared_.repeated_rows <= slots_ / 2;
-    if (fits && entriesPerThread() <= kMostKept) {
-#pragma unroll 4
-      for (std::uint32_t number = 0, end = entriesPerThread(); number < end; ++number) {
-        addIfRepeated(kept[number]);
-        __syncwarp();
-      }
-    } else if (fits) {
-      forEachEntryOfLists(segment,
-                          [&](std::uint32_t, std::uint32_t match) { addIfRepeated(match); });
-    }
-    __syncthreads();
-    return fits;
-  }
-
-  __device__ void insert(std::uint32_t row) const {
-    // A longer search means that the table is crowded. That counts as too many rows.
-    constexpr unsigned kMostProbes = 32;
-    std::uint32_t slot = slotOf(row);
-    for (unsigned probe = 0; probe < kMostProbes; ++probe, slot = (slot + 1) & (slots_ - 1)) {
-      const std::uint32_t standing = atomicCAS(&table_[slot], kNoRow, row << kSumBits);
-      if (standing == kNoRow) atomicAdd(&shared_.repeated_rows, 1);
-      if (standing == kNoRow || standing == row << kSumBits) return;
-    }
-    atomicMax(&shared_.repeated_rows, slots_);
-  }
-
-  __device__ void addIfRepeated(std::uint32_t match) const {
-    if (match == kNoMatch) return;
-    const std::uint32_t row = match >> kSumBits;
-    const std::uint32_t weight = match & AnchorKeys::kHighestScore;
-    for (std::uint32_t slot = slotOf(row);; slot = (slot + 1) & (slots_ - 1)) {
-      // Others may be adding to its sum, but a slot's row stays.
-      std::uint32_t standing = atomicOr(&table_[slot], 0);
-      if (standing == kNoRow) return;
-      if (standing >> kSumBits != row) continue;
-      const std::uint32_t highest = standing | AnchorKeys::kHighestScore;
-      for (std::uint32_t expected = kNoRow; standing != expected;) {
-        expected = standing;
-        standing = atomicCAS(&table_[slot], expected, std::min(expected + weight, highest));
-      }
-      return;
-    }
-  }
-
-  __device__ void offerRepeatedRows(const DeviceSegment& segment) const {
-    const AnchorKey least = shared_.state.least_key;
-    const std::uint32_t least_sum = AnchorKeys::leastSumFor(space_, least);
-    const auto mayBeKept = [&](std::uint32_t standing) {
-      return standing != kNoRow && (standing & AnchorKeys::kHighestScore) >= least_sum;
-    };
-    // Few pass, so each thread first finds its next, and the warp then reads the proteins together.
-    for (unsigned slot = threadIdx.x;; slot += kScanThreads) {
-      while (slot < slots_ && !mayBeKept(table_[slot])) slot += kScanThreads;
-      if (lanesWhere(slot < slots_) == 0) break;
-      if (slot >= slots_) continue;
-      const AnchorKey key = AnchorKeys::of(space_, segment.first_row + (table_[slot] >> kSumBits),
-                                           table_[slot] & AnchorKeys::kHighestScore);
-      if (key >= least) keys_[atomicAdd(&shared_.state.anchor_count, 1)] = key;
-    }
+    whole_keys_ = state_.anchor_count;
     __syncthreads();
   }
 
-  /// Exactly `kept_` of the keys reach it, since they are distinct.
-  [[nodiscard]] __device__ AnchorKey findLeastKept(std::uint32_t count) const {
+  /// A radix selection, and then the keys that are left move to the front. It may leave `spare`
+  /// more than the best, which saves most of its steps.
+  __device__ void selectBest(std::uint32_t spare) {
+    constexpr unsigned kKeysPerThread = 4;
+    const std::uint32_t count = state_.anchor_count;
+    if (threadIdx.x == 0) shared_.kept_count = 0;
+    const AnchorKey least = findLeastKept(count, spare);
+    for (std::uint32_t first = 0; first < count; first += kKeysPerThread * kScanThreads) {
+      std::array<AnchorKey, kKeysPerThread> keys{};
+      const auto placeOf = [&](unsigned i) { return first + i * kScanThreads + threadIdx.x; };
+      for (unsigned i = 0; i < kKeysPerThread; ++i) {
+        if (placeOf(i) < count) keys[i] = keys_[placeOf(i)];
+      }
+      __syncthreads();
+      for (unsigned i = 0; i < kKeysPerThread; ++i) {
+        if (placeOf(i) < count && keys[i] >= least)
+          keys_[atomicAdd(&shared_.kept_count, 1)] = keys[i];
+      }
+    }
+    __syncthreads();
+    whole_keys_ = state_.anchor_count = shared_.kept_count;
+    state_.least_sum = AnchorKeys::leastSumFor(space_, least);
+    __syncthreads();
+  }
+
+  /// From `kept_` to `kept_ + spare` of the keys reach it, since they are distinct.
+  [[nodiscard]] __device__ AnchorKey findLeastKept(std::uint32_t count, std::uint32_t spare) const {
     AnchorKey prefix = 0;
     std::uint32_t wanted = kept_;
     for (int shift = 56;; shift -= 8) {
@@ -255,7 +400,7 @@ class AnchorScan {
       __syncthreads();
       prefix |= AnchorKey{shared_.digit} << shift;
       wanted = shared_.wanted;
-      if (wanted == shared_.among) return prefix;
+      if (shared_.among - wanted <= spare) return prefix;
     }
   }
 
@@ -263,54 +408,47 @@ class AnchorScan {
   const AnchorSpace& space_;
   SegmentLayout layout_;
   std::uint32_t slots_;
-  std::uint32_t* row_bits_;
-  std::uint32_t* table_;
   AnchorKey* keys_;
   std::uint32_t kept_;
+  AnchorState state_;
+  /// The keys before this one are complete.
+  std::uint32_t whole_keys_;
 };
 
 __global__ void __launch_bounds__(kScanThreads, 1)
     scanAnchorsKernel(const __grid_constant__ AnchorSpace space, SegmentLayout layout,
-                      std::span<const DeviceSegment> segments, DeviceAnchorBatch batch) {
+                      std::uint32_t slots, std::span<const DeviceSegment> segments,
+                      DeviceAnchorBatch batch) {
   extern __shared__ uint4 block_bytes[];  // NOLINT(modernize-avoid-c-arrays): sized at launch
   ScanShared& shared = *reinterpret_cast<ScanShared*>(block_bytes);
   const AnchorState state = batch.states[blockIdx.x];
-  if (threadIdx.x == 0) shared.state = state;
   for (unsigned i = threadIdx.x; i < state.run_count; i += kScanThreads) {
-    shared.runs[i] = batch.runs[std::size_t{blockIdx.x} * kMostColumnRuns + i];
+    shared.lists[i].run = batch.runs[std::size_t{blockIdx.x} * kMostColumnRuns + i];
   }
   __syncthreads();
-  const AnchorScan scan(shared, space, layout, batch);
-  for (const DeviceSegment segment : segments) scan.scan(segment);
-  scan.selectBestIfOver(batch.kept_anchors);
-  if (threadIdx.x == 0) batch.states[blockIdx.x] = shared.state;
+  const AnchorState after = AnchorScan(shared, space, layout, slots, batch, state).scan(segments);
+  if (threadIdx.x == 0) batch.states[blockIdx.x] = after;
 }
 
 }  // namespace
 
 int mostAnchorRowBits() {
-  int device = 0;
-  int bytes = 0;
-  check(cudaGetDevice(&device), "name itself");
-  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-        "describe itself");
-  SegmentLayout layout;
-  while (scanSharedBytes(layout) > static_cast<std::size_t>(bytes) &&
-         layout.row_bits > SegmentLayout::kLeastRowBits) {
-    --layout.row_bits;
-  }
-  return layout.row_bits;
+  return static_cast<int>(std::bit_width(mostTableSlots() * kMostRowsPerSlot)) - 1;
 }
 
 void scanAnchors(const AnchorSpace& space, SegmentLayout layout,
                  std::span<const DeviceSegment> segments, const DeviceAnchorBatch& batch,
                  cudaStream_t stream) {
+  if (segments.empty()) return;
+  const std::uint32_t most_slots = mostTableSlots();
   // The most that any launch needs, since searches on other threads set it too.
   check(cudaFuncSetAttribute(scanAnchorsKernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(scanSharedBytes({mostAnchorRowBits()}))),
+                             static_cast<int>(scanSharedBytes(most_slots))),
         "provide shared memory");
+  const std::uint32_t slots =
+      std::clamp(layout.rows() / kFewestRowsPerSlot, kFewestSlots, most_slots);
   scanAnchorsKernel<<<static_cast<unsigned>(batch.queries.size()), kScanThreads,
-                      scanSharedBytes(layout), stream>>>(space, layout, segments, batch);
+                      scanSharedBytes(slots), stream>>>(space, layout, slots, segments, batch);
   checkLaunch();
 }
 

@@ -12,7 +12,11 @@
 
 namespace prefilter::gpu {
 
-/// Slot i has `entries[starts[i]]` up to `entries[starts[i + 1]]`, in no order.
+/// Those of the 32 bytes that a GPU reads at once.
+inline constexpr std::uint32_t kEntriesPerSector = 8;
+
+/// Slot i has `entries[starts[i]]` up to `entries[starts[i + 1]]`, in no order. The entries are
+/// whole sectors.
 struct DeviceSegment {
   AnchorRow first_row;
   const std::uint32_t* starts;
@@ -41,8 +45,8 @@ struct AnchorQueryEntry {
 };
 
 struct AnchorState {
-  /// A lower key is not among the best.
-  AnchorKey least_key;
+  /// An anchor with less is not among the best.
+  std::uint32_t least_sum;
   std::uint32_t anchor_count;
   std::uint32_t run_count;
 };
@@ -67,12 +71,10 @@ struct DeviceAnchorBatch {
   std::uint32_t depth;
 };
 
-/// A block sums the rows with two matches in a hash table, which it fills to half.
-constexpr std::uint32_t repeatedRowSlots(SegmentLayout layout) {
-  return layout.rows() / (layout.row_bits == SegmentLayout::kMostRowBits ? 64 : 32);
-}
-constexpr std::uint32_t anchorCapacity(std::size_t kept_anchors, SegmentLayout layout) {
-  return static_cast<std::uint32_t>(2 * kept_anchors) + repeatedRowSlots(layout) / 2;
+/// The most anchors that a block adds before it looks whether they need a selection.
+inline constexpr std::uint32_t kAnchorsBetweenSelections = 6144;
+constexpr std::uint32_t anchorCapacity(std::size_t kept_anchors) {
+  return static_cast<std::uint32_t>(2 * kept_anchors) + kAnchorsBetweenSelections;
 }
 /// The most peptides that a block adds before it looks whether they need trimming.
 inline constexpr std::uint32_t kFoundBetweenTrims = 3072;
@@ -86,7 +88,8 @@ int mostAnchorRowBits();
 /// Also empties the states.
 void listColumnRuns(const AnchorSpace& space, const DeviceAnchorBatch& batch, cudaStream_t stream);
 
-/// Leaves the best of each spectrum's anchors and those of the segments, in no order.
+/// Takes the segments in their order. After the last, each spectrum has its best anchors, in no
+/// order.
 void scanAnchors(const AnchorSpace& space, SegmentLayout layout,
                  std::span<const DeviceSegment> segments, const DeviceAnchorBatch& batch,
                  cudaStream_t stream);

@@ -72,7 +72,7 @@ PREFILTER_HOST_DEVICE void forEachFormOf(const AnchorSpace& space, std::size_t p
   }
 }
 
-/// Steps through the stretches that have an anchor as an end, may be peptides, and may have a mass
+/// Steps through the stretches that have an anchor as an end, mayBePeptide(), and may have a mass
 /// within the windows.
 class AnchorStretches {
  public:
@@ -80,13 +80,24 @@ class AnchorStretches {
   PREFILTER_HOST_DEVICE AnchorStretches(const AnchorSpace& space, AnchorRow row,
                                         std::span<const MassRange> windows)
       : row_(row) {
-    const DigestionOptions& options = space.digestion->protease.options;
+    const Protease& protease = space.digestion->protease;
+    const DigestionOptions& options = protease.options;
+    const int missing_ends =
+        static_cast<int>(options.specificity) - (space.isSpecific(row) ? 1 : 0);
+    if (missing_ends > 1) return;
+    needs_far_end_ = missing_ends == 1;
+    const bool counts_cuts = options.specificity != Specificity::kNone;
+    std::size_t cuts_left = options.missed_cleavages + space.digestion->blockable_cuts;
     const MassRange wanted{windows.front().low, windows.back().high};
     length_ = static_cast<std::uint32_t>(options.min_length - 1);
     MassRange masses = space.rule->beyond_letters;
     for (const char* residue = &space.residues[row / 2];
          longest_ < options.max_length && space.hasMass(*residue);
          residue += isNTerminal(row) ? 1 : -1) {
+      const bool passes_cut =
+          counts_cuts && longest_ > 0 &&
+          protease.cleavage.cutsBefore(isNTerminal(row) ? residue : residue + 1);
+      if (passes_cut && cuts_left-- == 0) break;
       masses.low += space.rule->letter_masses[letterIndex(*residue)].low;
       masses.high += space.rule->letter_masses[letterIndex(*residue)].high;
       if (masses.low > wanted.high) break;
@@ -99,7 +110,9 @@ class AnchorStretches {
   PREFILTER_HOST_DEVICE bool advance(const AnchorSpace& space) {
     while (length_ < longest_) {
       ++length_;
-      if (mayBePeptide(space, position(), length_)) return true;
+      const AnchorRow far_end =
+          isNTerminal(row_) ? row_ + 2 * length_ - 1 : row_ + 1 - 2 * AnchorRow{length_};
+      if (!needs_far_end_ || space.isSpecific(far_end)) return true;
     }
     return false;
   }
@@ -113,6 +126,7 @@ class AnchorStretches {
   AnchorRow row_ = 0;
   std::uint32_t length_ = 0;
   std::uint32_t longest_ = 0;
+  bool needs_far_end_ = false;
 };
 
 }  // namespace prefilter

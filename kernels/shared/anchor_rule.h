@@ -23,34 +23,16 @@ using AnchorRow = std::uint64_t;
 
 constexpr bool isNTerminal(AnchorRow row) { return row % 2 == 0; }
 
-/// Plain data, so that it can be copied to a GPU.
-struct AnchorRule {
-  /// Longer ions are rarely seen.
-  static constexpr std::uint32_t kMostResidues = 20;
-  /// These two bound the work for a stretch that is full of variable modifications. Those that are
-  /// left out act as unknown shifts do.
-  static constexpr std::uint32_t kMostIonsPerBond = 8;
-  static constexpr std::uint32_t kMostEntries = 512;
-  static constexpr std::uint32_t kMostSteps = 2048;
+/// How a pair of ions becomes a column.
+struct AnchorColumns {
   /// So many bins lie side by side in one list of the index.
   static constexpr int kBinBits = 3;
 
-  /// As RowRule has them.
-  SymbolMasses masses{};
   /// The upper bits of a float are a logarithm of sorts, and linear between two powers of two. So a
   /// small pedestal gives bins for ppm, and a large one for daltons.
   Mass pedestal = 0;
   int bin_shift = 0;
-
-  /// The masses that count as one step, ascending.
-  std::array<MassRange, kMostSteps> steps{};
   std::uint32_t step_count = 0;
-  std::array<std::uint16_t, std::tuple_size_v<SymbolMasses>> step_of_one{};
-  std::array<decltype(step_of_one), std::tuple_size_v<SymbolMasses>> step_of_two{};
-
-  /// What a letter may weigh in any channel, and a peptide beyond its letters.
-  std::array<MassRange, kLetters> letter_masses{};
-  MassRange beyond_letters;
 
   /// Never decreases as `mass` grows.
   [[nodiscard]] PREFILTER_HOST_DEVICE std::uint32_t binOf(Mass mass) const {
@@ -67,6 +49,29 @@ struct AnchorRule {
         ((bin >> kBinBits) * step_count + step) * 2 + (is_n_terminal ? 0 : 1);
     return list * kGoldenRatio << kBinBits | bin % (1U << kBinBits);
   }
+};
+
+/// Plain data, so that it can be copied to a GPU.
+struct AnchorRule : AnchorColumns {
+  /// Longer ions are rarely seen.
+  static constexpr std::uint32_t kMostResidues = 20;
+  /// These two bound the work for a stretch that is full of variable modifications. Those that are
+  /// left out act as unknown shifts do.
+  static constexpr std::uint32_t kMostIonsPerBond = 8;
+  static constexpr std::uint32_t kMostEntries = 512;
+  static constexpr std::uint32_t kMostSteps = 2048;
+
+  /// As RowRule has them.
+  SymbolMasses masses{};
+
+  /// The masses that count as one step, ascending.
+  std::array<MassRange, kMostSteps> steps{};
+  std::array<std::uint16_t, std::tuple_size_v<SymbolMasses>> step_of_one{};
+  std::array<decltype(step_of_one), std::tuple_size_v<SymbolMasses>> step_of_two{};
+
+  /// What a letter may weigh in any channel, and a peptide beyond its letters.
+  std::array<MassRange, kLetters> letter_masses{};
+  MassRange beyond_letters;
 };
 
 /// A view of the proteins and the rules, on either device.
@@ -136,25 +141,39 @@ class IonForms {
   std::uint32_t count_ = 1;
 };
 
-/// Calls `visit(step)` for the next residue, and for both if there is a `second`. With
-/// `may_be_modified`, one of them may have a variable modification.
+/// Calls `visit(step)` for the next residue, and for both if there is a `second`, with a variable
+/// modification on one of them.
 template <typename Visit>
-PREFILTER_HOST_DEVICE void forEachStep(const AnchorRule& rule, const SiteChoices& first,
-                                       const SiteChoices* second, bool may_be_modified,
-                                       Visit visit) {
-  const auto visitFrom = [&](Symbol symbol) {
+PREFILTER_HOST_DEVICE void forEachModifiedStep(const AnchorRule& rule, const SiteChoices& first,
+                                               const SiteChoices* second, Visit visit) {
+  for (const Symbol symbol : first.variable()) {
+    if (rule.masses[symbol] == rule.masses[first.standard]) continue;
     visit(rule.step_of_one[symbol]);
     if (second != nullptr) visit(rule.step_of_two[symbol][second->standard]);
-  };
-  visitFrom(first.standard);
-  if (!may_be_modified) return;
-  for (const Symbol symbol : first.variable()) {
-    if (rule.masses[symbol] != rule.masses[first.standard]) visitFrom(symbol);
   }
   if (second == nullptr) return;
   for (const Symbol symbol : second->variable()) {
     if (rule.masses[symbol] != rule.masses[second->standard])
       visit(rule.step_of_two[first.standard][symbol]);
+  }
+}
+
+/// Calls `visit(mass)(step)` for each form of an ion with each step over the next residues.
+template <typename Visit>
+PREFILTER_HOST_DEVICE void forEachPairFrom(const IonForms& ions, const SiteChoices& first,
+                                           const SiteChoices* second, const AnchorRule& rule,
+                                           std::size_t most_modifications, Visit visit) {
+  const std::uint32_t one = rule.step_of_one[first.standard];
+  const std::uint32_t two =
+      second == nullptr ? 0 : rule.step_of_two[first.standard][second->standard];
+  const bool has_choices =
+      (first.variable_count | (second == nullptr ? 0 : second->variable_count)) != 0;
+  for (const IonForms::Form ion : ions.forms()) {
+    const auto visitStep = visit(ion.mass);
+    visitStep(one);
+    if (second != nullptr) visitStep(two);
+    if (has_choices && ion.modifications < most_modifications) [[unlikely]]
+      forEachModifiedStep(rule, first, second, visitStep);
   }
 }
 
@@ -182,20 +201,27 @@ PREFILTER_HOST_DEVICE void forEachEntryIn(const Channel& channel, const AnchorSp
     return choices;
   };
 
+  if (longest < 2 || !space.hasMass(residue[inwards])) return;
+
+  // A copy stays in registers, whatever `visit` writes.
+  const AnchorColumns columns = rule;
+  const auto stepsFrom = [&](Mass ion) {
+    return [&, bin = columns.binOf(ion)](std::uint32_t step) {
+      visit(columns.columnOf(isNTerminal(row), bin, step));
+    };
+  };
   IonForms ions;
   ions.extend(terminusIn(channel), rule.masses, most_modifications);
-  for (std::size_t length = 1; length < longest && space.hasMass(residue[inwards]); ++length) {
-    ions.extend(*choicesAt(residue), rule.masses, most_modifications);
+  const SiteChoices* last = choicesAt(residue);
+  const SiteChoices* first = choicesAt(residue += inwards);
+  for (std::size_t length = 2; first != nullptr; ++length) {
+    ions.extend(*last, rule.masses, most_modifications);
     residue += inwards;
-    const SiteChoices& first = *choicesAt(residue);
-    const bool has_second = length + 1 < longest && space.hasMass(residue[inwards]);
-    const SiteChoices* const second = has_second ? choicesAt(residue + inwards) : nullptr;
-    if (!is_own) continue;
-    for (const IonForms::Form ion : ions.forms()) {
-      const std::uint32_t bin = rule.binOf(ion.mass);
-      forEachStep(rule, first, second, ion.modifications < most_modifications,
-                  [&](std::uint32_t step) { visit(rule.columnOf(isNTerminal(row), bin, step)); });
-    }
+    const SiteChoices* const second =
+        length < longest && space.hasMass(*residue) ? choicesAt(residue) : nullptr;
+    if (is_own) forEachPairFrom(ions, *first, second, rule, most_modifications, stepsFrom);
+    last = first;
+    first = second;
   }
 }
 
@@ -276,7 +302,7 @@ struct SegmentLayout {
   /// Whether an entry of their slot has one of `count` columns from `first` on.
   [[nodiscard]] constexpr bool isAmong(std::uint32_t entry, std::uint32_t first,
                                        std::uint32_t count) const {
-    return (entry - (first << slotBits())) >> slotBits() < count;
+    return entry - (first << slotBits()) < count << slotBits();
   }
 };
 

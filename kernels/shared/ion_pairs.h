@@ -61,24 +61,33 @@ struct IonPairs {
   /// Calls `visit(run, priority)` for the pairs whose lighter ion is this point.
   template <typename Visit>
   PREFILTER_HOST_DEVICE void forEachRunFrom(std::size_t point, Visit visit) const {
-    const IonPoint light = points[point];
     std::uint32_t first_step = 0;
     for (const IonPoint heavy : points.subspan(point + 1)) {
-      const Mass distance = heavy.mass - light.mass;
-      const Mass tolerance = std::max(light.tolerance, heavy.tolerance);
-      while (first_step < rule.step_count &&
-             rule.steps[first_step].high + widest_tolerance < distance) {
+      while (first_step < rule.step_count && isTooShort(first_step, points[point], heavy))
         ++first_step;
-      }
       if (first_step == rule.step_count) return;
-      for (std::uint32_t step = first_step;
-           step < rule.step_count && rule.steps[step].low - tolerance <= distance; ++step) {
-        const Mass error =
-            std::max({rule.steps[step].low - distance, distance - rule.steps[step].high, Mass{0}});
-        if (error > tolerance) continue;
-        forEachRunOf(light, light.series & heavy.series, step,
-                     priorityOf(light.weight + heavy.weight, error, tolerance), visit);
-      }
+      forEachRunBetween(points[point], heavy, first_step, visit);
+    }
+  }
+
+  [[nodiscard]] PREFILTER_HOST_DEVICE bool isTooShort(std::uint32_t step, IonPoint light,
+                                                      IonPoint heavy) const {
+    return rule.steps[step].high + widest_tolerance < heavy.mass - light.mass;
+  }
+
+  /// The same for one pair. The steps before `first_step` are too short.
+  template <typename Visit>
+  PREFILTER_HOST_DEVICE void forEachRunBetween(IonPoint light, IonPoint heavy,
+                                               std::uint32_t first_step, Visit visit) const {
+    const Mass distance = heavy.mass - light.mass;
+    const Mass tolerance = std::max(light.tolerance, heavy.tolerance);
+    for (std::uint32_t step = first_step;
+         step < rule.step_count && rule.steps[step].low - tolerance <= distance; ++step) {
+      const Mass error =
+          std::max({rule.steps[step].low - distance, distance - rule.steps[step].high, Mass{0}});
+      if (error > tolerance) continue;
+      forEachRunOf(light, light.series & heavy.series, step,
+                   priorityOf(light.weight + heavy.weight, error, tolerance), visit);
     }
   }
 

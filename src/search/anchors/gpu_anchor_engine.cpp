@@ -76,7 +76,7 @@ class GpuAnchorEngine final : public AnchorEngine {
     layout_.row_bits = std::min(layout_.row_bits, mostAnchorRowBits());
     const std::uint64_t bytes_per_spectrum =
         kInputBytesPerSpectrum + kMostColumnRuns * sizeof(ColumnRun) +
-        anchorCapacity(limits.anchors, layout_) * sizeof(AnchorKey) +
+        anchorCapacity(limits.anchors) * sizeof(AnchorKey) +
         (foundCapacity(limits.peptides) + limits.peptides) * sizeof(AnchoredPeptide);
     batch_size_ = std::clamp<std::uint64_t>(
         std::min(bytes / 4 / bytes_per_spectrum, limits.host_bytes / 2 / kInputBytesPerSpectrum), 1,
@@ -93,7 +93,7 @@ class GpuAnchorEngine final : public AnchorEngine {
     for (std::size_t first = 0; first < queries.size() || running > 0; first += running) {
       const std::size_t count = std::min(batch_size_, queries.size() - first);
       prepare(queries, first, count);
-      const std::vector<FoundPeptides> found = collect(running);
+      std::vector<FoundPeptides> found = collect(running);
       if (count > 0) launch(upload(count), queries.rule().series_count);
       if (running > 0) take(first - running, found);
       report(fractionOf(first, queries.size()));
@@ -109,15 +109,15 @@ class GpuAnchorEngine final : public AnchorEngine {
     std::vector<MassRange> windows;
   };
 
-  /// Returns how many entries it has.
+  /// Returns how many entries it needs room for.
   std::uint32_t countEntries(AnchorRow first_row, SegmentBuffers& buffers) {
     buffers.starts.assignZeros(layout_.slots() + 2, stream_);
     countAnchorEntries(space_, layout_, first_row, buffers.starts.data(), stream_.get());
-    return prefix_sum_(buffers.starts, layout_.slots() + 1, stream_);
+    return roundUp(prefix_sum_(buffers.starts, layout_.slots() + 1, stream_), kEntriesPerSector);
   }
 
   DeviceSegment fill(AnchorRow first_row, std::uint32_t entries, SegmentBuffers& buffers) {
-    buffers.entries.reserve(entries);
+    buffers.entries.assignZeros(entries, stream_);
     fillAnchorEntries(space_, layout_, first_row, buffers.starts.data(), buffers.entries.data(),
                       stream_.get());
     return {first_row, buffers.starts.data(), buffers.entries.data()};
@@ -173,7 +173,7 @@ class GpuAnchorEngine final : public AnchorEngine {
 
     // At their full size at once, since a buffer that grows takes more than it needs.
     const std::size_t room = batch_size_;
-    const std::uint32_t anchor_capacity = anchorCapacity(limits_.anchors, layout_);
+    const std::uint32_t anchor_capacity = anchorCapacity(limits_.anchors);
     const std::uint32_t found_capacity = foundCapacity(limits_.peptides);
     states_.reserve(room);
     runs_.reserve(room * kMostColumnRuns);
