@@ -1,7 +1,7 @@
 prefilter_add_layer(search
   USES matches
   SOURCES anchors/anchor_matrix.cpp anchors/anchor_queries.cpp anchors/anchor_search.cpp
-          anchors/cpu_anchor_engine.cpp anchors/stretch_locator.cpp
+          anchors/cpu_anchor_engine.cpp anchors/located_hits.cpp anchors/stretch_locator.cpp
           batch.cpp chimeric/peak_remover.cpp chimeric/rounds.cpp console.cpp
           crosslinks/batch_pairing.cpp crosslinks/fragment_evidence.cpp
           crosslinks/linkable_peptides.cpp crosslinks/linker.cpp crosslinks/pairing.cpp

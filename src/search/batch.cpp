@@ -1,8 +1,10 @@
 #include "search/batch.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "base/arithmetic.h"
 #include "spectra/envelopes.h"
 
 namespace prefilter {
@@ -94,6 +96,27 @@ PreparedList prepare(SpectrumList read, const SearchMethod& method,
     }
   }
   return prepared;
+}
+
+std::vector<Batch> cutBatch(Batch batch, std::size_t most_spectra, double fraction_before) {
+  std::vector<Batch> pieces(1);
+  std::size_t taken = 0;
+  for (FilePart rest : batch.parts) {
+    for (std::size_t size = 0; size < rest.size; ++size, ++taken) {
+      PreparedSpectrum& spectrum = batch.spectra[taken];
+      if (pieces.back().spectra.size() >= most_spectra && spectrum.precursor_number == 0) {
+        if (size > 0) pieces.back().parts.push_back({.file = rest.file, .size = size});
+        pieces.back().fraction_read = std::lerp(fraction_before, batch.fraction_read,
+                                                fractionOf(taken, batch.spectra.size()));
+        pieces.emplace_back();
+        rest.size -= std::exchange(size, 0);
+      }
+      pieces.back().spectra.push_back(std::move(spectrum));
+    }
+    pieces.back().parts.push_back(rest);
+  }
+  pieces.back().fraction_read = batch.fraction_read;
+  return pieces;
 }
 
 }  // namespace prefilter

@@ -23,4 +23,8 @@ struct Batch {
   double fraction_read = 0;
 };
 
+/// In their order, each with `most_spectra` at most, but for further precursors of its last.
+/// `fraction_before` is the `fraction_read` of the batch before.
+std::vector<Batch> cutBatch(Batch batch, std::size_t most_spectra, double fraction_before);
+
 }  // namespace prefilter

@@ -6,6 +6,7 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "base/background_work.h"
@@ -92,14 +93,18 @@ void Pass::run(SpectrumStore& spectra, Console& console, const Take& take, Lists
   spectra.prefetch(method_, limit);
   Progress progress(console);
   double done = 0;
+  // The next is the last. There are several if a batch had to be cut.
+  std::vector<Batch> waiting;
   const auto selectNext = [&] {
-    SelectedBatch next{spectra.take()};
-    if (next.batch.parts.empty()) return next;
-    spectra.prefetch(method_, limit);
-    const double begin = std::exchange(done, next.batch.fraction_read);
-    next.candidates = search(next.batch, lists, done - begin, [&](double fraction) {
-      progress.setFractionDone(std::lerp(begin, done, fraction));
-    });
+    if (waiting.empty()) {
+      waiting.push_back(spectra.take());
+      if (waiting.back().parts.empty()) return SelectedBatch{};
+      spectra.prefetch(method_, limit);
+    }
+    Candidates found = searchLast(waiting, lists, done, progress);
+    SelectedBatch next{std::move(waiting.back()), std::move(found)};
+    waiting.pop_back();
+    done = next.batch.fraction_read;
     return next;
   };
   // Pairing makes a few small matches of a spectrum's many hits.
@@ -116,10 +121,33 @@ void Pass::run(SpectrumStore& spectra, Console& console, const Take& take, Lists
   progress.finish();
 }
 
+Candidates Pass::searchLast(std::vector<Batch>& batches, Lists lists, double done,
+                            Progress& progress) {
+  for (;;) {
+    if (batches.back().spectra.size() > most_spectra_) {
+      std::vector<Batch> pieces = cutBatch(std::move(batches.back()), most_spectra_, done);
+      batches.pop_back();
+      std::ranges::move(std::views::reverse(pieces), std::back_inserter(batches));
+    }
+    Batch& batch = batches.back();
+    try {
+      return search(batch, lists, batch.fraction_read - done, [&](double fraction) {
+        progress.setFractionDone(std::lerp(done, batch.fraction_read, fraction));
+      });
+    } catch (const BatchTooLarge& refusal) {
+      most_spectra_ = std::max<std::size_t>(
+          1, std::min({refusal.fitting_spectra, batch.spectra.size() / 2, most_spectra_ / 2}));
+    }
+  }
+}
+
 Candidates Pass::search(Batch& batch, Lists lists, double fraction_of_run, ReportProgress report) {
+  // Only until the first round has changed the batch. Later ones have fewer spectra.
+  Oversize oversize = most_spectra_ > 1 ? Oversize::kRefused : Oversize::kTaken;
   const auto selectRound = [&](std::span<const PreparedSpectrum> spectra) {
     // Nobody knows how many rounds there will be, so the first stands for all.
-    return select(spectra, fraction_of_run, std::exchange(report, [](double) {}));
+    return select(spectra, fraction_of_run, std::exchange(report, [](double) {}),
+                  std::exchange(oversize, Oversize::kTaken));
   };
   if (lists == Lists::kStated || !method_.settings.hasRounds()) {
     Candidates found = selectRound(batch.spectra);
@@ -131,12 +159,12 @@ Candidates Pass::search(Batch& batch, Lists lists, double fraction_of_run, Repor
 }
 
 Candidates Pass::select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
-                        const ReportProgress& report) {
+                        const ReportProgress& report, Oversize oversize) {
   const auto isOfIonTrap = [&](const PreparedSpectrum& one) {
     return method_.settings.fragment.takesAsIonTrap(one);
   };
   if (!of_ion_trap_ || std::ranges::none_of(spectra, isOfIonTrap))
-    return selector_.select(spectra, fraction_of_run, report);
+    return selector_.select(spectra, fraction_of_run, report, oversize);
   Candidates all{std::vector<HitList>(spectra.size())};
   all.are_rescored = method_.settings.score.isCalibrated();
   for (Pass* const pass : {this, of_ion_trap_.get()}) {
@@ -147,7 +175,7 @@ Candidates Pass::select(std::span<const PreparedSpectrum> spectra, double fracti
     std::ranges::copy_if(spectra, std::back_inserter(own), isOwn);
     if (own.empty()) continue;
     Candidates found = pass->selector_.select(
-        own, fraction_of_run, pass == this ? ReportProgress([](double) {}) : report);
+        own, fraction_of_run, pass == this ? ReportProgress([](double) {}) : report, oversize);
     if (all.are_rescored) pass->rescore(own, found);
     std::vector<HitList> lists(spectra.size());
     for (std::size_t i = 0, next = 0; i < lists.size(); ++i) {

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "search/console.h"
 #include "search/score/batch_rescorer.h"
@@ -47,9 +49,11 @@ class Pass {
            Lists lists = Lists::kStated);
 
  private:
+  /// Cuts the last batch first if it is too large. `done` is the fraction of the run before it.
+  Candidates searchLast(std::vector<Batch>& batches, Lists lists, double done, Progress& progress);
   Candidates search(Batch& batch, Lists lists, double fraction_of_run, ReportProgress report);
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
-                    const ReportProgress& report);
+                    const ReportProgress& report, Oversize oversize);
   void rescore(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
   void rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
 
@@ -58,6 +62,8 @@ class Pass {
   Purpose purpose_;
   StageClock& clock_;
   Selector selector_;
+  /// Of a batch, as far as the hits have shown.
+  std::size_t most_spectra_ = std::numeric_limits<std::size_t>::max();
   std::unique_ptr<BatchRescorer> gpu_rescorer_;
   /// For the spectra with a fragment tolerance of their own, since an index has only one.
   std::unique_ptr<Pass> of_ion_trap_;

@@ -17,11 +17,26 @@
 #include "library/small_search.h"
 #include "peptides/chemistry/fragments.h"
 #include "search/anchors/anchor_search.h"
+#include "search/anchors/score_bound.h"
+#include "search/pass.h"
 #include "search/select/selector.h"
+#include "search/spectra_in_memory.h"
 #include "support/skip.h"
 
 namespace prefilter::test {
 namespace {
+
+std::pair<std::uint32_t, std::uint32_t> sumAndCostOf(std::span<const Symbol> symbols,
+                                                     const RowRule& rule, const Query& query) {
+  std::uint32_t sum = 0;
+  std::uint32_t cost = 0;
+  rule.forEachBin(symbols, [&](std::uint32_t bin) {
+    const auto term = std::ranges::lower_bound(query.terms, bin, {}, &Term::bin);
+    sum += term != query.terms.end() && term->bin == bin ? term->weight : 0;
+    cost += query.cost_per_bin;
+  });
+  return {sum, cost};
+}
 
 class AnchorOracle {
  public:
@@ -203,13 +218,7 @@ class AnchorOracle {
           std::ranges::none_of(windows, [&](MassRange w) { return w.contains(peptide.mass); })) {
         continue;
       }
-      std::uint32_t sum = 0;
-      std::uint32_t cost = 0;
-      rule_.forEachBin(peptide.symbols, [&](std::uint32_t bin) {
-        const auto term = std::ranges::lower_bound(query.terms, bin, {}, &Term::bin);
-        sum += term != query.terms.end() && term->bin == bin ? term->weight : 0;
-        cost += query.cost_per_bin;
-      });
+      const auto [sum, cost] = sumAndCostOf(peptide.symbols, rule_, query);
       if (sum == 0) continue;
       hits.push_back({static_cast<std::int32_t>(sum - cost),
                       {peptide.symbols.begin(), peptide.symbols.end()},
@@ -395,6 +404,85 @@ TEST(AnchorSelection, FindsTheBestOfAllPeptidesWhateverTheOrderOfTheProteins) {
   for (std::size_t i = 0; i < spectra.size(); ++i) EXPECT_EQ(found[i][0].score, of_all[i][0].score);
 }
 
+TEST(AnchorSelection, CutsABatchWhoseHitsLieInMorePlacesThanFitTheBudget) {
+  Settings settings = wideSettings();
+  settings.searcher.engine = "cpu";
+  settings.decoys.mode = DecoyMode::kOff;
+  const std::string protein = "MADEFGHKLNPQRSTVWYCAGLDESKTFNRPVQ";
+  SmallSearch search({protein}, settings);
+  std::mt19937 random(1);
+  const auto list = std::make_shared<SpectrumList>();
+  for (int i = 0; i < 48; ++i) {
+    list->spectra.push_back(
+        search.spectrumOf(search.peptides.size() / 2 + i, Activation::kCollision, random));
+  }
+  constexpr std::size_t kStrains = 500;
+  for (std::size_t i = 1; i < kStrains; ++i)
+    search.space.database.add({std::to_string(i), ""}, protein);
+
+  const auto hitsWithin = [&](std::uint64_t mebibytes) {
+    settings.host_memory_bytes = mebibytes * kMebibyte;
+    SilentConsole console;
+    StageClock clock;
+    Pass pass(search.space, SearchMethod(settings), ChosenEngine(settings.searcher),
+              Pass::Purpose::kRanking, console, clock);
+    SpectrumStore spectra(
+        1, [&](std::size_t) { return std::make_unique<SpectraInMemory>(list); }, clock, nullptr);
+    NamedHits all;
+    std::size_t most_positions = 0;
+    pass.run(spectra, console, [&](const SelectedPart& part) {
+      const NamedHits hits = namedHitsOf(
+          {{part.lists.begin(), part.lists.end()}, std::make_shared<PeptideTable>(part.peptides)});
+      all.insert(all.end(), hits.begin(), hits.end());
+      most_positions = std::max(most_positions, part.peptides.positions.size());
+    });
+    return std::pair(all, most_positions);
+  };
+  const auto [whole, all_positions] = hitsWithin(2000);
+  ASSERT_EQ(whole.size(), list->spectra.size());
+  EXPECT_EQ(whole.back().front().positions.size(), kStrains);
+  const auto [cut, most_positions] = hitsWithin(140);
+  EXPECT_TRUE(cut == whole);
+  EXPECT_LE(most_positions, all_positions / 2);
+}
+
+TEST(CutBatch, KeepsTheOrderTheFilesAndThePrecursorsOfASpectrumTogether) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    Batch batch{.spectra = {}, .parts = {}, .fraction_read = 0.5};
+    for (std::size_t file = 0; file < 4; ++file) {
+      batch.parts.push_back({file, true, random() % 6, {.searched = 1}});
+      for (std::size_t i = 0; i < batch.parts.back().size; ++i) {
+        PreparedSpectrum& spectrum = batch.spectra.emplace_back();
+        spectrum.native_id = std::to_string(file);
+        spectrum.position = batch.spectra.size();
+        spectrum.precursor_number = i > 0 && random() % 3 == 0 ? 1 : 0;
+      }
+    }
+    const std::size_t most = 1 + random() % 5;
+    std::size_t spectra = 0;
+    std::size_t files = 0;
+    double done = 0.25;
+    for (const Batch& piece : cutBatch(batch, most, done)) {
+      std::size_t i = 0;
+      for (const FilePart& part : piece.parts) {
+        EXPECT_EQ(part.file, files);
+        EXPECT_EQ(part.counts.searched, part.is_last ? 1 : 0);
+        for (const PreparedSpectrum& one : std::span(piece.spectra).subspan(i, part.size)) {
+          EXPECT_EQ(one.native_id, std::to_string(part.file));
+          EXPECT_EQ(one.position, ++spectra);
+          EXPECT_TRUE(one.precursor_number == 0 ? i < most : i > 0);
+          ++i;
+        }
+        files += part.is_last ? 1 : 0;
+      }
+      EXPECT_EQ(i, piece.spectra.size());
+      EXPECT_GT(piece.fraction_read, std::exchange(done, piece.fraction_read));
+    }
+    EXPECT_EQ(std::tuple(spectra, files, done), std::tuple(batch.spectra.size(), 4U, 0.5));
+  }
+}
+
 TEST(AnchorSelection, IsForWideSearchesOfResolvedIons) {
   Settings wide = wideSettings();
   wide.anchors = AnchorUse::kAuto;
@@ -410,6 +498,35 @@ TEST(AnchorSelection, IsForWideSearchesOfResolvedIons) {
   EXPECT_FALSE(takesThemIf([](Settings& s) { s.precursor.open_max = 0; }));
   EXPECT_FALSE(takesThemIf([](Settings& s) { s.fragment.tolerance = {0.5, false}; }));
   EXPECT_FALSE(takesThemIf([](Settings& s) { s.score.type = ScoreType::kWeighted; }));
+}
+
+TEST(ScoreBound, IsNeverBelowTheScoreAndMostlyNearIt) {
+  std::mt19937 random(1);
+  for (const Tolerance tolerance :
+       {Tolerance{3}, Tolerance{20}, Tolerance{0.02, false}, Tolerance{0.5, false}}) {
+    Settings settings = wideSettings();
+    settings.fragment.tolerance = tolerance;
+    settings.chemistry.variable_modifications = {"Oxidation (M)", "Gln->pyro-Glu (N-term Q)"};
+    const SmallSearch search(randomProteins(3, 1), settings);
+    const SearchMethod method(settings);
+    const RowRule rule = rowRule(FragmentIons(search.space.chemistry, search.space.alphabet),
+                                 tolerance, settings.fragment.ion_types);
+    for (const PreparedSpectrum& spectrum : wideSpectraOf(search, method, 3, random)) {
+      Query query;
+      method.scoring.setWeights(spectrum, query);
+      ScoreBound bound;
+      bound.set(rule, query);
+      std::size_t near = 0;
+      for (std::size_t row = 0; row < search.peptides.size(); ++row) {
+        const std::span symbols = search.peptides[row].symbols;
+        const auto [sum, cost] = sumAndCostOf(symbols, rule, query);
+        const auto score = static_cast<std::int32_t>(sum - cost);
+        ASSERT_GE(bound.of(symbols), score);
+        near += bound.of(symbols) < score + 500 ? 1 : 0;
+      }
+      EXPECT_GT(near, search.peptides.size() / 2);
+    }
+  }
 }
 
 TEST(StretchLocator, FindsEveryCopyInItsPart) {

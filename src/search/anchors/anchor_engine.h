@@ -32,7 +32,7 @@ class AnchorEngine {
   virtual ~AnchorEngine() = default;
 
   /// Is given the hits of the spectra from `first` on, while the engine may work on the next.
-  using Take = std::function<void(std::size_t first, std::span<const FoundPeptides>)>;
+  using Take = std::function<void(std::size_t first, std::span<FoundPeptides>)>;
 
   virtual void search(const AnchorQueries& queries, const Take& take,
                       const ReportProgress& report) = 0;

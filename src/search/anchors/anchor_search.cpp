@@ -1,11 +1,13 @@
 #include "search/anchors/anchor_search.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <string_view>
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/background_work.h"
 #include "base/parallel.h"
 #include "peptides/chemistry/fragments.h"
 
@@ -25,20 +27,7 @@ constexpr std::size_t kResiduesPerAnchor = 3000;
 constexpr std::uint64_t kLeastGpuBytesForAnchors = 64 * kMebibyte;
 constexpr std::uint64_t kLeastGpuBytesPerAnchor = 256;
 constexpr std::size_t kLeastPositionsPerLocator = 1U << 16;
-
-/// So that a short list is the start of a longer one.
-Candidates inEnginesOrder(std::span<TopOccurrences> tops, unsigned threads) {
-  Candidates best = candidatesOf(tops, threads);
-  const auto keyOf = [&](Hit hit) {
-    return makeKey(hit.score, fingerprintOf((*best.peptides)[hit.row].symbols));
-  };
-  parallelFor(best.lists.size(), threads, [&](std::size_t i, unsigned) {
-    std::ranges::sort(best.lists[i], [&](Hit a, Hit b) {
-      return a.score != b.score ? a.score > b.score : keyOf(a) > keyOf(b);
-    });
-  });
-  return best;
-}
+constexpr std::uint64_t kLeastRoomForCopies = 1U << 16;
 
 }  // namespace
 
@@ -77,6 +66,8 @@ AnchorSearch::AnchorSearch(const SearchSpace& space, const SearchMethod& method,
   const std::size_t residues = space.database.residues().size();
   room_.host_bytes -= std::min(room_.host_bytes, std::min(positions_per_locator_, residues) *
                                                      StretchLocator::kBytesPerPosition);
+  // The engines leave this part.
+  most_copies_ = std::max(kLeastRoomForCopies, room_.host_bytes / 6 / LocatedHits::kBytesPerCopy);
   if (room_.gpu_bytes < residues + kLeastGpuBytesForAnchors + kLeastGpuBytesPerAnchor * anchors)
     room_.gpu_bytes = 0;
 }
@@ -113,16 +104,21 @@ const StretchLocator& AnchorSearch::locatorFrom(Position begin) {
 }
 
 void AnchorSearch::prepare() {
+  BackgroundWork<void> locator(isOnGpu() && method_.threads() > 1, [this] { locatorFrom(0); });
   engineFor(ruleFor(Activation::kUnknown));
-  locatorFrom(0);
+  locator.get();
 }
 
 Candidates AnchorSearch::search(std::span<const PreparedSpectrum> spectra,
-                                const ReportProgress& report) {
+                                const ReportProgress& report, Oversize oversize) {
+  if (spectra.empty()) return {};
   const FragmentOptions& fragment = method_.settings.fragment;
   std::vector<const PreparedSpectrum*> all;
   for (const PreparedSpectrum& spectrum : spectra) all.push_back(&spectrum);
-  std::vector<TopOccurrences> tops(spectra.size());
+  std::vector<LocatedHits> hits(spectra.size());
+  Tally tally{.oversize = oversize};
+  // Locators that take turns would be made again for each part that the engine gives.
+  const bool keeps_locator = positions_per_locator_ >= space_.database.residues().size();
   for (std::span rest(all); !rest.empty();) {
     const Activation activation = rest.front()->activation;
     const auto others = std::ranges::stable_partition(rest, [&](const PreparedSpectrum* spectrum) {
@@ -133,10 +129,12 @@ Candidates AnchorSearch::search(std::span<const PreparedSpectrum> spectra,
     const RowRule rule = ruleFor(activation);
     AnchorEngine& engine = engineFor(rule);
     const double before = 1 - fractionOf(rest.size(), all.size());
-    const auto take = [&](std::size_t first, std::span<const FoundPeptides> found) {
-      locate(found, [&](std::size_t i) -> TopOccurrences& {
-        return tops[alike[first + i] - spectra.data()];
-      });
+    const auto take = [&](std::size_t first, std::span<FoundPeptides> found) {
+      const auto hitsOf = [&](std::size_t i) -> LocatedHits& {
+        return hits[alike[first + i] - spectra.data()];
+      };
+      for (std::size_t i = 0; i < found.size(); ++i) hitsOf(i) = LocatedHits(std::move(found[i]));
+      if (keeps_locator) locate(found.size(), hitsOf, tally);
     };
     clock_.time(Stage::kSearch, [&] {
       engine.search({alike, rule, space_, method_}, take, [&](double part) {
@@ -145,42 +143,25 @@ Candidates AnchorSearch::search(std::span<const PreparedSpectrum> spectra,
     });
     rest = others;
   }
-  return clock_.time(Stage::kDigestion, [&] { return inEnginesOrder(tops, method_.threads()); });
+  if (!keeps_locator)
+    locate(
+        hits.size(), [&](std::size_t i) -> LocatedHits& { return hits[i]; }, tally);
+  return clock_.time(Stage::kDigestion,
+                     [&] { return candidatesOf(hits, matrix_->space(), method_.threads()); });
 }
 
-/// Another copy of a peptide has other anchors, which need not have been among the best.
-void AnchorSearch::locate(std::span<const FoundPeptides> found,
-                          const std::function<TopOccurrences&(std::size_t)>& top_of) {
+void AnchorSearch::locate(std::size_t count,
+                          const std::function<LocatedHits&(std::size_t)>& hits_of, Tally& tally) {
   const std::size_t residues = space_.database.residues().size();
   for (Position begin = 0; begin < residues; begin += positions_per_locator_) {
     const StretchLocator& locator = locatorFrom(begin);
-    parallelFor(found.size(), method_.threads(), [&](std::size_t i, unsigned) {
-      addOccurrences(found[i], locator, top_of(i));
-      if (begin + positions_per_locator_ >= residues)
-        top_of(i).finish(method_.settings.depth(), {});
-    });
-  }
-}
-
-void AnchorSearch::addOccurrences(const FoundPeptides& found, const StretchLocator& locator,
-                                  TopOccurrences& top) const {
-  const AnchorSpace& anchors = matrix_->space();
-  const auto stretchOf = [&](AnchoredPeptide peptide) {
-    return std::string_view(&anchors.residues[peptide.position], peptide.length);
-  };
-  for (const AnchoredPeptide peptide : found) __builtin_prefetch(stretchOf(peptide).data());
-  for (const AnchoredPeptide peptide : found) locator.prefetchList(stretchOf(peptide));
-  for (const AnchoredPeptide peptide : found) locator.prefetchEntries(stretchOf(peptide));
-  for (const AnchoredPeptide peptide : found) {
-    const Hit hit = hitOf(peptide.key);
-    locator.locate(stretchOf(peptide), [&](Position position) {
-      if (!mayBePeptide(anchors, position, peptide.length)) return;
-      forEachFormOf(anchors, position, peptide.length, {&kAllMasses, 1},
-                    [&](std::span<const Symbol> symbols, Mass mass) {
-                      if (fingerprintOf(symbols) != hit.row) return;
-                      top.add(hit.score, makeOccurrence(mass, symbols, position),
-                              /*is_mirrored=*/false, method_.settings.depth());
-                    });
+    parallelFor(count, method_.threads(), [&](std::size_t i, unsigned) {
+      const std::uint64_t copies = tally.copies += hits_of(i).addCopies(matrix_->space(), locator);
+      const std::size_t visits = ++tally.visits;
+      if (copies > most_copies_ && tally.oversize == Oversize::kRefused) {
+        // Half of those that seem to fit, so that the next try is hardly in vain.
+        throw BatchTooLarge(visits / divideRoundingUp(residues, positions_per_locator_) / 2);
+      }
     });
   }
 }

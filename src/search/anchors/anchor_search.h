@@ -3,6 +3,7 @@
 // peptides of a spectrum's best anchors are scored, so unlike a shortlist this may miss a hit.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -13,8 +14,9 @@
 
 #include "engine/engine_table.h"
 #include "search/anchors/anchor_engine.h"
+#include "search/anchors/located_hits.h"
 #include "search/anchors/stretch_locator.h"
-#include "search/select/top_occurrences.h"
+#include "search/select/batch_too_large.h"
 #include "search/stage_clock.h"
 
 namespace prefilter {
@@ -44,17 +46,23 @@ class AnchorSearch {
 
   /// Each spectrum's hits, to the settings' depth, with all their positions. Among equal scores,
   /// the lower fingerprintOf() comes first.
-  Candidates search(std::span<const PreparedSpectrum> spectra, const ReportProgress& report);
+  Candidates search(std::span<const PreparedSpectrum> spectra, const ReportProgress& report,
+                    Oversize oversize = Oversize::kTaken);
 
  private:
+  /// Of one search: the copies of its hits, and how often a spectrum has been through a locator.
+  struct Tally {
+    Oversize oversize;
+    std::atomic<std::uint64_t> copies = 0;
+    std::atomic<std::size_t> visits = 0;
+  };
+
   [[nodiscard]] RowRule ruleFor(Activation activation) const;
   /// Keeps one at a time. Only labile modifications make the ion types need different ones.
   AnchorEngine& engineFor(const RowRule& rule);
   const StretchLocator& locatorFrom(Position begin);
-  void locate(std::span<const FoundPeptides> found,
-              const std::function<TopOccurrences&(std::size_t)>& top_of);
-  void addOccurrences(const FoundPeptides& found, const StretchLocator& locator,
-                      TopOccurrences& top) const;
+  void locate(std::size_t count, const std::function<LocatedHits&(std::size_t)>& hits_of,
+              Tally& tally);
 
   const SearchSpace& space_;
   const SearchMethod& method_;
@@ -66,6 +74,7 @@ class AnchorSearch {
   std::unique_ptr<AnchorEngine> engine_;
   /// For so many positions from `located_` on: all, if they fit the memory.
   std::size_t positions_per_locator_;
+  std::uint64_t most_copies_;
   Position located_ = 0;
   std::optional<StretchLocator> locator_;
 };

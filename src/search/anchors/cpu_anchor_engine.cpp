@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "engine/cpu/top_hits.h"
 #include "engine/cpu/vector_clones.h"
 #include "search/anchors/anchor_engine.h"
+#include "search/anchors/score_bound.h"
 
 namespace prefilter {
 namespace {
@@ -262,11 +264,22 @@ class AnchorWorker {
       next_repeated += sum != 0 ? 1 : 0;
     }
     const std::uint32_t least_sum = AnchorKeys::leastSumFor(space_, seeker.best.threshold());
+    std::uint32_t* next_candidate = repeated_.data();
     for (const std::uint32_t row : std::span(repeated_.data(), next_repeated)) {
       const std::uint32_t sum = std::exchange(sums[row], 0);
-      if (sum >= least_sum) seeker.best.offer(AnchorKeys::of(space_, first_row + row, sum));
+      *next_candidate = row << kWeightBits | sum;
+      next_candidate += sum >= least_sum ? 1 : 0;
     }
+    const std::span candidates(repeated_.data(), next_candidate);
+    const auto rowOf = [&](std::uint32_t candidate) {
+      return first_row + (candidate >> kWeightBits);
+    };
+    for (const std::uint32_t candidate : candidates)
+      __builtin_prefetch(&space_.residues[rowOf(candidate) / 2]);
     for (const std::uint32_t match : matches) sums[match >> kWeightBits] = 0;
+    for (const std::uint32_t candidate : candidates) {
+      seeker.best.offer(AnchorKeys::of(space_, rowOf(candidate), candidate % (1U << kWeightBits)));
+    }
   }
 
   FoundPeptides extend(std::size_t spectrum, std::span<const AnchorKey> anchors,
@@ -276,10 +289,13 @@ class AnchorWorker {
     queries_.setWeights(spectrum, query_);
     scorer_.reset(queries_.rule());
     scorer_.setLane(0, query_, kAllMasses);
+    bound_.set(queries_.rule(), query_);
+    floor_ = std::numeric_limits<std::int32_t>::min();
     found_.clear();
     const std::size_t stride = space_.digestion->protease.options.max_length + 2;
     symbols_.resize(block_.size() * stride);
     const auto add = [&](std::span<const Symbol> symbols, Mass mass, Position position) {
+      if (bound_.of(symbols) < floor_) return;
       Symbol* const copy = &symbols_[scorer_.size() * stride];
       std::ranges::copy(symbols, copy);
       block_[scorer_.size()] = makeOccurrence(mass, {copy, symbols.size()}, position);
@@ -320,7 +336,8 @@ class AnchorWorker {
     found_.erase(std::ranges::unique(found_, {}, &AnchoredPeptide::key).begin(), found_.end());
     if (found_.size() < depth) return;
     found_.resize(depth);
-    scorer_.setFloor(0, hitOf(found_.back().key).score);
+    floor_ = hitOf(found_.back().key).score;
+    scorer_.setFloor(0, floor_);
   }
 
   const AnchorSpace& space_;
@@ -334,6 +351,9 @@ class AnchorWorker {
   std::vector<std::uint32_t> repeated_;
 
   Query query_;
+  ScoreBound bound_;
+  /// A lower score is not among the best.
+  std::int32_t floor_ = 0;
   cpu::LaneScorer scorer_;
   std::array<Occurrence, cpu::LaneScorer::kBlockSize> block_{};
   std::vector<Symbol> symbols_;

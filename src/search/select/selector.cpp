@@ -134,10 +134,10 @@ void Selector::countAsBuilt(const Candidates& best) {
 }
 
 Candidates Selector::select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
-                            const ReportProgress& report) {
+                            const ReportProgress& report, Oversize oversize) {
   return withFallback([&] {
     if (anchors_) {
-      Candidates best = anchors_->search(spectra, report);
+      Candidates best = anchors_->search(spectra, report, oversize);
       countAsBuilt(best);
       return best;
     }

@@ -10,6 +10,7 @@
 
 #include "engine/engine_table.h"
 #include "search/method.h"
+#include "search/select/batch_too_large.h"
 #include "search/select/candidates.h"
 #include "search/select/partition_builder.h"
 #include "search/select/partition_planner.h"
@@ -56,9 +57,10 @@ class Selector {
   /// Indexes a small search space now, so that this need not wait for the spectra.
   void buildIfSmall();
 
-  /// `fraction_of_run` is about how many of all the run's spectra these are.
+  /// `fraction_of_run` is about how many of all the run's spectra these are. Throws
+  /// BatchTooLarge if `oversize` asks for that.
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
-                    const ReportProgress& report);
+                    const ReportProgress& report, Oversize oversize = Oversize::kTaken);
 
   /// Of all peptides in the proteins.
   [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
