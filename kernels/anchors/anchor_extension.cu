@@ -74,7 +74,7 @@ class StretchQueue {
     /// 0 for none.
     std::uint64_t length : 8;
   };
-  using Room = std::array<Place, 2 * kWarpSize>;
+  using Room = std::array<Place, std::size_t{2} * kWarpSize>;
 
   /// `room` is the warp's, and `anchors_taken` the block's. Both are in shared memory.
   __device__ StretchQueue(const AnchorSpace& space, std::span<const AnchorKey> anchors,

@@ -111,7 +111,7 @@ class AnchorStretches {
     while (length_ < longest_) {
       ++length_;
       const AnchorRow far_end =
-          isNTerminal(row_) ? row_ + 2 * length_ - 1 : row_ + 1 - 2 * AnchorRow{length_};
+          isNTerminal(row_) ? row_ + 2 * AnchorRow{length_} - 1 : row_ + 1 - 2 * AnchorRow{length_};
       if (!needs_far_end_ || space.isSpecific(far_end)) return true;
     }
     return false;
