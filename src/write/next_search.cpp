@@ -1,6 +1,7 @@
 #include "write/next_search.h"
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "options/next/next_parameters.h"
 
 namespace prefilter {
@@ -15,12 +16,12 @@ std::string nextSearchLine(const Job& job, const Reduction& reduction) {
   if (reduction.residues == 0) return "there is nothing to search";
   if (reduction.decoys == 0)
     return "the reduced database has no decoys, and decoys made from it would understate the FDR";
-  const std::string& tag = job.settings.decoys.tag;
+  const std::string tag = validUtf8(job.settings.decoys.tag);
   const std::string decoys = concat("the database's decoys, which ",
                                     reduction.tag_is_suffix ? "end in " : "start with ", tag);
   const NextEngine* const engine = job.next_engine.get();
   if (engine != nullptr && !job.parameters_path.empty()) {
-    return concat("run ", engine->name(), " with ", job.shownPath(job.parameters_path),
+    return concat("run ", engine->name(), " with ", validUtf8(job.shownPath(job.parameters_path)),
                   "; it uses ", decoys, ", and makes none");
   }
   return concat(
