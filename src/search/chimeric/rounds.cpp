@@ -31,7 +31,7 @@ constexpr double kScoreOfRichRemainder = 4;
 // Beside an envelope's odds, an ion or two could reach that score among few candidates.
 constexpr int kFewestOwnIons = 3;
 // A further peptide is hardly ever a lower candidate, and each costs time.
-constexpr std::size_t kCandidatesOfRemainder = 32;
+constexpr std::size_t kCandidatesOfRemainder = 16;
 // Fewer hardly make a hit.
 constexpr std::size_t kFewestPeaksToSearch = 6;
 // Two peptides share so long a stretch by chance once in several thousand.
@@ -45,6 +45,8 @@ constexpr double kMarginOfGuessedWindow = 1;
 // time. Only envelopes are searched there.
 constexpr double kWidestWholeWindow = 50;
 constexpr std::uint64_t kMostOccurrencesForWholeWindow = 64'000'000;
+
+constexpr std::size_t kMixturesPerTask = 256;
 
 /// By its site and mass, since it may have no name. iTRAQ's 4-plex is the lightest.
 bool mayBeIsobaricTag(const Modification& modification) {
@@ -331,12 +333,19 @@ class RoundTaker {
 };
 
 /// Takes the spectra out of the batch, with their first round's hits.
-std::vector<Mixture> mixturesOf(Batch& batch, std::vector<HitList> lists) {
-  std::vector<Mixture> mixtures;
-  for (std::size_t i = 0; PreparedSpectrum & spectrum : batch.spectra) {
-    if (spectrum.precursor_number == 0) mixtures.emplace_back();
-    mixtures.back().lists.push_back({std::move(spectrum), std::move(lists[i++])});
+std::vector<Mixture> mixturesOf(Batch& batch, std::vector<HitList> lists, unsigned threads) {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < lists.size(); ++i) {
+    if (batch.spectra[i].precursor_number == 0) starts.push_back(i);
   }
+  std::vector<Mixture> mixtures(starts.size());
+  starts.push_back(lists.size());
+  parallelForBlocks(mixtures.size(), kMixturesPerTask, threads, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) {
+      for (std::size_t list = starts[i]; list < starts[i + 1]; ++list)
+        mixtures[i].lists.push_back({std::move(batch.spectra[list]), std::move(lists[list])});
+    }
+  });
   batch.spectra.clear();
   return mixtures;
 }
@@ -344,28 +353,38 @@ std::vector<Mixture> mixturesOf(Batch& batch, std::vector<HitList> lists) {
 /// Puts the spectra back into the batch, and their hits into one table.
 Candidates gather(std::span<Mixture> mixtures, std::span<const Candidates> rounds,
                   const SearchMethod& method, Batch& batch) {
-  std::vector<std::vector<HitList>> by_round(rounds.size());
-  auto mixture = mixtures.begin();
+  std::vector<std::size_t> starts{0};
   for (FilePart& part : batch.parts) {
-    const std::size_t first = batch.spectra.size();
-    for (std::size_t stated = 0; stated < part.size; ++mixture) {
-      for (auto& [spectrum, hits, round, leaves_stated_mz] : mixture->lists) {
-        stated += spectrum.source == PrecursorSource::kStated ? 1 : 0;
-        batch.spectra.push_back(std::move(spectrum));
-        by_round[round].resize(batch.spectra.size());
-        by_round[round].back() = std::move(hits);
-      }
+    const std::size_t first = starts.back();
+    for (std::size_t stated = 0; stated < part.size;) {
+      const std::vector<Listed>& lists = mixtures[starts.size() - 1].lists;
+      stated += std::ranges::count(lists, PrecursorSource::kStated,
+                                   [](const Listed& one) { return one.spectrum.source; });
+      starts.push_back(starts.back() + lists.size());
     }
-    part.counts.coisolated = batch.spectra.size() - first - part.size;
+    part.counts.coisolated = starts.back() - first - part.size;
     part.size += part.counts.coisolated;
   }
-  // No list has hits of two rounds. Merging copies all before it, so the largest round comes last.
-  Candidates all{.lists = std::vector<HitList>(batch.spectra.size()), .are_rescored = true};
-  for (std::size_t round = rounds.size(); round-- > 0;) {
-    by_round[round].resize(batch.spectra.size());
-    all.merge(by_round[round], *rounds[round].peptides, method.settings.rankedHits(),
-              method.threads());
-  }
+  batch.spectra.resize(starts.back());
+  std::vector<HitList> lists(starts.back());
+  std::vector<std::size_t> sources(starts.back());
+  const auto moveOut = [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) {
+      Mixture mixture = std::move(mixtures[i]);
+      for (std::size_t at = starts[i]; Listed& listed : mixture.lists) {
+        batch.spectra[at] = std::move(listed.spectrum);
+        lists[at] = std::move(listed.hits);
+        lists[at].resize(std::min(lists[at].size(), method.settings.rankedHits()));
+        sources[at++] = listed.round;
+      }
+    }
+  };
+  parallelForBlocks(mixtures.size(), kMixturesPerTask, method.threads(), moveOut);
+  std::vector<const PeptideTable*> tables;
+  tables.reserve(rounds.size());
+  for (const Candidates& round : rounds) tables.push_back(round.peptides.get());
+  Candidates all = joinLists(std::move(lists), sources, tables, method.threads());
+  all.are_rescored = true;
   return all;
 }
 
@@ -388,7 +407,7 @@ Candidates searchInRounds(Batch& batch, const SearchSpace& space, std::uint64_t 
   };
   std::vector<Candidates> rounds;
   rounds.push_back(search(batch.spectra));
-  std::vector<Mixture> mixtures = mixturesOf(batch, std::move(rounds.back().lists));
+  std::vector<Mixture> mixtures = mixturesOf(batch, std::move(rounds.back().lists), method.threads());
   std::vector<std::optional<RoundTaker>> takers(method.threads());
   for (auto& taker : takers)
     taker.emplace(space, method, occurrences > kMostOccurrencesForWholeWindow);
@@ -400,6 +419,7 @@ Candidates searchInRounds(Batch& batch, const SearchSpace& space, std::uint64_t 
   for (;;) {
     std::vector<Mixture*> asking;
     std::vector<PreparedSpectrum> queries;
+    queries.reserve(mixtures.size());
     for (Mixture& mixture : mixtures) {
       if (!mixture.query) continue;
       asking.push_back(&mixture);

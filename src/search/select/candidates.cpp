@@ -1,6 +1,7 @@
 #include "search/select/candidates.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -30,14 +31,25 @@ Extent store(const Peptide& peptide, Extent start, PeptideTable& table) {
   return end;
 }
 
-/// Copies `rows`, which run through `first` and on through `second`.
-PeptideTable copyRows(const RowSubset& rows, const PeptideTable& first, const PeptideTable& second,
-                      unsigned threads) {
-  const std::size_t count = first.size() + second.size();
+/// The rows run through the first table, and on through the others.
+struct JoinedTables {
+  explicit JoinedTables(std::span<const PeptideTable* const> all) : tables(all) {
+    for (const PeptideTable* const table : tables) starts.push_back(starts.back() + table->size());
+  }
+
+  Peptide operator[](std::size_t row) const {
+    const auto table = std::ranges::upper_bound(starts, row) - starts.begin() - 1;
+    return (*tables[table])[row - starts[table]];
+  }
+
+  std::span<const PeptideTable* const> tables;
+  std::vector<std::size_t> starts{0};
+};
+
+PeptideTable copyRows(const RowSubset& rows, const JoinedTables& joined, unsigned threads) {
+  const std::size_t count = joined.starts.back();
   const auto forEachPeptide = [&](std::size_t task, auto visit) {
-    rows.forEach(task * kRowsPerMerge, (task + 1) * kRowsPerMerge, [&](std::size_t row) {
-      visit(row < first.size() ? first[row] : second[row - first.size()]);
-    });
+    rows.forEach(task * kRowsPerMerge, (task + 1) * kRowsPerMerge, [&](std::size_t row) { visit(joined[row]); });
   };
   std::vector<Extent> extents(divideRoundingUp(count, kRowsPerMerge));
   parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
@@ -89,7 +101,25 @@ void Candidates::merge(std::span<const HitList> partition_lists, const PeptideTa
       lists[i] = merged;
     }
   });
-  peptides = std::make_shared<PeptideTable>(copyRows(kept, *peptides, partition, threads));
+  const std::array tables{peptides.get(), &partition};
+  peptides = std::make_shared<PeptideTable>(copyRows(kept, JoinedTables(tables), threads));
+}
+
+Candidates joinLists(std::vector<HitList> lists, std::span<const std::size_t> sources,
+                     std::span<const PeptideTable* const> tables, unsigned threads) {
+  const JoinedTables joined(tables);
+  const auto forEachHit = [&](auto visit) {
+    parallelForBlocks(lists.size(), kListsPerTask, threads, [&](std::size_t i, std::size_t end) {
+      for (; i < end; ++i) {
+        for (Hit& hit : lists[i]) visit(hit, joined.starts[sources[i]] + hit.row);
+      }
+    });
+  };
+  RowSubset kept(joined.starts.back());
+  forEachHit([&](Hit, std::size_t row) { kept.insert(row); });
+  kept.number();
+  forEachHit([&](Hit& hit, std::size_t row) { hit.row = kept.numberOf(row); });
+  return {std::move(lists), std::make_shared<PeptideTable>(copyRows(kept, joined, threads))};
 }
 
 }  // namespace prefilter

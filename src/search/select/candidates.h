@@ -29,4 +29,8 @@ struct Candidates {
              std::size_t depth, unsigned threads);
 };
 
+/// Gives the lists one table. The rows of each are those of the table that `sources` names for it.
+Candidates joinLists(std::vector<HitList> lists, std::span<const std::size_t> sources,
+                     std::span<const PeptideTable* const> tables, unsigned threads);
+
 }  // namespace prefilter

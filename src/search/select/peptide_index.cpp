@@ -5,12 +5,15 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/arithmetic.h"
+#include "base/parallel.h"
 #include "peptides/chemistry/fragments.h"
 
 namespace prefilter {
 namespace {
 
 constexpr std::size_t kSpectraPerReport = 128;
+constexpr std::size_t kSpectraPerWindowTask = 512;
 
 /// The numbers of the spectra that have rows, by mass. Neighbours then meet in a few parts of the
 /// matrix, with enough work in each to fill a GPU.
@@ -40,19 +43,26 @@ Searcher& PeptideIndex::searcherFor(std::span<const IonType> ion_types) {
 }
 
 RowWindows PeptideIndex::windowsOf(std::span<const PreparedSpectrum> spectra) const {
+  std::vector<std::vector<Mass>> by_task(divideRoundingUp(spectra.size(), kSpectraPerWindowTask));
+  std::vector<std::size_t> edge_counts(spectra.size());
+  const auto listEdges = [&](std::size_t first, std::size_t end) {
+    std::vector<Mass> own;
+    for (std::size_t i = first; i < end; ++i) {
+      method_.windows.forEachRange(spectra[i], [&](MassRange masses) {
+        own.push_back(masses.low);
+        own.push_back(std::min(masses.high, kAllMasses.high - 1) + 1);
+        edge_counts[i] += 2;
+      });
+    }
+    by_task[first / kSpectraPerWindowTask] = std::move(own);
+  };
+  parallelForBlocks(spectra.size(), kSpectraPerWindowTask, method_.threads(), listEdges);
   std::vector<Mass> edges;
-  std::vector<std::size_t> last_edges;
-  for (const PreparedSpectrum& spectrum : spectra) {
-    method_.windows.forEachRange(spectrum, [&](MassRange masses) {
-      edges.push_back(masses.low);
-      edges.push_back(std::min(masses.high, kAllMasses.high - 1) + 1);
-    });
-    last_edges.push_back(edges.size());
-  }
+  for (const std::vector<Mass>& own : by_task) edges.insert(edges.end(), own.begin(), own.end());
   const std::vector<Extent> starts = peptides_->startsOf(edges);
   RowWindows windows;
-  for (std::size_t edge = 0; const std::size_t end : last_edges) {
-    for (; edge < end; edge += 2) {
+  for (std::size_t edge = 0; const std::size_t count : edge_counts) {
+    for (const std::size_t end = edge + count; edge < end; edge += 2) {
       const RowRange rows{static_cast<std::uint32_t>(starts[edge].rows),
                           static_cast<std::uint32_t>(starts[edge + 1].rows)};
       if (rows.begin < rows.end) windows.ranges.push_back(rows);
