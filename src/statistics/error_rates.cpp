@@ -156,7 +156,8 @@ void assignPeptideQValues(FirstHits& all, FdrOptions options) {
   }
 }
 
-/// A group is wrong by chance only if its peptide is. Relatives need no floor here, since the
+/// A group is wrong by chance only if its peptide is. A threshold of q-values ends just above a
+/// decoy in every pool, so each has its own unseen ones. Relatives need no floor here, since the
 /// peptide's own q-value has one.
 void assignGroupQValues(HitPointers& groups, FdrOptions options) {
   struct Entry {
@@ -171,7 +172,7 @@ void assignGroupQValues(HitPointers& groups, FdrOptions options) {
     of_pool = std::max<double>(of_pool, group->chance_peptides);
     double sum = 0;
     for (const auto& [pool, chance] : by_pool) sum += chance;
-    list.push_back({group, std::min(sum, 1.0)});
+    list.push_back({group, sum});
   }
   forEachQValue(
       list, [](Entry entry) { return doubtOf(*entry.group); },
