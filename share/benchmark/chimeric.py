@@ -25,7 +25,7 @@ from common import (
     without_isoleucine,
     write_fasta,
 )
-from entrapment import NOMINAL_FDRS, interval_cells, with_traps
+from entrapment import NOMINAL_FDRS, interval_cells, shuffled_decoys, with_traps
 from fdr import DECOY_TAG, Psm, accepted, with_q_values
 from programs import Finished, Words, run, with_defaults
 from q_values import targets_of
@@ -35,6 +35,7 @@ from workloads import WORKLOADS, write_mgf, write_repeated
 Row = Mapping[str, str]
 
 ERWINIA, DIA, AS_MGF = "erwinia_tmt6", "hela_dia_narrow", "hek293_as_mgf"
+ERWINIA_LABELS = ["Methylthio (C)", "TMT6plex (K)", "TMT6plex (N-term)"]
 ONE_PEPTIDE: dict[str, Words] = {"-chimeric:max_peptides": ["1"]}
 # Yeast enolase was added to the Erwinia sample in these amounts.
 ENOLASE, ENOLASE_RATIOS = "P00924", (10, 5, 2.5, 1, 2.5, 10)
@@ -56,6 +57,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
     parser.add_argument("--without-sage", action="store_true")
     parser.add_argument("--seeds", type=int, default=10, help="shuffled databases")
+    parser.add_argument(
+        "--shuffled-decoys", action="store_true", help="new decoys with each of those databases"
+    )
     parser.add_argument("--count", type=int, default=100_000, help="spectra to time")
     parser.add_argument("--engines", nargs="+", default=["auto"], help="to time")
     parser.add_argument("--repeats", type=int, default=3, help="timed runs; the median counts")
@@ -70,14 +74,13 @@ class Trial:
         only_hek293 = argparse.Namespace(folder=data, sets=[HEK293])
         (hek293,) = sample_sets.load_sets(only_hek293, scratch)
         write_mgf(hek293.spectra, scratch / "hek293.mgf")
-        labels = ["Methylthio (C)", "TMT6plex (K)", "TMT6plex (N-term)"]
         others = [
             replace(hek293, name=AS_MGF, spectra=[scratch / "hek293.mgf"]),
             SampleSet(
                 ERWINIA,
                 [data / f"{ERWINIA}.mzML"],
                 data / "erwinia.fasta",
-                {**hek293.options, "-modifications:fixed": labels},
+                {**hek293.options, "-modifications:fixed": ERWINIA_LABELS},
             ),
             replace(
                 hek293,
@@ -165,7 +168,10 @@ def measure_entrapment(trial: Trial) -> None:
         proteins = list(read_fasta(sample.database))
         runs = defaultdict(list)
         for seed in range(1, trial.arguments.seeds + 1):
-            write_fasta(database, with_traps(proteins, seed))
+            trapped = list(with_traps(proteins, seed))
+            if trial.arguments.shuffled_decoys:
+                trapped += shuffled_decoys(trapped, seed)
+            write_fasta(database, trapped)
             outputs = {"-out_peptides": [peptides], "-out_proteins": [groups]}
             rows = trial.targets(replace(sample, database=database), outputs)
             further = [row for row in rows if row["coisolated"] == "1"]

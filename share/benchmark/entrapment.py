@@ -3,6 +3,7 @@
 import argparse
 import math
 import random
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,22 @@ def with_traps(proteins: Sequence[tuple[str, str]], seed: int) -> Iterator[tuple
     for header, sequence in proteins:
         yield header, sequence
         yield TRAP_TAG + header, "".join(generator.sample(sequence, len(sequence)))
+
+
+def shuffled_decoys(proteins: Sequence[tuple[str, str]], seed: int) -> list[tuple[str, str]]:
+    """The tool's decoys of the real proteins are one draw, which no number of seeds averages.
+
+    These differ by seed, and like the tool's keep the cuts of trypsin and each peptide's ends.
+    """
+    generator = random.Random(-seed)
+
+    def shuffled(inside: re.Match[str]) -> str:
+        return "".join(sorted(inside[0], key=lambda _: generator.random()))
+
+    return [
+        (DECOY_TAG + header, re.sub("(?<=[^KR])[^KR]{2,}", shuffled, sequence))
+        for header, sequence in proteins
+    ]
 
 
 def false_share(psms: Sequence[Psm], wrong_per_trap: float = 2) -> float:
