@@ -18,6 +18,7 @@ import recall
 import reduction
 import rescoring
 import sample_sets
+import selection
 import sets
 import shifts
 import small_samples
@@ -54,6 +55,7 @@ def main() -> int:
         databases,
         study,
         reduction,
+        selection,
         rescoring,
         entrapment,
         next_engine,

@@ -20,7 +20,7 @@ FITTED_SETS = (
 )
 NO_MODIFICATIONS: dict[str, Words] = {"-modifications:fixed": [], "-modifications:variable": []}
 
-_DEFAULTS: dict[str, Words] = {
+DEFAULTS: dict[str, Words] = {
     "-precursor:mass_tolerance": ["20"],
     "-precursor:mass_tolerance_unit": ["ppm"],
     "-fragment:mass_tolerance": ["20"],
@@ -135,7 +135,7 @@ def load_sets(arguments: argparse.Namespace, scratch: Path) -> Iterator[SampleSe
         database = scratch / f"{'+'.join(parts)}.fasta"
         if not database.exists():
             write_fasta(database, (e for p in parts for e in read_fasta(folder / f"{p}.fasta")))
-        options = dict(_DEFAULTS)
+        options = dict(DEFAULTS)
         for option in re.split(r"(?:^| )(?=-[a-z])", row["options"] or "")[1:]:
             option_name, *values = shlex.split(option)
             options[option_name] = values

@@ -92,7 +92,7 @@ void addPrecursor(OptionList& list) {
 }
 
 void addChimeric(OptionList& list) {
-  list.add("chimeric:max_peptides", 5,
+  list.add("chimeric:max_peptides", kUsualPeptidesOfSpectrum,
            "Largest number of peptides for one spectrum. Survey scans correct the precursors, and "
            "at high "
            "resolution the peaks that a hit leaves are searched against the whole isolation "
@@ -299,9 +299,14 @@ void addReductionOptions(OptionList& list) {
   list.add("out_fasta_level", "protein",
            "The entries of -out_fasta: whole proteins, or peptides for a search without cleavage.")
       .oneOf(kEntryLevels.names);
+  list.add("selection:scope", "wide",
+           "'wide' keeps what any likely next search could identify, also with other modifications "
+           "and ends. 'search' keeps what this one finds, and is quicker.")
+      .oneOf(kSelectionScopes.names);
   list.add("selection:chance_share", ReductionOptions{}.chance_fraction,
-           "The fraction of the database that may be kept for chance candidates. The more spectra, "
-           "the more a candidate must then stand out. 1 keeps every candidate.")
+           "The fraction of the database that may be kept for chance candidates; the wide scope "
+           "takes about half of it. The more spectra, the more a candidate must then stand "
+           "out. 1 keeps every candidate.")
       .between(1e-6, 1.0);
   list.addFlag("selection:keep_all",
                "Write every protein and its decoy, for a search to compare with.")

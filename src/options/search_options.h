@@ -5,6 +5,8 @@
 
 namespace prefilter {
 
+inline constexpr int kUsualPeptidesOfSpectrum = 5;
+
 /// All that readSettings() reads. Needs no GPU.
 void addSearchOptions(OptionList& list, const ChemistryCatalogue& catalogue);
 

@@ -168,6 +168,7 @@ Settings readSettings(const OptionValues& values, const ChemistryCatalogue& cata
 
 ReductionOptions readReductionOptions(const OptionValues& values) {
   const ReductionOptions options{.level = kEntryLevels.valueOf(values.text("out_fasta_level")),
+                                 .scope = kSelectionScopes.valueOf(values.text("selection:scope")),
                                  .chance_fraction = values.number("selection:chance_share"),
                                  .keep_all = values.flag("selection:keep_all")};
   require(!options.keep_all || options.level == EntryLevel::kProtein,

@@ -1,3 +1,3 @@
 prefilter_add_layer(pipeline
   USES write
-  SOURCES link_analysis.cpp peptide_analysis.cpp pipeline.cpp)
+  SOURCES further_selection.cpp link_analysis.cpp peptide_analysis.cpp pipeline.cpp)

@@ -34,7 +34,7 @@ class EngineStart {
 struct Run {
   const Job& job;
   const FrontEnd& front_end;
-  const SearchSpace& space;
+  SearchSpace& space;
   SpectrumStore& spectra;
   Spool& spool;
   EngineStart& engine;

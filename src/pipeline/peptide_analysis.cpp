@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "learn/findings.h"
+#include "pipeline/further_selection.h"
 #include "search/rank/ranking.h"
 #include "statistics/error_rates.h"
 #include "write/exchange/hit_writers.h"
@@ -42,7 +43,8 @@ class PeptideAnalysis final : public Analysis {
       shifts_.emplace(run_.space, method_, names_);
     }
     if (!run_.job.fasta_path.empty()) {
-      reducer_.emplace(run_.space, run_.job.reduction, settings.top_hits, run_.spool);
+      reducer_.emplace(run_.space, run_.job.reduction, settings.top_hits, run_.spool,
+                       chancePartOfOwnSearch(run_.job));
       if (!hasDecoys()) {
         run_.console.warn(
             "the reduced database will have no decoys, and decoys that are made from it afterwards "
@@ -76,6 +78,9 @@ class PeptideAnalysis final : public Analysis {
     if (!reducer_) return;
     reducer_->keepScoresFrom(
         leastScoresToKeep(matches_.firstHits(), hasDecoys(), method_.settings.score));
+    if (!selectsFurther(run_.job)) return;
+    selectFurther(run_, {method_.settings, std::move(explained_), summary_.shifts, signs_.reporter},
+                  *reducer_);
   }
 
   void write() const override {
@@ -96,8 +101,9 @@ class PeptideAnalysis final : public Analysis {
                                    run_.console, run_.clock);
     fill(matches_, pass, wanted, warn, [&](const SelectedPart& part) {
       std::vector<MatchList> lists = rankCandidates(part, run_.space, method_);
-      // These two read more than the table keeps: the lower candidates, and every spectrum's peaks.
+      // These read more than the table keeps: the lower candidates, and every spectrum's peaks.
       if (reducer_) reducer_->add(part.lists, part.peptides, lists);
+      if (reducer_) explained_.add(part, lists, method_.settings.score.isCalibrated());
       if (shifts_) shifts_->add(part.spectra, lists, matches_.firstHits().size());
       return lists;
     });
@@ -112,6 +118,7 @@ class PeptideAnalysis final : public Analysis {
   std::vector<Modification> names_;
   std::optional<ShiftDiscovery> shifts_;
   std::optional<FoundProteins> proteins_;
+  ExplainedSpectra explained_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "learn/discovery.h"
 #include "learn/settings/learner.h"
 #include "options/settings_reader.h"
+#include "pipeline/further_selection.h"
 #include "pipeline/link_analysis.h"
 #include "pipeline/peptide_analysis.h"
 
@@ -67,9 +68,10 @@ void runPipeline(const Job& job, const FrontEnd& front_end, Console& console, St
   const bool learns = given.settings.learning != Learning::kOff;
   EngineStart engine(given, /*is_needed=*/kept == nullptr, clock);
   Spool spool(job.scratchPath(), given.budget.spoolBytes());
+  const bool reads_again = learns || given.settings.discovers || selectsFurther(job);
   SpectrumSampler sampler(inputs);
   SpectrumStore spectra(inputs, front_end.open_spectra, clock,
-                        learns || given.settings.discovers ? &spool : nullptr);
+                        reads_again ? &spool : nullptr);
   spectra.calibrateWith(given.settings.calibrations);
   if (learns) {
     spectra.beginToLook(given, std::bind_front(&SpectrumSampler::add, &sampler));

@@ -71,31 +71,33 @@ LeastScores leastScoresToKeep(const FirstHits& hits, bool has_decoys, const Scor
 
 void DatabaseReducer::add(std::span<const HitList> lists, const PeptideTable& peptides,
                           std::span<const MatchList> matches) {
+  Search& search = searches_.back();
   for (std::size_t i = 0; i < lists.size(); ++i) {
     // The list of a further peptide has lost its chance hits.
     if (matches.empty() || matches[i].empty() || !matches[i].front().precursor.is_further)
-      chance_.add(lists[i]);
+      search.chance.add(lists[i]);
   }
   const ProteinDatabase& database = space_.database;
   constexpr std::size_t kOccurrencesPerBlock = 65'536;
   std::vector<HitOccurrence> block;
   std::string buffer;
   for (const bool is_shifted : {false, true}) {
-    for (const auto& [row, tally] : tallyByRow(lists, matches, top_hits_, is_shifted)) {
+    for (const auto& [row, tally] : tallyByRow(lists, matches, search.top_hits, is_shifted)) {
       const Peptide peptide = peptides[row];
-      hits_ += tally.hits;
+      search.hits += tally.hits;
       for (const Position position : peptide.positions) {
         if (block.size() == kOccurrencesPerBlock)
-          occurrences_.push_back(spool_.store(std::exchange(block, {}), buffer));
+          search.occurrences.push_back(spool_.store(std::exchange(block, {}), buffer));
         block.push_back({position & ((Position{1} << 48) - 1), peptide.length() & 0x7FFFU,
                          is_shifted ? 1U : 0U, tally.best});
-        residues_hit_ += tally.hits * (options_.level == EntryLevel::kProtein
-                                           ? database.sequence(database.proteinAt(position)).size()
-                                           : peptide.length());
+        search.residues_hit +=
+            tally.hits * (options_.level == EntryLevel::kProtein
+                              ? database.sequence(database.proteinAt(position)).size()
+                              : peptide.length());
       }
     }
   }
-  occurrences_.push_back(spool_.store(block, buffer));
+  search.occurrences.push_back(spool_.store(block, buffer));
 }
 
 void DatabaseReducer::forEachEntry(const std::function<void(Entry)>& visit,
@@ -118,14 +120,16 @@ void DatabaseReducer::forEachEntry(const std::function<void(Entry)>& visit,
 }
 
 void DatabaseReducer::forEachKeptPeptide(const std::function<void(Entry)>& visit) const {
-  const double least_lead = leastLead();
   std::vector<HitOccurrence> hits;
   std::string buffer;
-  for (const Spool::Block block : occurrences_) {
-    spool_.load(block, hits, buffer);
-    for (const HitOccurrence& hit : hits) {
-      if (hit.standing.lead >= least_lead || hit.standing.score >= least_scores_[hit.is_shifted])
-        visit({hit.position, hit.length});
+  for (const Search& search : searches_) {
+    const double least_lead = leastLead(search);
+    for (const Spool::Block block : search.occurrences) {
+      spool_.load(block, hits, buffer);
+      for (const auto& [position, length, is_shifted, standing] : hits) {
+        if (standing.lead >= least_lead || standing.score >= search.least_scores[is_shifted])
+          visit({position, length});
+      }
     }
   }
 }
@@ -148,14 +152,14 @@ Entry DatabaseReducer::wholeProtein(std::size_t protein) const {
 }
 
 /// Chance hits fall at random, so n of them cover 1 - exp(-n * their size / the database's).
-double DatabaseReducer::leastLead() const {
-  if (hits_ == 0) return 0;
+double DatabaseReducer::leastLead(const Search& search) const {
+  if (search.hits == 0) return 0;
   const double entries_per_hit = space_.database.decoyCount() > 0 ? 2 : 1;
   const double residues_per_hit =
-      entries_per_hit * static_cast<double>(residues_hit_) / static_cast<double>(hits_);
+      entries_per_hit * static_cast<double>(search.residues_hit) / static_cast<double>(search.hits);
   const auto residues = static_cast<double>(space_.database.residues().size());
-  return chance_.leadReachedBy(-std::log1p(-options_.chance_fraction) * residues /
-                               residues_per_hit);
+  const double cover = -std::log1p(-options_.chance_fraction) * search.chance_part;
+  return search.chance.leadReachedBy(cover * residues / residues_per_hit);
 }
 
 /// Where decoySequence() puts a peptide, or took it from.

@@ -87,15 +87,23 @@ class DatabaseReducer {
  public:
   /// What is kept is known only after the last spectrum, so the hits wait in `spool`.
   DatabaseReducer(const SearchSpace& space, const ReductionOptions& options, std::size_t top_hits,
-                  Spool& spool)
-      : space_(space), options_(options), top_hits_(top_hits), spool_(spool) {}
+                  Spool& spool, double chance_part = 1)
+      : space_(space), options_(options), spool_(spool) {
+    beginSearch(top_hits, chance_part);
+  }
+
+  /// The following hits are of another search of the same proteins, with its own chance scores.
+  /// It gets `chance_part` of what may be kept for chance hits.
+  void beginSearch(std::size_t top_hits, double chance_part) {
+    searches_.push_back({top_hits, chance_part});
+  }
 
   /// One list for each spectrum, searched at least kChanceDepth deep. Without the `matches` of its
   /// reported hits, only their leads count.
   void add(std::span<const HitList> lists, const PeptideTable& peptides,
            std::span<const MatchList> matches = {});
 
-  void keepScoresFrom(LeastScores scores) { least_scores_ = scores; }
+  void keepScoresFrom(LeastScores scores) { searches_.back().least_scores = scores; }
 
   /// In the database's order, with about `most_in_memory` of them held at a time.
   void forEachEntry(const std::function<void(Entry)>& visit,
@@ -104,22 +112,27 @@ class DatabaseReducer {
   [[nodiscard]] EntryLevel level() const { return options_.level; }
 
  private:
+  struct Search {
+    std::size_t top_hits = 0;
+    double chance_part = 1;
+    ChanceModel chance{};
+    LeastScores least_scores = kNoScoreSuffices;
+    std::vector<Spool::Block> occurrences{};
+    std::uint64_t hits = 0;
+    std::uint64_t residues_hit = 0;
+  };
+
   /// The kept peptides, in no order, and some more than once.
   void forEachKeptPeptide(const std::function<void(Entry)>& visit) const;
   void forEachKeptProtein(const std::function<void(Entry)>& visit) const;
   [[nodiscard]] Entry wholeProtein(std::size_t protein) const;
-  [[nodiscard]] double leastLead() const;
+  [[nodiscard]] double leastLead(const Search& search) const;
   [[nodiscard]] Entry counterpart(Entry peptide, std::size_t protein, std::size_t partner) const;
 
   const SearchSpace& space_;
   ReductionOptions options_;
-  std::size_t top_hits_;
   Spool& spool_;
-  ChanceModel chance_;
-  LeastScores least_scores_ = kNoScoreSuffices;
-  std::vector<Spool::Block> occurrences_;
-  std::uint64_t hits_ = 0;
-  std::uint64_t residues_hit_ = 0;
+  std::vector<Search> searches_;
 };
 
 }  // namespace prefilter

@@ -66,6 +66,16 @@ def test_sages_file_serves_this_search_and_its_copy_changes_three_values(work):
     assert copy == {**SAGE, "database": {**SAGE["database"], **changes}}
 
 
+def test_the_selection_covers_the_files_search_beside_other_options(work):
+    (work.folder / "next.json").write_text(json.dumps(SAGE))
+    work.set_proteins({"A": "ADEFNHLSTK", "B": PEPTIDES[0], "C": PEPTIDES[1]})
+    work.set_scans([scan_of("ADEFNHLSTK"), scan_of(PEPTIDES[0])])
+    options = (*BOTH[:2], "-out_fasta", "r.fasta", "-selection:scope", "search")
+    result = work.search(*options, "-peptide:min_size", "12", cwd=work.folder)
+    assert result.best() == [PEPTIDES[0]]
+    assert headers(work) == ["A", "B", "rev_A", "rev_B"]
+
+
 def test_the_summary_says_how_to_set_an_engine_without_its_file(work):
     options = ("-out_fasta", work.folder / "r.fasta", *with_suffix_decoys(work))
     output = work.search(*options).output

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from harness import TOOL, read_table, run
-from samples import PEPTIDES, PROTEINS, mzml, noise_scans, scan_of, tryptic_peptides
+from samples import PEPTIDES, PROTEINS, ions, mass, mzml, noise_scans, scan_of, tryptic_peptides
 
 PEPTIDE_LEVEL = ("-out_fasta_level", "peptide")
+OWN_SEARCH = ("-selection:scope", "search", "-learn", "off")
 FIRST_HITS = ("-report:top_hits", "1")
 
 
@@ -105,30 +106,74 @@ def test_a_target_peptide_gets_a_partner_where_none_is_known(work):
     }
 
 
+def assert_blind_to_labels(work, entries, *options):
+    def swapped(name):
+        return name.removeprefix("DECOY_") if name.startswith("DECOY_") else f"DECOY_{name}"
+
+    whole, _ = reduce(work, *OWN_SEARCH, "-selection:keep_all")
+    work.set_proteins({swapped(name): sequence for name, sequence in whole.items()})
+    assert reduce(work, *options)[0] == {swapped(name): entries[name] for name in entries}
+
+
 def test_many_spectra_still_shrink_the_database_whatever_the_labels(work):
     proteins, peptides = large_database()
     work.set_proteins(proteins)
     work.set_scans([*(scan_of(peptide) for peptide in peptides[:1000:10]), *noise_scans(3000)])
-    options = ("-precursor:mode", "off", "-threads", "2")
+    options = (*OWN_SEARCH, "-precursor:mode", "off", "-threads", "2")
     assert len(reduce(work, *options, "-selection:chance_share", "1")[0]) > 0.95 * 2000
     entries, _ = reduce(work, *options)
     assert entries.keys() >= {f"P{i}" for i in range(100)}
     assert len(entries) < 0.5 * 2000
-
-    def swapped(name):
-        return name.removeprefix("DECOY_") if name.startswith("DECOY_") else f"DECOY_{name}"
-
-    whole, _ = reduce(work, "-selection:keep_all")
-    work.set_proteins({swapped(name): sequence for name, sequence in whole.items()})
-    assert reduce(work, *options[:2])[0] == {swapped(name): entries[name] for name in entries}
+    assert_blind_to_labels(work, entries, *options[:-2])
 
 
 def test_short_lists_with_negative_scores_do_not_turn_the_rule_around(work):
     proteins, peptides = large_database()
     work.set_proteins(dict(list(proteins.items())[:500]))
     work.set_scans([*(scan_of(peptide) for peptide in peptides[:50:10]), *noise_scans(1000)])
-    kept = [reduce(work, "-selection:chance_share", share)[0] for share in (1, 0.2, 0.02)]
+    shares = [(*OWN_SEARCH, "-selection:chance_share", share) for share in (1, 0.2, 0.02)]
+    kept = [reduce(work, *options)[0] for options in shares]
     assert kept[0].keys() >= kept[1].keys() >= kept[2].keys() >= {f"P{i}" for i in range(5)}
+
+
+def unusual_scans(peptides):
+    """Each is all that its protein shows, and lies beyond the default search."""
+    inside = peptides[150][3:] + peptides[151][:5]
+    other_inside = peptides[160][3:] + peptides[161][:5]
+    mixture = scan_of(peptides[0], isolation_target=scan_of(peptides[0]).mz, isolation_reach=3)
+    second = min(peptides[300:], key=lambda one: abs(scan_of(one).mz - mixture.mz - 1))
+    mixture.peaks = sorted(mixture.peaks + [(mz, 30) for mz in ions(second)])
+    return {
+        "P11": scan_of(peptides[110][3:] + peptides[111]),
+        "P12": scan_of(peptides[120], shift=114.043),
+        "P13": scan_of(peptides[130], shift=23e-6 * mass(peptides[130])),
+        "P15": scan_of(inside),
+        "P16": scan_of(other_inside, shift=203.079),
+        f"P{peptides.index(second) // 10}": mixture,
+    }
+
+
+def test_the_wide_scope_keeps_what_another_search_could_find(work):
+    proteins, peptides = large_database()
+    work.set_proteins(dict(list(proteins.items())[:200]))
+    unusual = unusual_scans(peptides[:2000])
+    work.set_scans([*map(scan_of, peptides[:100]), *unusual.values()])
+    narrow = ("-learn", "off", "-chimeric:max_peptides", "1", *FIRST_HITS)
+    options = (*narrow, "-out_tsv", work.table)
+    own, _ = reduce(work, *options, "-selection:scope", "search")
+    hits = work.table.read_text()
+    wide, output = reduce(work, *options)
+    assert work.table.read_text() == hits
+    assert not unusual.keys() & own.keys()
+    assert wide.keys() >= unusual.keys() | {f"P{i}" for i in range(10)}
+    assert len(wide) < 0.25 * 400
+    assert "5 spectra again, with one free end" in output
+
+    work.set_scans([*map(scan_of, peptides[:100]), *unusual.values(), *noise_scans(200)])
+    noisy, _ = reduce(work, "-threads", "1")
+    assert noisy.keys() >= unusual.keys()
+    assert len(noisy) < 0.5 * 400
+    assert_blind_to_labels(work, noisy, "-threads", "2", "-memory:host_mb", "300")
 
 
 def test_a_redundant_database_shrinks_too(work):
@@ -137,7 +182,7 @@ def test_a_redundant_database_shrinks_too(work):
         {f"{name}.{copy}": text for name, text in proteins.items() for copy in range(6)}
     )
     work.set_scans(noise_scans(1000))
-    assert len(reduce(work, "-precursor:mode", "off", "-threads", "2")[0]) < 0.5 * 6 * 2000
+    assert len(reduce(work, *OWN_SEARCH, "-precursor:mode", "off")[0]) < 0.5 * 6 * 2000
 
 
 def strains(peptides, variants=15):
@@ -159,7 +204,7 @@ def test_what_scores_as_well_as_an_accepted_hit_is_kept_among_strains(work, leve
     shifted = [scan_of(peptide, shift=203.079) for peptide in PEPTIDES[100:]] * 2
     work.set_scans([*map(scan_of, PEPTIDES[:100] * 2), *shifted, *noise_scans(50)])
     options = ("-out_fasta_level", level, "-precursor:mode", mode, "-out_tsv", work.table)
-    entries, _ = reduce(work, *options, "-selection:chance_share", "0.0001")
+    entries, _ = reduce(work, *options, *OWN_SEARCH, "-selection:chance_share", "0.0001")
     kept = " ".join(entries.values())
     rows = read_table(work.table)
     for is_shifted in [False, True][: 2 if mode == "open" else 1]:

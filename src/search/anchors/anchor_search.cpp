@@ -31,6 +31,10 @@ constexpr std::uint64_t kLeastRoomForCopies = 1U << 16;
 
 }  // namespace
 
+bool resolvesAnchors(const FragmentOptions& fragment) {
+  return fragment.tolerance.daltonsAt(1000) <= kWidestToleranceForAnchors * (1 + 1e-9);
+}
+
 bool takesAnchors(const Settings& settings, std::uint64_t occurrences) {
   const PrecursorOptions& precursor = settings.precursor;
   // The other scores promise the best of all peptides.
@@ -38,8 +42,7 @@ bool takesAnchors(const Settings& settings, std::uint64_t occurrences) {
   if (settings.anchors != AnchorUse::kAuto) return settings.anchors == AnchorUse::kAlways;
   // With both ends specific, an anchor has hardly more than one peptide.
   return settings.digestion.specificity != Specificity::kFull &&
-         occurrences >= kLeastOccurrencesForAnchors &&
-         settings.fragment.tolerance.daltonsAt(1000) <= kWidestToleranceForAnchors * (1 + 1e-9) &&
+         occurrences >= kLeastOccurrencesForAnchors && resolvesAnchors(settings.fragment) &&
          (precursor.mode == PrecursorMode::kOff ||
           precursor.open_max - precursor.open_min >= kLeastOpenDaltons);
 }

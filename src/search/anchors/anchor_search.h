@@ -21,6 +21,9 @@
 
 namespace prefilter {
 
+/// Whether the tolerance is narrow enough for them.
+bool resolvesAnchors(const FragmentOptions& fragment);
+
 /// Whether a search takes anchors. Only its settings and the count of its peptides decide.
 bool takesAnchors(const Settings& settings, std::uint64_t occurrences);
 

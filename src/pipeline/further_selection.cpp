@@ -1,0 +1,254 @@
+#include "pipeline/further_selection.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "base/text.h"
+#include "learn/settings/probe.h"
+#include "options/search_options.h"
+#include "options/settings_reader.h"
+#include "peptides/mass_histogram.h"
+#include "search/anchors/anchor_search.h"
+#include "search/rank/ranking.h"
+
+namespace prefilter {
+namespace {
+
+using enum Specificity;
+
+// A mammal's proteins with their isoforms and decoys. Among more, the host takes minutes.
+constexpr std::size_t kMostResiduesForAnchors = 64'000'000;
+// At high resolution, and at low. A calibration moves precursors by a few of the usual 20 ppm.
+constexpr std::array kUsualForPrecursors{Tolerance{25}, Tolerance{1.5, false}};
+constexpr std::array kUsualForFragments{Tolerance{20}, Tolerance{0.5, false}};
+// Of -selection:chance_share. The next engine can accept the weakest hits of a search that is like
+// its own, and hardly those of a far wider one.
+constexpr double kChancePartOfAlike = 0.25;
+constexpr double kChancePartOfWider = 0.04;
+
+/// Puts back the peptides of a space, to which the run's own matches refer.
+class KeptPeptides {
+ public:
+  explicit KeptPeptides(SearchSpace& space)
+      : space_(space), kept_{space.chemistry,
+                             space.alphabet,
+                             space.digestion,
+                             space.modification_limits,
+                             {},
+                             space.decoys} {}
+  KeptPeptides(const KeptPeptides&) = delete;
+  KeptPeptides& operator=(const KeptPeptides&) = delete;
+  ~KeptPeptides() {
+    kept_.database = std::move(space_.database);
+    space_ = std::move(kept_);
+  }
+
+ private:
+  SearchSpace& space_;
+  SearchSpace kept_;
+};
+
+Tolerance widened(Tolerance own, const std::array<Tolerance, 2>& usual) {
+  return std::max(own, usual[resolvesIsotopes(own) ? 0 : 1],
+                  [](Tolerance a, Tolerance b) { return a.daltonsAt(1000) < b.daltonsAt(1000); });
+}
+
+/// The run's settings with the calibrated score, no shift, and the margins that users allow.
+Settings generousSettings(Settings settings) {
+  if (DigestionOptions& digestion = settings.digestion; digestion.specificity != kNone) {
+    digestion.min_length = std::min(digestion.min_length, DigestionOptions{}.min_length);
+    digestion.max_length = std::max(digestion.max_length, DigestionOptions{}.max_length);
+  }
+  PrecursorOptions& precursor = settings.precursor;
+  if (precursor.allowsAnyShift()) precursor.mode = PrecursorMode::kClosed;
+  precursor.tolerance = widened(precursor.tolerance, kUsualForPrecursors);
+  settings.fragment.tolerance = widened(settings.fragment.tolerance, kUsualForFragments);
+  if (resolvesIsotopes(precursor.tolerance)) {
+    std::set<int> errors{0, 1};
+    errors.insert(precursor.isotope_errors.begin(), precursor.isotope_errors.end());
+    precursor.isotope_errors.assign(errors.begin(), errors.end());
+  }
+  precursor.max_peptides = std::max<std::size_t>(precursor.max_peptides, kUsualPeptidesOfSpectrum);
+  if (!settings.score.isCalibrated()) settings.score = {};
+  settings.anchors = AnchorUse::kAuto;
+  settings.top_hits = std::min(settings.top_hits, kChanceDepth);
+  settings.reports_features = settings.reports_fragments = false;
+  return settings;
+}
+
+Settings withEnds(Settings settings, Specificity specificity) {
+  settings.digestion.specificity = specificity;
+  return settings;
+}
+
+Settings withAnyShift(Settings settings, const Chemistry& chemistry) {
+  PrecursorOptions& precursor = settings.precursor;
+  precursor.open_min = std::min(precursor.open_min, PrecursorOptions{}.open_min);
+  precursor.open_max = std::max(precursor.open_max, PrecursorOptions{}.open_max);
+  precursor.mass_offsets.clear();
+  settings.precursor = discoverySettings(settings, chemistry).precursor;
+  return settings;
+}
+
+class FurtherSearches {
+ public:
+  FurtherSearches(Run& run, SearchSpace& space, OwnSearch own, DatabaseReducer& reducer)
+      : run_(run), space_(space), own_(std::move(own)), reducer_(reducer) {}
+
+  void searchAsNextEngine() {
+    const OptionValues& given = *run_.job.values;
+    const OptionValues used = run_.learned ? given + run_.learned->changes : given;
+    const auto isUsed = [&](const OptionWords& one) { return used.holds(one.name, one.words); };
+    if (std::ranges::all_of(run_.job.next_search, isUsed)) return;
+    OptionValues values(given.list());
+    for (const auto& [name, words] : run_.job.next_search) values.set(name, words);
+    const Settings next = readSettings(values, run_.front_end.catalogue, [](const std::string&) {});
+    Settings settings = generousSettings(own_.settings);
+    settings.chemistry = next.chemistry;
+    settings.digestion = next.digestion;
+    settings.modification_limits = next.modification_limits;
+    settings.precursor = next.precursor;
+    settings.fragment = next.fragment;
+    const KeptPeptides kept(space_);
+    redefine(space_, settings, run_.front_end.catalogue);
+    search("as the next engine", settings, Pass::Lists::kAll, kChancePartOfAlike);
+  }
+
+  void searchWidely() {
+    const KeptPeptides kept(space_);
+    const Settings generous = generousSettings(own_.settings);
+    const Specificity own_ends = generous.digestion.specificity;
+    const bool was_open = own_.settings.precursor.allowsAnyShift();
+    // A whole window holds too many peptides with free ends. Any shift takes its ions too.
+    const bool is_closed = generous.precursor.mode == PrecursorMode::kClosed;
+    const bool is_small = space_.database.residues().size() <= kMostResiduesForAnchors;
+    const bool takes_anchors =
+        is_small && resolvesAnchors(generous.fragment) && generous.fragment.ion_trap_daltons == 0;
+
+    const Settings free = withFreeEnds(generous);
+    if (is_closed && own_ends > kSemi) search("with one free end", withEnds(free, kSemi));
+    if (is_closed && own_ends > kNone && !takes_anchors) search("without an enzyme", free);
+
+    Settings specific = withEnds(generous, own_ends == kNone ? kNone : kFull);
+    std::vector<FrequentShift> shifts(own_.shifts.begin(), own_.shifts.end());
+    if (own_ends > kNone && !was_open)
+      shifts = search("with any shift", withAnyShift(specific, space_.chemistry));
+    if (takes_anchors && (own_ends > kNone || !was_open)) {
+      Settings widest = withAnyShift(free, space_.chemistry);
+      widest.anchors = AnchorUse::kAlways;
+      auto more = search("without an enzyme, with any shift", widest);
+      if (own_ends == kNone) shifts = std::move(more);
+    }
+
+    declare(std::move(shifts), specific);
+    if (specific.hasRounds() && !own_.settings.hasRounds()) own_.explained.forget();
+    search("with the frequent shifts and wider margins", specific, Pass::Lists::kAll,
+           kChancePartOfAlike);
+  }
+
+ private:
+  /// With one variable modification, or none if that would more than double the peptides.
+  Settings withFreeEnds(Settings settings) {
+    const auto peptidesWith = [&](std::size_t modifications) {
+      space_.digestion.specificity = kFull;
+      space_.modification_limits.max_variable_modifications = modifications;
+      return countPeptides(space_, settings.threads()).count({}).peptides;
+    };
+    std::size_t& limit = settings.modification_limits.max_variable_modifications;
+    limit = limit > 0 && peptidesWith(1) <= 2 * peptidesWith(0) ? 1 : 0;
+    return withEnds(std::move(settings), kNone);
+  }
+
+  /// As variable modifications, in the settings and the space.
+  void declare(std::vector<FrequentShift> shifts, Settings& settings) {
+    // The spectra without a shift are explained, and so missing from the counts.
+    for (FrequentShift& shift : shifts) {
+      for (ShiftSite& site : shift.sites)
+        site.modification.fixed = site.is_nearly_always_there = false;
+    }
+    space_.digestion = settings.digestion;
+    space_.modification_limits = settings.modification_limits;
+    addModifications(shifts, settings, space_);
+  }
+
+  /// With the space's chemistry. Returns the frequent shifts.
+  std::vector<FrequentShift> search(std::string_view how, const Settings& settings,
+                                    Pass::Lists kinds = Pass::Lists::kStated,
+                                    double chance_part = kChancePartOfWider) {
+    using enum ExplainedSpectra::By;
+    const bool takes_shifts = settings.precursor.allowsAnyShift();
+    const auto wanted = takes_shifts ? kShift : kPeptide;
+    const std::size_t spectra = own_.explained.countLacking(wanted);
+    if (spectra == 0) return {};
+    run_.console.note(
+        concat("Select:   ", spectra, spectra == 1 ? " spectrum" : " spectra", " again, ", how));
+    // A copy, since the next batch is read while the last is taken.
+    run_.spectra.restrictTo(std::bind_front(&ExplainedSpectra::lacks, own_.explained, wanted));
+
+    space_.digestion = settings.digestion;
+    space_.modification_limits = settings.modification_limits;
+    // Generated decoys mirror their targets only for the digestion that they were made for.
+    space_.decoys.generated = mirrors_;
+    const SearchMethod method(settings);
+    SilentConsole silent;
+    Pass pass(space_, method, run_.engine.get(), Pass::Purpose::kRanking, silent, run_.clock);
+    reducer_.beginSearch(settings.top_hits, chance_part);
+    FirstHits firsts;
+    ShiftDiscovery shifts(space_, method, names_);
+    const auto take = [&](const SelectedPart& part) {
+      const std::vector<MatchList> lists =
+          run_.clock.time(Stage::kRanking, [&] { return rankCandidates(part, space_, method); });
+      reducer_.add(part.lists, part.peptides, lists);
+      own_.explained.add(part, lists, /*is_calibrated=*/true);
+      if (takes_shifts) shifts.add(part.spectra, lists, firsts.size());
+      for (const MatchList& matches : lists) {
+        if (!matches.empty()) firsts.push_back(firstHitOf(matches.front()));
+      }
+    };
+    pass.run(run_.spectra, run_.console, take, kinds);
+    reducer_.keepScoresFrom(
+        leastScoresToKeep(firsts, space_.database.decoyCount() > 0, settings.score));
+    return shifts.frequentShifts(firsts, own_.reporter);
+  }
+
+  Run& run_;
+  SearchSpace& space_;
+  OwnSearch own_;
+  DatabaseReducer& reducer_;
+  std::vector<Modification> names_ = namesForShifts(run_.front_end.catalogue);
+  bool mirrors_ = space_.decoys.generated && space_.digestion.specificity == kNone;
+};
+
+bool isWide(const Job& job) { return job.reduction.scope == SelectionScope::kWide; }
+
+}  // namespace
+
+bool selectsFurther(const Job& job) {
+  return !job.fasta_path.empty() && !job.crosslinks && !job.reduction.keep_all &&
+         (isWide(job) || !job.next_search.empty());
+}
+
+double chancePartOfOwnSearch(const Job& job) {
+  // An engine fits its e-values to the wrong peptides of each spectrum, and these take little room.
+  return isWide(job) && job.reduction.level == EntryLevel::kProtein ? kChancePartOfAlike : 1;
+}
+
+void selectFurther(Run& run, OwnSearch own, DatabaseReducer& reducer) {
+  // Other searches may be using a space that is kept.
+  std::optional<SearchSpace> copy;
+  SearchSpace& space = run.kept_pass != nullptr ? copy.emplace(run.space) : run.space;
+  FurtherSearches searches(run, space, std::move(own), reducer);
+  try {
+    if (!run.job.next_search.empty()) searches.searchAsNextEngine();
+    if (isWide(run.job)) searches.searchWidely();
+  } catch (const InvalidOption& refusal) {
+    throw InvalidOption(concat("while selecting for -out_fasta: ", refusal.what(),
+                               isWide(run.job) ? "; -selection:scope search needs less" : ""));
+  }
+}
+
+}  // namespace prefilter
