@@ -183,7 +183,7 @@ def _lacks_dotnet() -> bool:
 
 def _is_cut_short(folder: pathlib.Path) -> bool:
     """pyOpenMS would read on beyond the end. Each frame starts with its size."""
-    ((last,),) = _query(folder, "SELECT MAX(TimsId) FROM Frames")
+    last: int = _query(folder, "SELECT MAX(TimsId) FROM Frames")[0][0]
     with (folder / "analysis.tdf_bin").open("rb") as frames:
         frames.seek(last)
         return last + max(8, int.from_bytes(frames.read(4), "little")) > frames.seek(0, os.SEEK_END)
