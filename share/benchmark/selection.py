@@ -73,7 +73,7 @@ class Trial:
             real = (read_fasta(self.data / f"{name}.fasta") for name in ("ecoli", "yeast", "human"))
             chance = random.Random(0)
             shuffled = (
-                (f"shuffled_{number}", "".join(chance.sample(sequence, len(sequence))))
+                (f"other_{number}", "".join(chance.sample(sequence, len(sequence))))
                 for number, (_, sequence) in enumerate(itertools.cycle(own))
             )
             others = itertools.islice(itertools.chain(*real, shuffled), OTHER_PROTEINS)
