@@ -131,7 +131,10 @@ class FurtherSearches {
 
     const Settings free = withFreeEnds(generous);
     if (is_closed && own_ends > kSemi) search("with one free end", withEnds(free, kSemi));
-    if (is_closed && own_ends > kNone && !takes_anchors) search("without an enzyme", free);
+    // In a large database this takes longest, and a next engine that is known has had its search.
+    if (is_closed && own_ends > kNone && !takes_anchors &&
+        (is_small || run_.job.next_search.empty()))
+      search("without an enzyme", free);
 
     Settings specific = withEnds(generous, own_ends == kNone ? kNone : kFull);
     std::vector<FrequentShift> shifts(own_.shifts.begin(), own_.shifts.end());
