@@ -12,7 +12,6 @@ namespace prefilter::gpu {
 namespace {
 
 // Each block's weights take shared memory from the cache, which the digestion needs.
-constexpr unsigned kExtensionThreads = 384;
 constexpr unsigned kExtensionBlocks = 2;
 
 /// A block's best distinct peptides. Those that beat a running threshold are appended, and a sort
@@ -33,11 +32,17 @@ struct BlockPeptides {
     if (peptide.key > state.threshold) peptides[atomicAdd(&state.count, 1)] = peptide;
   }
 
+  /// The whole warp calls it.
+  [[nodiscard]] __device__ bool needsTrim() const {
+    __syncwarp();
+    const std::uint32_t count = threadIdx.x % kWarpSize == 0 ? atomicOr(&state.count, 0) : 0;
+    return lanesWhere(count >= foundBeforeTrim(depth)) != 0;
+  }
+
   /// The whole block calls it, after a barrier; it ends with one.
-  __device__ void trimIfAtLeast(std::uint32_t least) const {
+  __device__ void trim() const {
     const std::uint32_t count = state.count;
     __syncthreads();
-    if (count < least) return;
     blockBitonicSort(peptides, count,
                      [](AnchoredPeptide a, AnchoredPeptide b) { return a.key > b.key; });
     if (threadIdx.x < kWarpSize) dropRepeats(count);
@@ -203,12 +208,15 @@ __global__ void __launch_bounds__(kExtensionThreads, kExtensionBlocks)
         AnchoredPeptide::of(scoreRow(fingerprintOf(symbols), sum, 1, length, query.cost_per_bin),
                             cursor.position(), symbols));
   };
-  while (true) {
-    for (unsigned step = 0; step < kFoundBetweenTrims / kExtensionThreads; ++step) scoreNext();
-    if (__syncthreads_or(cursor.isAtEnd() ? 0 : 1) == 0) break;
-    best.trimIfAtLeast(batch.found_capacity - kFoundBetweenTrims);
+  // The warps meet only to trim, since their steps differ greatly in length.
+  bool has_more = true;
+  for (bool block_has_more = true; block_has_more; best.trim()) {
+    while (has_more && !best.needsTrim()) {
+      scoreNext();
+      has_more = lanesWhere(!cursor.isAtEnd()) != 0;
+    }
+    block_has_more = __syncthreads_or(has_more ? 1 : 0) != 0;
   }
-  best.trimIfAtLeast(0);
   for (std::uint32_t i = threadIdx.x; i < batch.depth; i += kExtensionThreads) {
     batch.found[std::size_t{blockIdx.x} * batch.depth + i] =
         i < state.count ? best.peptides[i] : AnchoredPeptide{};

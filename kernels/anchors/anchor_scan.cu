@@ -18,12 +18,16 @@ namespace {
 constexpr unsigned kScanThreads = kMostColumnRuns;
 constexpr unsigned kDigitValues = 256;
 
-// A slot of the table holds a row, whether that has two matches, and their sum. So does a match.
-constexpr int kRowShift = 9;
-constexpr std::uint32_t kRepeated = 1U << 8;
-constexpr std::uint32_t kSumMask = kRepeated - 1;
+// A slot of the table holds a row, above that its sum, and then whether it has two matches. A match
+// has its weight for the sum, and in a queue the count of the slots that it has found taken.
+constexpr int kSumShift = 19;
+constexpr std::uint32_t kRowMask = (1U << kSumShift) - 1;
+constexpr std::uint32_t kSumMask = AnchorKeys::kHighestScore << kSumShift;
+constexpr std::uint32_t kRepeated = kSumMask + (1U << kSumShift);
+constexpr std::uint32_t kOneProbe = 1U << 24;
+constexpr std::uint32_t kMostProbes = 64;
 constexpr std::uint32_t kNoRow = 0xFFFF'FFFF;
-static_assert(AnchorKeys::kHighestScore == kSumMask);
+static_assert(ColumnRun::kHighestWeight << kSumShift < kOneProbe);
 
 // A usual spectrum matches one row in 40.
 constexpr std::uint32_t kMostRowsPerSlot = 20;
@@ -31,7 +35,7 @@ constexpr std::uint32_t kFewestRowsPerSlot = 8;
 constexpr std::uint32_t kSlotsPerCandidate = 8;
 constexpr std::uint32_t kFewestSlots = 1024;
 constexpr std::uint32_t kMostSlots = kSlotsPerCandidate * kAnchorsBetweenSelections;
-static_assert(kMostSlots <= 1U << 16);
+static_assert(kMostSlots <= 1U << 16 && kMostSlots * kMostRowsPerSlot < 2U << kSumShift);
 
 // A warp looks whether it has enough to take up after each thread has had so many matches.
 constexpr unsigned kMatchesPerLook = 2;
@@ -87,21 +91,9 @@ struct SectorMatches {
   std::uint32_t weight;
 
   [[nodiscard]] __device__ std::uint32_t at(unsigned i) const {
-    return (rows[i] << kRowShift) + weight;
+    return rows[i] | weight << kSumShift;
   }
 };
-
-/// Puts a match into a slot if that is free, and returns what stood there. Unless `is_match`, it
-/// returns kNoRow. The compiler would make that a branch, which takes twice the instructions.
-__device__ std::uint32_t takeIfFree(bool is_match, std::uint32_t* slot, std::uint32_t match) {
-  std::uint32_t standing = kNoRow;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p atom.shared.cas.b32 %0, [%2], %0, %3; }"
-               : "+r"(standing)
-               : "r"(is_match ? 1U : 0U),
-                 "r"(static_cast<std::uint32_t>(__cvta_generic_to_shared(slot))), "r"(match)
-               : "memory");
-  return standing;
-}
 
 /// One thread's view of the sums of some rows. Those that have two matches and `least_sum` become
 /// candidates.
@@ -123,22 +115,21 @@ class RowSums {
     std::array<std::uint32_t, kEntriesPerSector> standing;
 #pragma unroll
     for (unsigned i = 0; i < kEntriesPerSector; ++i) {
-      standing[i] =
-          takeIfFree(matches.are_matches[i], slotOf(hashOf(matches.rows[i])), matches.at(i));
+      standing[i] = kNoRow;
+      if (matches.are_matches[i])
+        standing[i] = atomicCAS(slotOf(matches.rows[i], 0), kNoRow, matches.at(i));
     }
 #pragma unroll
     for (unsigned i = 0; i < kEntriesPerSector; ++i) {
-      const std::uint32_t lanes = lanesWhere(standing[i] != kNoRow);
-      if (standing[i] != kNoRow) queue()[queued_ + lanesBelow(lanes)] = matches.at(i);
-      queued_ += __popc(lanes);
+      queueIf(standing[i] != kNoRow, matches.at(i));
       if ((i + 1) % kMatchesPerLook != 0) continue;
-      while (queued_ >= kWarpSize) addQueued(kWarpSize);
+      while (queued_ >= kWarpSize) tryQueued(kWarpSize);
     }
   }
 
   /// The whole block calls it, and it ends with a barrier. Returns false if the rows were too many.
   [[nodiscard]] __device__ bool finish() {
-    addQueued(queued_);
+    while (queued_ > 0) tryQueued(queued_);
     return __syncthreads_or(is_crowded_ ? 1 : 0) == 0;
   }
 
@@ -148,7 +139,7 @@ class RowSums {
     const std::uint32_t count = shared_.candidate_count;
     for (unsigned i = threadIdx.x; i < count; i += kScanThreads) {
       const std::uint32_t standing = table()[candidates()[i]];
-      visit(i, standing >> kRowShift, standing & kSumMask);
+      visit(i, standing & kRowMask, (standing & kSumMask) >> kSumShift);
     }
     return count;
   }
@@ -164,54 +155,57 @@ class RowSums {
     return shared_.queues[threadIdx.x / kWarpSize].data();
   }
 
-  /// A row's next slot is that of its hash's hash.
-  __device__ static std::uint32_t hashOf(std::uint32_t value) {
+  [[nodiscard]] __device__ std::uint32_t* slotOf(std::uint32_t row, std::uint32_t probes) const {
     constexpr std::uint32_t kGoldenRatio = 0x9E37'79B1;
-    return value * kGoldenRatio + 1;
-  }
-  [[nodiscard]] __device__ std::uint32_t* slotOf(std::uint32_t hash) const {
-    return &table()[__umulhi(hash, slots_)];
+    constexpr std::uint32_t kRootOfTwo = 0x6A09'E668;
+    const std::uint32_t factor = kGoldenRatio + probes * kRootOfTwo;
+    return &table()[__umulhi(row * factor + factor, slots_)];
   }
 
-  __device__ void addQueued(std::uint32_t count) {
+  /// The whole warp calls it.
+  __device__ void queueIf(bool waits, std::uint32_t match) {
+    const std::uint32_t lanes = lanesWhere(waits);
+    if (waits) queue()[queued_ + lanesBelow(lanes)] = match;
+    queued_ += __popc(lanes);
+  }
+
+  /// Each thread tries one slot for one match, and queues it again if that fails. A loop would keep
+  /// the warp waiting for its unluckiest thread.
+  __device__ void tryQueued(std::uint32_t count) {
     const unsigned lane = threadIdx.x % kWarpSize;
     queued_ -= count;
     __syncwarp();
-    const std::uint32_t match = lane < count ? queue()[queued_ + lane] : kNoRow;
-    // Until its row stands in a slot, or it has taken a free one.
-    constexpr unsigned kMostProbes = 64;
-    std::uint32_t hash = match >> kRowShift;
-    std::uint32_t standing = match == kNoRow ? kNoRow : ~match;
-    for (unsigned probes = 0; standing != kNoRow && (standing ^ match) >> kRowShift != 0;) {
-      hash = hashOf(hash);
-      standing = atomicCAS(slotOf(hash), kNoRow, match);
-      if (++probes < kMostProbes) continue;
-      is_crowded_ = true;
-      standing = kNoRow;
+    std::uint32_t match = 0;
+    bool waits = false;
+    if (lane < count) {
+      match = queue()[queued_ + lane];
+      std::uint32_t* const slot = slotOf(match & kRowMask, match / kOneProbe);
+      const std::uint32_t standing = atomicCAS(slot, kNoRow, match % kOneProbe);
+      waits = standing != kNoRow;
+      if (waits && ((standing ^ match) & kRowMask) == 0) {
+        waits = !tryToAdd(slot, standing, match % kOneProbe & kSumMask);
+      } else if (waits && (match += kOneProbe) >= kMostProbes * kOneProbe) {
+        is_crowded_ = true;
+        waits = false;
+      }
     }
     __syncwarp();
-    if (standing != kNoRow) addToSlot(slotOf(hash), standing, match & kSumMask);
-    __syncwarp();
+    queueIf(waits, match);
   }
 
-  __device__ void addToSlot(std::uint32_t* slot, std::uint32_t standing, std::uint32_t weight) {
-    std::uint32_t expected = 0;
-    std::uint32_t raised = 0;
-    do {
-      expected = standing;
-      raised = std::min(expected + weight, expected | kSumMask) | kRepeated;
-      standing = atomicCAS(slot, expected, raised);
-    } while (standing != expected);
-    const auto isCandidate = [&](std::uint32_t value) {
-      return (value & (kRepeated | kSumMask)) >= (kRepeated | least_sum_);
-    };
-    if (isCandidate(standing) || !isCandidate(raised)) return;
+  /// Returns false if another thread has changed the slot since it held `standing`.
+  __device__ bool tryToAdd(std::uint32_t* slot, std::uint32_t standing, std::uint32_t weight) {
+    const std::uint32_t raised = std::min(standing + weight, standing | kSumMask) | kRepeated;
+    if (atomicCAS(slot, standing, raised) != standing) return false;
+    const std::uint32_t least = kRepeated | least_sum_ << kSumShift;
+    if (standing >= least || raised < least) return true;
     const std::uint32_t place = atomicAdd(&shared_.candidate_count, 1);
     if (place < slots_ / kSlotsPerCandidate) {
       candidates()[place] = static_cast<std::uint16_t>(slot - table());
     } else {
       is_crowded_ = true;
     }
+    return true;
   }
 
   ScanShared& shared_;

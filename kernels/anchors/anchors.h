@@ -76,10 +76,13 @@ inline constexpr std::uint32_t kAnchorsBetweenSelections = 6144;
 constexpr std::uint32_t anchorCapacity(std::size_t kept_anchors) {
   return static_cast<std::uint32_t>(2 * kept_anchors) + kAnchorsBetweenSelections;
 }
-/// The most peptides that a block adds before it looks whether they need trimming.
-inline constexpr std::uint32_t kFoundBetweenTrims = 3072;
+/// A block trims its peptides once it has so many, and each of its threads may add one more.
+constexpr std::uint32_t foundBeforeTrim(std::size_t depth) {
+  return static_cast<std::uint32_t>(2 * depth) + 384;
+}
+inline constexpr std::uint32_t kExtensionThreads = 384;
 constexpr std::uint32_t foundCapacity(std::size_t depth) {
-  return static_cast<std::uint32_t>(3 * depth) + kFoundBetweenTrims;
+  return foundBeforeTrim(depth) + kExtensionThreads;
 }
 
 /// Of the largest segments that the current GPU's shared memory can sum.

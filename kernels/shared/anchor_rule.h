@@ -264,11 +264,16 @@ struct AnchorKeys {
                                             std::uint32_t sum) {
     constexpr std::size_t kResidues = 7;
     constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
-    const char* residue = &space.residues[row / 2];
+    const std::size_t first = row / 2;
     std::uint64_t letters = row % 2;
-    for (std::size_t i = 0; i < kResidues && *residue != kChainEnd; ++i) {
-      letters = letters << 8 | static_cast<std::uint8_t>(*residue);
-      residue += isNTerminal(row) ? 1 : -1;
+    // No load waits for the one before it.
+    bool is_in_chain = true;
+    for (std::size_t i = 0; i < kResidues; ++i) {
+      const char residue =
+          space.residues[isNTerminal(row) ? std::min(first + i, space.residues.size() - 1)
+                                          : first - std::min(first, i)];
+      is_in_chain = residue != kChainEnd && is_in_chain;
+      letters = is_in_chain ? letters << 8 | static_cast<std::uint8_t>(residue) : letters;
     }
     const std::uint32_t score =
         std::min(sum + (space.isSpecific(row) ? kSpecificBonus : 0), +kHighestScore);

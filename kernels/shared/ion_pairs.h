@@ -29,6 +29,8 @@ struct IonPoint {
 
 /// Neighbouring columns that lie in one list of the index.
 struct alignas(8) ColumnRun {
+  static constexpr std::uint32_t kHighestWeight = 22;
+
   std::uint32_t first = 0;
   std::uint16_t count = 0;
   std::uint16_t weight = 0;
@@ -107,7 +109,9 @@ struct IonPairs {
                                           std::uint32_t step, std::uint32_t priority,
                                           Visit visit) const {
     constexpr std::uint32_t kLastOfList = (1U << AnchorRule::kBinBits) - 1;
-    const auto weight = static_cast<std::uint16_t>(1 + priority / 12);
+    constexpr std::uint32_t kPrioritiesPerWeight = 12;
+    static_assert(1 + kPairPriorities / kPrioritiesPerWeight == ColumnRun::kHighestWeight);
+    const auto weight = static_cast<std::uint16_t>(1 + priority / kPrioritiesPerWeight);
     for (std::size_t i = 0; i < series.size(); ++i) {
       if ((series_bits >> i & 1) == 0) continue;
       const Mass mass = ion.mass - series[i].offset;
