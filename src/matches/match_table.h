@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <set>
 #include <span>
 #include <string>
@@ -37,6 +38,9 @@ struct TableLayout {
   /// The distance between the rows of an even sample that has reached `row`.
   static std::size_t strideAt(std::size_t row) { return std::bit_ceil(row / 4096 + 1); }
 };
+
+/// In place of the number of one input.
+inline constexpr std::size_t kEveryInput = std::numeric_limits<std::size_t>::max();
 
 /// The matches of a run, with a row for each spectrum that has any, in the order of the inputs.
 /// The column of first hits, from which the error rates come, stays in memory. The other columns
@@ -153,6 +157,7 @@ class MatchTable {
   };
 
   [[nodiscard]] std::span<const Place> placesOf(std::size_t input) const {
+    if (input == kEveryInput) return places_;
     return std::ranges::equal_range(places_, input, {}, &Place::input);
   }
 

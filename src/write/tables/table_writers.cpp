@@ -97,11 +97,9 @@ void appendPinRows(std::string& text, const SpectrumMatches& result, std::string
 void writeHitTable(const FinishedSearch& search, OutputFile& file) {
   const HitTable table(search.settings, search.space, search.job.shownSpectraPaths());
   file.write(headerOf(table));
-  for (std::size_t input = 0; input < search.matches.finishedInputs(); ++input) {
-    search.writeSpectra(input, file, [&](const SpectrumMatches& result, std::string& text) {
-      for (std::size_t i = 0; i < result.matches.size(); ++i) appendRow(text, table, result, i);
-    });
-  }
+  search.writeSpectra(kEveryInput, file, [&](const SpectrumMatches& result, std::string& text) {
+    for (std::size_t i = 0; i < result.matches.size(); ++i) appendRow(text, table, result, i);
+  });
 }
 
 void writePin(const FinishedSearch& search, OutputFile& file) {
