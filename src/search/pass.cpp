@@ -136,7 +136,7 @@ Candidates Pass::searchLast(std::vector<Batch>& batches, Lists lists, double don
       });
     } catch (const BatchTooLarge& refusal) {
       most_spectra_ = std::max<std::size_t>(
-          1, std::min({refusal.fitting_spectra, batch.spectra.size() / 2, most_spectra_ / 2}));
+          1, std::min({refusal.fitting_spectra, batch.spectra.size() * 3 / 4, most_spectra_ - 1}));
     }
   }
 }

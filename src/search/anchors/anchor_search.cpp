@@ -162,8 +162,8 @@ void AnchorSearch::locate(std::size_t count,
       const std::uint64_t copies = tally.copies += hits_of(i).addCopies(matrix_->space(), locator);
       const std::size_t visits = ++tally.visits;
       if (copies > most_copies_ && tally.oversize == Oversize::kRefused) {
-        // Half of those that seem to fit, so that the next try is hardly in vain.
-        throw BatchTooLarge(visits / divideRoundingUp(residues, positions_per_locator_) / 2);
+        // Fewer than those that seem to fit, so that the next try is hardly in vain.
+        throw BatchTooLarge(visits / divideRoundingUp(residues, positions_per_locator_) * 3 / 4);
       }
     });
   }

@@ -16,8 +16,8 @@ namespace prefilter {
 /// anchors, which need not have been among the best.
 class LocatedHits {
  public:
-  /// Here, in a vector that has grown, and in the tables of the batches and rounds in memory.
-  static constexpr std::uint64_t kBytesPerCopy = 48;
+  /// Here, in a vector that has grown, and in the tables of two batches or rounds.
+  static constexpr std::uint64_t kBytesPerCopy = 32;
 
   LocatedHits() = default;
   explicit LocatedHits(FoundPeptides found) : found_(std::move(found)) {}
