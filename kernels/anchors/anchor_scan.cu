@@ -184,9 +184,10 @@ class RowSums {
       waits = standing != kNoRow;
       if (waits && ((standing ^ match) & kRowMask) == 0) {
         waits = !tryToAdd(slot, standing, match % kOneProbe & kSumMask);
-      } else if (waits && (match += kOneProbe) >= kMostProbes * kOneProbe) {
-        is_crowded_ = true;
-        waits = false;
+      } else if (waits) {
+        match += kOneProbe;
+        waits = match < kMostProbes * kOneProbe;
+        is_crowded_ = is_crowded_ || !waits;
       }
     }
     __syncwarp();
