@@ -149,13 +149,13 @@ def measure_semi_specific(trial: Trial) -> None:
     expected, alone = trial.comet(trial.whole(), ends=1)
     options: dict[str, str | Words]
     options = {"-next_parameters": [trial.scratch / "comet.params"], "-engine": "cpu"}
-    times = ["CPU seconds of Comet alone", "of the tool", "of Comet after it", "times as fast"]
+    times = ["seconds of Comet alone", "of the tool", "of Comet after it", "times as fast"]
     print_header(["scope", *_COMPARED, *times])
     for scope in ("wide", "search"):
         selection = trial.tool([spectra], database, {**options, "-selection:scope": scope})
         found, search = trial.comet(trial.reduced, ends=1)
-        times = [f"{step.cpu_seconds:.0f}" for step in (alone, selection, search)]
-        ratio = alone.cpu_seconds / (selection.cpu_seconds + search.cpu_seconds)
+        times = [f"{step.seconds:.1f}" for step in (alone, selection, search)]
+        ratio = alone.seconds / (selection.seconds + search.seconds)
         print_row([scope, *_comparison(expected, found, trial), *times, f"{ratio:.1f}"])
 
 

@@ -22,6 +22,12 @@ using enum Specificity;
 
 // A mammal's proteins with their isoforms and decoys. Among more, the host takes minutes.
 constexpr std::size_t kMostResiduesForAnchors = 64'000'000;
+// The host takes a few minutes of one core for so many, in closed windows and in open ones.
+constexpr std::size_t kMostResiduesWithoutEnzyme = 256'000'000;
+constexpr std::size_t kMostPeptidesWithoutAnchors = 200'000'000;
+// The default of Sage and MSFragger, and the usual limit for HLA class II.
+constexpr std::size_t kLongestOfEngines = 50;
+constexpr std::size_t kLongestLigand = 25;
 // At high resolution, and at low. A calibration moves precursors by a few of the usual 20 ppm.
 constexpr std::array kUsualForPrecursors{Tolerance{25}, Tolerance{1.5, false}};
 constexpr std::array kUsualForFragments{Tolerance{20}, Tolerance{0.5, false}};
@@ -59,12 +65,13 @@ Tolerance widened(Tolerance own, const std::array<Tolerance, 2>& usual) {
 
 /// The run's settings with the calibrated score, no shift, and the margins that users allow.
 Settings generousSettings(Settings settings) {
-  if (DigestionOptions& digestion = settings.digestion; digestion.specificity != kNone) {
-    digestion.min_length = std::min(digestion.min_length, DigestionOptions{}.min_length);
-    digestion.max_length = std::max(digestion.max_length, DigestionOptions{}.max_length);
-  }
+  DigestionOptions& digestion = settings.digestion;
+  digestion.min_length = std::min(digestion.min_length, DigestionOptions{}.min_length);
+  digestion.max_length = std::max(
+      digestion.max_length, digestion.specificity == kNone ? kLongestLigand : kLongestOfEngines);
   PrecursorOptions& precursor = settings.precursor;
   if (precursor.allowsAnyShift()) precursor.mode = PrecursorMode::kClosed;
+  if (precursor.mode == PrecursorMode::kClosed) precursor.min_charge = 1;
   precursor.tolerance = widened(precursor.tolerance, kUsualForPrecursors);
   settings.fragment.tolerance = widened(settings.fragment.tolerance, kUsualForFragments);
   if (resolvesIsotopes(precursor.tolerance)) {
@@ -80,9 +87,21 @@ Settings generousSettings(Settings settings) {
   return settings;
 }
 
+std::string withRemedy(std::string_view trouble) {
+  return concat("while selecting for -out_fasta: ", trouble,
+                "; -selection:scope search selects with fewer searches");
+}
+
 Settings withEnds(Settings settings, Specificity specificity) {
   settings.digestion.specificity = specificity;
   return settings;
+}
+
+bool allowsUsualShifts(const PrecursorOptions& precursor) {
+  const PrecursorOptions usual;
+  return precursor.mode == PrecursorMode::kOff ||
+         (precursor.mode == PrecursorMode::kOpen && precursor.open_min <= usual.open_min &&
+          precursor.open_max >= usual.open_max);
 }
 
 Settings withAnyShift(Settings settings, const Chemistry& chemistry) {
@@ -94,6 +113,15 @@ Settings withAnyShift(Settings settings, const Chemistry& chemistry) {
   return settings;
 }
 
+class OnlyWarnings final : public SilentConsole {
+ public:
+  explicit OnlyWarnings(Console& console) : console_(console) {}
+  void warn(const std::string& message) override { console_.warn(withRemedy(message)); }
+
+ private:
+  Console& console_;
+};
+
 class FurtherSearches {
  public:
   FurtherSearches(Run& run, SearchSpace& space, OwnSearch own, DatabaseReducer& reducer)
@@ -102,10 +130,17 @@ class FurtherSearches {
   void searchAsNextEngine() {
     const OptionValues& given = *run_.job.values;
     const OptionValues used = run_.learned ? given + run_.learned->changes : given;
-    const auto isUsed = [&](const OptionWords& one) { return used.holds(one.name, one.words); };
-    if (std::ranges::all_of(run_.job.next_search, isUsed)) return;
     OptionValues values(given.list());
     for (const auto& [name, words] : run_.job.next_search) values.set(name, words);
+    // These overrule what a file states, though it need not name them.
+    constexpr std::array kUnstated{"enzyme_rule", "modifications:metabolic_label",
+                                   "precursor:mode"};
+    const auto isUsed = [&](const OptionWords& one) { return used.holds(one.name, one.words); };
+    if (std::ranges::all_of(run_.job.next_search, isUsed) &&
+        std::ranges::all_of(kUnstated,
+                            [&](auto name) { return used.value(name) == values.value(name); })) {
+      return;
+    }
     const Settings next = readSettings(values, run_.front_end.catalogue, [](const std::string&) {});
     Settings settings = generousSettings(own_.settings);
     settings.chemistry = next.chemistry;
@@ -121,39 +156,68 @@ class FurtherSearches {
   void searchWidely() {
     const KeptPeptides kept(space_);
     const Settings generous = generousSettings(own_.settings);
-    const Specificity own_ends = generous.digestion.specificity;
-    const bool was_open = own_.settings.precursor.allowsAnyShift();
-    // A whole window holds too many peptides with free ends. Any shift takes its ions too.
-    const bool is_closed = generous.precursor.mode == PrecursorMode::kClosed;
-    const bool is_small = space_.database.residues().size() <= kMostResiduesForAnchors;
-    const bool takes_anchors =
-        is_small && resolvesAnchors(generous.fragment) && generous.fragment.ion_trap_daltons == 0;
-
     const Settings free = withFreeEnds(generous);
-    if (is_closed && own_ends > kSemi) search("with one free end", withEnds(free, kSemi));
-    // In a large database this takes longest, and a next engine that is known has had its search.
-    if (is_closed && own_ends > kNone && !takes_anchors &&
-        (is_small || run_.job.next_search.empty()))
-      search("without an enzyme", free);
-
-    Settings specific = withEnds(generous, own_ends == kNone ? kNone : kFull);
-    std::vector<FrequentShift> shifts(own_.shifts.begin(), own_.shifts.end());
-    if (own_ends > kNone && !was_open)
-      shifts = search("with any shift", withAnyShift(specific, space_.chemistry));
-    if (takes_anchors && (own_ends > kNone || !was_open)) {
-      Settings widest = withAnyShift(free, space_.chemistry);
-      widest.anchors = AnchorUse::kAlways;
-      auto more = search("without an enzyme, with any shift", widest);
-      if (own_ends == kNone) shifts = std::move(more);
-    }
-
-    declare(std::move(shifts), specific);
+    // A whole window holds too many peptides with free ends. Any shift takes its ions too.
+    if (generous.precursor.mode == PrecursorMode::kClosed) searchFreeEnds(free);
+    Settings specific = withEnds(generous, ownEnds() == kNone ? kNone : kFull);
+    declare(searchAnyShift(specific, free), specific);
     if (specific.hasRounds() && !own_.settings.hasRounds()) own_.explained.forget();
     search("with the frequent shifts and wider margins", specific, Pass::Lists::kAll,
            kChancePartOfAlike);
   }
 
  private:
+  [[nodiscard]] Specificity ownEnds() const { return own_.settings.digestion.specificity; }
+  [[nodiscard]] std::size_t residues() const { return space_.database.residues().size(); }
+  [[nodiscard]] bool hasAnchorsFor(const FragmentOptions& fragment) const {
+    return residues() <= kMostResiduesForAnchors && resolvesAnchors(fragment) &&
+           fragment.ion_trap_daltons == 0;
+  }
+
+  void leaveOut(std::string_view how) const {
+    run_.console.note(concat("Select:   none ", how, ", which is too large a search here"));
+  }
+
+  void searchFreeEnds(const Settings& free) {
+    if (ownEnds() == kNone) return;
+    if (ownEnds() == kFull) {
+      Settings semi = withEnds(free, kSemi);
+      semi.digestion.max_length = std::max(semi.digestion.max_length, kLongestOfEngines);
+      search("with one free end", semi);
+    }
+    if (hasAnchorsFor(free.fragment)) return;
+    // A next engine that is known has had its search.
+    const bool is_known = !run_.job.next_search.empty();
+    if (residues() > (is_known ? kMostResiduesForAnchors : kMostResiduesWithoutEnzyme)) {
+      leaveOut("without an enzyme");
+    } else {
+      search("without an enzyme", free);
+    }
+  }
+
+  /// Returns the frequent shifts.
+  std::vector<FrequentShift> searchAnyShift(Settings specific, const Settings& free) {
+    const bool has_anchors = hasAnchorsFor(free.fragment);
+    const bool was_open = allowsUsualShifts(own_.settings.precursor);
+    std::vector<FrequentShift> shifts(own_.shifts.begin(), own_.shifts.end());
+    if (!was_open && ownEnds() != kNone) {
+      shifts = search("with any shift", withAnyShift(specific, space_.chemistry));
+    } else if (!was_open && !has_anchors) {
+      const DigestionOptions& own = specific.digestion = own_.settings.digestion;
+      if (residues() * (1 + own.max_length - own.min_length) > kMostPeptidesWithoutAnchors) {
+        leaveOut("with any shift");
+      } else {
+        specific.modification_limits = free.modification_limits;
+        shifts = search("with any shift", withAnyShift(specific, space_.chemistry));
+      }
+    }
+    if (!has_anchors || (was_open && ownEnds() == kNone)) return shifts;
+    Settings widest = withAnyShift(free, space_.chemistry);
+    widest.anchors = AnchorUse::kAlways;
+    auto of_widest = search("without an enzyme, with any shift", widest);
+    return ownEnds() == kNone ? of_widest : shifts;
+  }
+
   /// With one variable modification, or none if that would more than double the peptides.
   Settings withFreeEnds(Settings settings) {
     const auto peptidesWith = [&](std::size_t modifications) {
@@ -163,6 +227,7 @@ class FurtherSearches {
     };
     std::size_t& limit = settings.modification_limits.max_variable_modifications;
     limit = limit > 0 && peptidesWith(1) <= 2 * peptidesWith(0) ? 1 : 0;
+    if (ownEnds() != kNone) settings.digestion.max_length = DigestionOptions{}.max_length;
     return withEnds(std::move(settings), kNone);
   }
 
@@ -184,7 +249,9 @@ class FurtherSearches {
                                     double chance_part = kChancePartOfWider) {
     using enum ExplainedSpectra::By;
     const bool takes_shifts = settings.precursor.allowsAnyShift();
-    const auto wanted = takes_shifts ? kShift : kPeptide;
+    // A shifted hit may be a longer or shorter stretch than the right one, of the right protein.
+    const auto wanted =
+        takes_shifts && reducer_.level() == EntryLevel::kProtein ? kShift : kPeptide;
     const std::size_t spectra = own_.explained.countLacking(wanted);
     if (spectra == 0) return {};
     run_.console.note(
@@ -197,8 +264,8 @@ class FurtherSearches {
     // Generated decoys mirror their targets only for the digestion that they were made for.
     space_.decoys.generated = mirrors_;
     const SearchMethod method(settings);
-    SilentConsole silent;
-    Pass pass(space_, method, run_.engine.get(), Pass::Purpose::kRanking, silent, run_.clock);
+    OnlyWarnings quiet(run_.console);
+    Pass pass(space_, method, run_.engine.get(), Pass::Purpose::kRanking, quiet, run_.clock);
     reducer_.beginSearch(settings.top_hits, chance_part);
     FirstHits firsts;
     ShiftDiscovery shifts(space_, method, names_);
@@ -249,8 +316,7 @@ void selectFurther(Run& run, OwnSearch own, DatabaseReducer& reducer) {
     if (!run.job.next_search.empty()) searches.searchAsNextEngine();
     if (isWide(run.job)) searches.searchWidely();
   } catch (const InvalidOption& refusal) {
-    throw InvalidOption(concat("while selecting for -out_fasta: ", refusal.what(),
-                               isWide(run.job) ? "; -selection:scope search needs less" : ""));
+    throw InvalidOption(withRemedy(refusal.what()));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/peptide_analysis.h"
 
+#include <exception>
 #include <optional>
 #include <vector>
 
@@ -79,12 +80,19 @@ class PeptideAnalysis final : public Analysis {
     reducer_->keepScoresFrom(
         leastScoresToKeep(matches_.firstHits(), hasDecoys(), method_.settings.score));
     if (!selectsFurther(run_.job)) return;
-    selectFurther(run_, {method_.settings, std::move(explained_), summary_.shifts, signs_.reporter},
-                  *reducer_);
+    try {
+      selectFurther(run_,
+                    {method_.settings, std::move(explained_), summary_.shifts, signs_.reporter},
+                    *reducer_);
+    } catch (const InvalidOption&) {
+      refusal_ = std::current_exception();
+      reducer_.reset();
+    }
   }
 
   void write() const override {
     run_.front_end.write_hits({finished(), matches_, proteins_ ? &*proteins_ : nullptr});
+    if (refusal_) std::rethrow_exception(refusal_);
   }
 
  private:
@@ -119,6 +127,8 @@ class PeptideAnalysis final : public Analysis {
   std::optional<ShiftDiscovery> shifts_;
   std::optional<FoundProteins> proteins_;
   ExplainedSpectra explained_;
+  /// That of a further selection waits, so that the other outputs are not lost.
+  std::exception_ptr refusal_;
 };
 
 }  // namespace

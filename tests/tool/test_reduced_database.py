@@ -148,6 +148,7 @@ def unusual_scans(peptides):
         "P12": scan_of(peptides[120], shift=114.043),
         "P13": scan_of(peptides[130], shift=23e-6 * mass(peptides[130])),
         "P15": scan_of(inside),
+        "P17": scan_of(peptides[170], charge=1, stated=False),
         "P16": scan_of(other_inside, shift=203.079),
         f"P{peptides.index(second) // 10}": mixture,
     }
@@ -167,13 +168,24 @@ def test_the_wide_scope_keeps_what_another_search_could_find(work):
     assert not unusual.keys() & own.keys()
     assert wide.keys() >= unusual.keys() | {f"P{i}" for i in range(10)}
     assert len(wide) < 0.25 * 400
-    assert "5 spectra again, with one free end" in output
+    assert "6 spectra again, with one free end" in output
 
     work.set_scans([*map(scan_of, peptides[:100]), *unusual.values(), *noise_scans(200)])
     noisy, _ = reduce(work, "-threads", "1")
     assert noisy.keys() >= unusual.keys()
     assert len(noisy) < 0.5 * 400
     assert_blind_to_labels(work, noisy, "-threads", "2", "-memory:host_mb", "300")
+
+
+def test_a_refused_selection_loses_no_other_output(work):
+    proteins, peptides = large_database()
+    work.set_proteins(proteins)
+    work.set_scans([scan_of(peptides[0]), *noise_scans(3)])
+    options = ("-out_fasta", work.folder / "reduced.fasta", "-threads", "1", "-memory:host_mb")
+    least = re.search(r"at least -memory:host_mb (\d+)", work.refusal(6, *options, "1"))[1]
+    assert "while selecting for -out_fasta" in run(*work.command(*options, least), expect=6)
+    assert read_table(work.table)
+    assert not options[1].exists()
 
 
 def test_a_redundant_database_shrinks_too(work):

@@ -169,8 +169,9 @@ class Comet final : public NextEngine {
     constexpr int kHighestUsualCharge = 4;
     search.mass_offsets = file_.numbers("mass_offsets");
     std::erase_if(search.mass_offsets, [](double offset) { return offset < 0; });
-    if (const auto charges = file_.range("precursor_charge"); charges && charges->first > 0)
-      search.charges = charges;
+    // Left to itself, Comet also takes a spectrum without a charge for singly charged.
+    if (const auto charges = file_.range("precursor_charge"))
+      search.charges = charges->first > 0 ? *charges : std::pair(1, kHighestUsualCharge);
 
     const std::optional<double> plain = file_.number("peptide_mass_tolerance");
     const std::optional<double> upper = file_.number("peptide_mass_tolerance_upper");

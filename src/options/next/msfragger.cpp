@@ -108,7 +108,9 @@ class Fragger final : public NextEngine {
       addEnzyme(first, search);
       if (hasSecondEnzyme()) addEnzyme(enzymeNumber('2'), search);
     }
-    search.is_semi_specific = termini == 1;
+    search.is_semi_specific = termini == 1 || termini == 3;
+    if (termini == 3)
+      search.unfollowed.push_back(file_.setting("num_enzyme_termini") + " (either end is free)");
     const std::optional<int> shortest = file_.integer("digest_min_length");
     const std::optional<int> longest = file_.integer("digest_max_length");
     if (shortest && longest) search.lengths = {*shortest, *longest};
@@ -163,6 +165,8 @@ class Fragger final : public NextEngine {
   void readPrecursors(StatedSearch& search) const {
     const int data_type = file_.integer("data_type").value_or(0);
     search.searches_isolation_window = data_type == 1 || data_type == 2;
+    if (data_type == 3)
+      search.unfollowed.push_back(file_.setting("data_type") + " (further peptides stand for it)");
     search.precursor = toleranceOf("precursor_mass_tolerance", "precursor_mass_units");
     const std::optional<double> low = file_.number("precursor_mass_lower");
     const std::optional<double> high = file_.number("precursor_mass_upper");

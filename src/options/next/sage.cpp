@@ -130,7 +130,8 @@ class Sage final : public NextEngine {
         search.unfollowed.push_back(setting + " (left out, as Sage does)");
         continue;
       }
-      for (const Json& mass : item.value()) {
+      for (const Json& entry : item.value()) {
+        const Json mass = entry.is_object() ? entry.value("mass", Json()) : entry;
         if (!mass.is_number()) refuse(pointer);
         take(StatedSearch::MassAtSite{mass.get<double>(), is_terminal ? termini[sign] : "",
                                       site[is_terminal ? 1 : 0]},
