@@ -20,7 +20,7 @@ namespace {
 /// written, and leaves iconv's reason to stop in errno.
 std::size_t recode(const char* from, const char* to, std::string_view& text, std::span<char> room) {
   // Opening a converter takes a lock that all threads share.
-  thread_local std::map<std::pair<const char*, const char*>, std::shared_ptr<void>> converters;
+  thread_local std::map<std::pair<std::string, std::string>, std::shared_ptr<void>> converters;
   std::shared_ptr<void>& converter = converters[{from, to}];
   if (!converter) {
     iconv_t opened = iconv_open(to, from);
@@ -103,7 +103,7 @@ std::optional<WideTextDecoder> WideTextDecoder::forStart(std::string_view start)
 
 std::string WideTextDecoder::decode(std::string_view block) {
   std::string_view text = waiting += block;
-  std::string room(2 * text.size(), 0);
+  std::string room(3 * text.size(), 0);
   std::string utf8;
   while (!text.empty()) {
     const std::size_t bytes = recode(encoding, "UTF-8", text, room);

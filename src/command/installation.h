@@ -28,7 +28,7 @@ class Installation {
   /// Each item has its full path as its name. Throws CorruptInput.
   [[nodiscard]] virtual std::vector<OptionWords> readIni(const std::string& path) const = 0;
   /// Throws CorruptInput at once for a format that it cannot read.
-  [[nodiscard]] virtual OpenInput openSpectra(const Job& job) const = 0;
+  [[nodiscard]] virtual OpenInput openSpectra(const Job& job, const Warn& warn) const = 0;
   [[nodiscard]] virtual IdParquetWriter idParquetWriter() const { return nullptr; }
 };
 

@@ -60,10 +60,6 @@ void addOutputs(OptionList& list) {
 Job jobOf(const OptionValues& values, const Settings& settings, Console& console) {
   Job job;
   job.spectra_paths = values.paths("in");
-  // The shell completes the name of a folder with a slash.
-  for (std::string& path : job.spectra_paths) {
-    while (path.size() > 1 && path.ends_with('/')) path.pop_back();
-  }
   job.database_paths = values.paths("database");
   job.hit_paths = values.paths("out");
   for (const auto& [option, path] : kOutputPaths) job.*path = values.text(option);
@@ -128,8 +124,9 @@ LabelledTexts runJob(const Job& job, const Installation& installation, Console& 
   const auto write = [&](const auto& search) {
     lines = writeOutputs(search, console.warner(), clock, installation.idParquetWriter());
   };
-  runPipeline(job, {installation.openSpectra(job), loadSpace, catalogue, write, write}, console,
-              clock);
+  runPipeline(job,
+              {installation.openSpectra(job, console.warner()), loadSpace, catalogue, write, write},
+              console, clock);
   return lines;
 }
 

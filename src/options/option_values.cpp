@@ -33,6 +33,11 @@ void parseWord(const Option& option, const std::string& word, std::string& text)
                            : suggesting(offered));
   }
   text = word;
+  // The shell completes the name of a folder, such as run.d, with a slash.
+  if (option.role == Option::Role::kInputFile ||
+      (option.role == Option::Role::kOutputFile && containsIgnoringCase(word, ".idparquet/"))) {
+    while (text.size() > 1 && text.ends_with('/')) text.pop_back();
+  }
 }
 
 template <typename Number>

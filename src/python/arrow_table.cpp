@@ -8,7 +8,7 @@
 namespace prefilter {
 
 void ArrowTable::addColumn(std::string_view name, Type type, std::size_t rows) {
-  Column& column = columns_->emplace_back(Column{std::string(name), type});
+  Column& column = columns_->emplace_back(Column{validUtf8(name), type});
   column.bytes.reserve(rows * type.bytes);
   if (type.bytes == 0) column.text_offsets.reserve(rows + 1);
 }

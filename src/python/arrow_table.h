@@ -18,7 +18,7 @@ namespace prefilter {
 /// may encode rows, which is most of the work, and one at a time adds them.
 class ArrowTable {
  public:
-  /// `table` is a HitTable or a LinkTable. Room is made for `rows`.
+  /// `table` is a HitTable, a LinkTable or a FoundTable. Room is made for `rows`.
   template <typename Table>
   ArrowTable(Table& table, std::size_t rows) {
     table.forEachColumn(

@@ -1,9 +1,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "command/command_line.h"
@@ -20,13 +22,15 @@
 #include "read/fasta/databases.h"
 #include "write/tables/hit_table.h"
 #include "write/tables/link_table.h"
+#include "write/tables/protein_tables.h"
 #include "write/tables/shift_table.h"
 
 namespace prefilter {
 namespace {
 
 struct Outcome {
-  ArrowTable table;
+  /// The hits, and then the peptides and the protein groups if they were asked for.
+  std::vector<ArrowTable> tables;
   std::string engine;
   /// As -out_modifications has them.
   std::string shifts{};
@@ -65,6 +69,39 @@ ArrowTable tableOf(const FinishedCrosslinks& search) {
   return table;
 }
 
+ArrowTable tableOf(const FoundTable& found) {
+  ArrowTable table(found, 0);
+  found.for_each_row([&](std::span<const FoundTable::Value> row) {
+    std::string bytes;
+    for (const FoundTable::Value& cell : row)
+      std::visit([&](const auto& value) { ArrowTable::encoder(bytes)("", value); }, cell);
+    table.addRows(bytes);
+  });
+  return table;
+}
+
+const FoundProteins* proteinsFoundBy(const FinishedSearch& search) { return search.proteins; }
+const FoundProteins* proteinsFoundBy(const FinishedCrosslinks& /*search*/) { return nullptr; }
+
+std::vector<ArrowTable> tablesOf(const auto& search, bool with_proteins) {
+  std::vector<ArrowTable> tables{tableOf(search)};
+  if (!with_proteins) return tables;
+  const FoundProteins none;
+  const FoundProteins* const found = proteinsFoundBy(search);
+  for (const auto table : {peptideTable, proteinTable})
+    tables.push_back(tableOf(table(search, found != nullptr ? *found : none)));
+  return tables;
+}
+
+/// The working folder may change between a Database and its searches.
+void makeInputsAbsolute(OptionValues& values) {
+  for (const std::string_view option : {std::string_view("database"), kNextParametersOption}) {
+    Words paths = values.paths(option);
+    for (std::string& path : paths) path = std::filesystem::absolute(path);
+    if (!paths.empty()) values.set(option, paths);
+  }
+}
+
 /// Proteins under one set of options, and the index of their peptides if that is to be kept.
 /// Python has its searches take turns.
 class Database {
@@ -75,9 +112,10 @@ class Database {
            OptionValues values, bool keeps_index, const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
-    values.set("database",
-               are_users_files ? Words(paths.begin(), paths.end()) : Words{"sequences"});
+    if (are_users_files) values.set("database", Words(paths.begin(), paths.end()));
+    makeInputsAbsolute(values);
     job_ = jobOf(values, readSettings(values, pyOpenMsCatalogue(), console.warner()), console);
+    if (!are_users_files) job_.database_paths = {"sequences"};
     addNextEngine(job_, pyOpenMsCatalogue(), console.warner());
     // Discovery changes the peptides with each run, and pairing indexes them in its own way.
     keeps_index_ = keeps_index && !job_.settings.discovers && !job_.crosslinks;
@@ -94,11 +132,11 @@ class Database {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] std::size_t proteinCount() const { return space_->database.size(); }
 
-  Outcome search(const SpectraInputs& inputs, const NamedWords& outputs,
+  Outcome search(const SpectraInputs& inputs, const NamedWords& outputs, bool with_proteins,
                  const std::filesystem::path& scratch_folder, const ShowProgress& show_progress) {
     const nb::gil_scoped_release no_gil;
     PythonConsole console(show_progress);
-    Job job = jobFor({inputs.names.begin(), inputs.names.end()}, outputs, console);
+    Job job = jobFor(inputs, outputs, console);
     job.scratch_folder = scratch_folder;
     // A search that is interrupted, or that a fork leaves behind, may have the index half built,
     // and so takes it along.
@@ -111,7 +149,7 @@ class Database {
     const auto take = [&](const auto& search) {
       if (!outputs.empty())
         writeOutputs(search, console.warner(), clock_, pyOpenMsInstallation().idParquetWriter());
-      outcome = {tableOf(search), search.summary.selection.engine.name,
+      outcome = {tablesOf(search, with_proteins), search.summary.selection.engine.name,
                  shiftTable(search.summary.shifts), console.warnings()};
       for (const std::string_view name : FeatureSet(search.settings).names())
         outcome->feature_names.emplace_back(name);
@@ -129,15 +167,16 @@ class Database {
   }
 
  private:
-  [[nodiscard]] Job jobFor(const Words& spectra, const NamedWords& outputs,
+  [[nodiscard]] Job jobFor(const SpectraInputs& inputs, const NamedWords& outputs,
                            Console& console) const {
+    const Words spectra(inputs.names.begin(), inputs.names.end());
     if (outputs.empty()) {
       Job job = job_;
       job.spectra_paths = spectra;
       return job;
     }
     OptionValues values = *job_.values;
-    values.set("in", spectra);
+    values.set("in", Words(inputs.files.begin(), inputs.files.end()));
     for (const auto& [name, words] : outputs) values.set(name, words);
     const std::vector<NamedFile> files = ownFiles(values);
     checkForClashes(files, console.warner());
@@ -145,6 +184,9 @@ class Database {
       if (file.is_output) checkOutput(file);
     }
     Job job = jobOf(values, job_.settings, console);
+    // Spectra and sequences in memory have names, but are no files.
+    job.spectra_paths = spectra;
+    job.database_paths = job_.database_paths;
     addNextEngine(job, pyOpenMsCatalogue(), [](const std::string&) {});
     checkOutputs(job, pyOpenMsInstallation().idParquetWriter());
     return job;
@@ -176,9 +218,15 @@ class Database {
 
 void bindDatabase(nb::module_& module) {
   nb::class_<SpectraInputs>(module, "SpectraInputs")
-      .def(nb::init<decltype(SpectraInputs::names), decltype(SpectraInputs::load)>());
+      .def(nb::init<decltype(SpectraInputs::names), decltype(SpectraInputs::files),
+                    decltype(SpectraInputs::load)>());
   nb::class_<Outcome>(module, "Outcome")
-      .def("record_batch", [](const Outcome& outcome) { return outcome.table.recordBatch(); })
+      .def("record_batches",
+           [](const Outcome& outcome) {
+             nb::list batches;
+             for (const ArrowTable& table : outcome.tables) batches.append(table.recordBatch());
+             return batches;
+           })
       .def_ro("engine", &Outcome::engine)
       .def_ro("shifts", &Outcome::shifts)
       .def_ro("warnings", &Outcome::warnings)

@@ -124,6 +124,16 @@ void writeIdParquet(const std::string& path,
       [&] { packageFunction("_idparquet", "write")(Path(path), nb::cpp_function(write)); }, path);
 }
 
+/// Returns warnings. Throws CorruptInput if the package cannot read the format.
+Words checkFormat(const std::string& path) {
+  if (!hasVendorsFormat(path)) {
+    refuseOtherFormat(path);
+    return {};
+  }
+  return inPython<CorruptInput>(
+      [&] { return nb::cast<Words>(packageFunction("_vendors", "check")(Path(path))); }, path);
+}
+
 class PyOpenMsInstallation final : public Installation {
  public:
   [[nodiscard]] std::string openMsRelease() const override {
@@ -137,17 +147,18 @@ class PyOpenMsInstallation final : public Installation {
   [[nodiscard]] Words descriptionFormats() const override { return {}; }
 
   [[nodiscard]] std::vector<OptionWords> readIni(const std::string& path) const override {
-    iniMarkupOf(path);
+    const std::string text = iniAsUtf8(path);
     const auto read = [&] {
-      return nb::cast<NamedWords>(packageFunction("_ini", "items_of")(Path(path)));
+      return nb::cast<NamedWords>(packageFunction("_ini", "items_of")(text));
     };
     std::vector<OptionWords> items;
     for (const auto& [name, words] : inPython<CorruptInput>(read, path))
       items.push_back({name, words});
     return items;
   }
-  [[nodiscard]] OpenInput openSpectra(const Job& job) const override {
-    std::ranges::for_each(job.spectra_paths, checkFormat);
+  [[nodiscard]] OpenInput openSpectra(const Job& job, const Warn& warn) const override {
+    for (const std::string& path : job.spectra_paths)
+      std::ranges::for_each(checkFormat(path), warn);
     return spectrumFiles(
         job.spectra_paths,
         pyOpenMsReading(job.settings.threads(), job.settings.precursor.looksBeyondStated()));
@@ -170,19 +181,11 @@ Reading pyOpenMsReading(unsigned threads, bool reads_surveys) {
   return {kLibraries, threads, reads_surveys, Slicer::kUsualSliceBytes, openVendors};
 }
 
-void checkFormat(const std::string& path) {
-  if (hasVendorsFormat(path)) {
-    inPython<CorruptInput>([&] { packageFunction("_vendors", "check")(Path(path)); }, path);
-  } else {
-    refuseOtherFormat(path);
-  }
-}
-
 void bindInstallation(nb::module_& module) {
   setSpareUnpackers([](Codec codec) -> std::unique_ptr<Unpacker> {
     return std::make_unique<PythonUnpacker>(codec);
   });
-  module.def("check_format", [](const Path& path) { checkFormat(path); });
+  module.def("check_format", [](const Path& path) { return checkFormat(path); });
 }
 
 }  // namespace prefilter

@@ -14,7 +14,4 @@ const Installation& pyOpenMsInstallation();
 /// With the vendors' formats. Slices of those come from Python, too.
 Reading pyOpenMsReading(unsigned threads, bool reads_surveys);
 
-/// Throws CorruptInput if this installation cannot read the file's format.
-void checkFormat(const std::string& path);
-
 }  // namespace prefilter

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/unicode.h"
@@ -56,6 +57,13 @@ std::pair<OptionValues, Words> readOptions(const std::optional<std::filesystem::
   return {withPresetsAndNextParameters(std::move(values), pyOpenMsCatalogue()), warnings};
 }
 
+/// One or a list. Python cannot tell that from an empty list.
+template <typename Number>
+bool holdsNumbers(const Option& option) {
+  return std::holds_alternative<Number>(option.default_value) ||
+         std::holds_alternative<std::vector<Number>>(option.default_value);
+}
+
 void bindOptions(nb::module_& module) {
   nb::class_<Option>(module, "Option")
       .def_ro("name", &Option::name)
@@ -68,6 +76,8 @@ void bindOptions(nb::module_& module) {
                    [](const Option& one) { return one.role == Option::Role::kInputFile; })
       .def_prop_ro("is_output",
                    [](const Option& one) { return one.role == Option::Role::kOutputFile; })
+      .def_prop_ro("holds_floats", [](const Option& one) { return holdsNumbers<double>(one); })
+      .def_prop_ro("holds_ints", [](const Option& one) { return holdsNumbers<int>(one); })
       .def_ro("is_required", &Option::is_required)
       .def_ro("is_advanced", &Option::is_advanced);
   nb::class_<OptionValues>(module, "OptionValues")

@@ -16,6 +16,8 @@ namespace prefilter {
 /// for a file.
 struct SpectraInputs {
   std::vector<std::filesystem::path> names;
+  /// Those that the spectra come from.
+  std::vector<std::filesystem::path> files;
   std::function<std::shared_ptr<SpectrumList>(std::size_t input)> load;
 };
 

@@ -4,8 +4,8 @@ prefilter_add_layer(read
           file_formats.cpp ini_markup.cpp input_file.cpp line_reader.cpp mgf.cpp ms2.cpp
           mzml/mzml_arrays.cpp mzml/mzml_handler.cpp mzml/mzml_parser.cpp mzml/mzml_slicer.cpp
           mzml/mzml_terms.cpp mzml/plain_core.cpp mzml/precursor_terms.cpp mzml/xml_scanner.cpp
-          mzxml/mzxml.cpp packed/shuffled_arrays.cpp packed/unpacker.cpp packed/zip_archive.cpp
-          scan_number.cpp spectrum_files.cpp)
+          mzml/xml_text.cpp mzxml/mzxml.cpp packed/shuffled_arrays.cpp packed/unpacker.cpp
+          packed/zip_archive.cpp scan_number.cpp spectrum_files.cpp)
 
 set(PREFILTER_UNPACKERS "z;isal;bz2;lzma;zstd" CACHE STRING
   "The libraries for compressed data to link, if they are there")

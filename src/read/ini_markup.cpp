@@ -4,10 +4,13 @@
 #include "base/text.h"
 #include "read/input_file.h"
 #include "read/limits.h"
+#include "read/mzml/mzml_terms.h"
+#include "read/mzml/xml_text.h"
 
 namespace prefilter {
+namespace {
 
-std::string iniMarkupOf(const std::string& path) {
+std::string bytesOfIni(const std::string& path) {
   InputFile file(path);
   std::string text;
   std::string block(1 << 16, 0);
@@ -18,6 +21,10 @@ std::string iniMarkupOf(const std::string& path) {
                                       " MiB for an INI file"));
     }
   }
+  return text;
+}
+
+std::string checkedIni(std::string text, const std::string& path) {
   std::erase(text, '\0');
   if (text.find("<!DOCTYPE") != std::string::npos) {
     throw CorruptInput(path, "an INI file must not have a <!DOCTYPE>");
@@ -26,6 +33,21 @@ std::string iniMarkupOf(const std::string& path) {
     throw CorruptInput(path, "it is not an INI file of OpenMS");
   }
   return text;
+}
+
+}  // namespace
+
+std::string iniMarkupOf(const std::string& path) { return checkedIni(bytesOfIni(path), path); }
+
+std::string iniAsUtf8(const std::string& path) {
+  const std::string bytes = bytesOfIni(path);
+  checkedIni(bytes, path);
+  try {
+    // An encoding such as UTF-7 hides markup from the first check.
+    return checkedIni(xmlAsUtf8(bytes), path);
+  } catch (const BadMzML& error) {
+    throw CorruptInput(path, error.what());
+  }
 }
 
 }  // namespace prefilter

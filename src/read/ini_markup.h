@@ -9,4 +9,7 @@ namespace prefilter {
 /// declaration names, and expand its entities without bound.
 std::string iniMarkupOf(const std::string& path);
 
+/// Likewise checked, but decoded, whatever its declaration goes on to say.
+std::string iniAsUtf8(const std::string& path);
+
 }  // namespace prefilter

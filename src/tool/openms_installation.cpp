@@ -32,7 +32,7 @@ class OpenMsInstallation final : public Installation {
   [[nodiscard]] std::vector<OptionWords> readIni(const std::string& path) const override {
     return checkIniFile(path);
   }
-  [[nodiscard]] OpenInput openSpectra(const Job& job) const override {
+  [[nodiscard]] OpenInput openSpectra(const Job& job, const Warn& /*warn*/) const override {
     for (const std::string& path : job.spectra_paths) refuseOtherFormat(path);
     return spectrumFiles(job.spectra_paths, {openMsLibraries(), job.settings.threads(),
                                              job.settings.precursor.looksBeyondStated()});

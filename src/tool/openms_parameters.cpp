@@ -3,9 +3,13 @@
 #include <OpenMS/CONCEPT/LogStream.h>
 #include <OpenMS/FORMAT/ParamXMLFile.h>
 
+#include <fstream>
 #include <sstream>
+#include <string_view>
 
+#include "base/unicode.h"
 #include "read/openms/openms_versions.h"
+#include "write/output_file.h"
 
 namespace prefilter {
 namespace {
@@ -39,6 +43,19 @@ Words wordsOfParameter(const ParameterValue& value) {
     default:
       return {value.toString()};
   }
+}
+
+/// OpenMS writes the bytes that it was given, and declares them to be Latin-1.
+void declareAsUtf8(const std::string& path) {
+  constexpr std::string_view kDeclared = "ISO-8859-1";
+  std::ostringstream stored;
+  stored << std::ifstream(path).rdbuf();
+  std::string text = stored.str();
+  const std::size_t at = text.find(kDeclared);
+  if (at >= text.find("?>") || validUtf8(text) != text) return;
+  OutputFile file(path);
+  file.write(text.replace(at, kDeclared.size(), "UTF-8"));
+  file.commit();
 }
 
 }  // namespace
@@ -79,11 +96,13 @@ void storeGivenValues(const OptionValues& values, const std::string& path,
     if (values.isGiven(option.name) && parameters.exists(key))
       given.setValue(key, parameterOf(values.value(option.name)));
   }
-  if (given.empty()) return;
-  std::ostringstream changes;
-  OpenMS::Logger::LogStream unheard(new OpenMS::Logger::LogStreamBuf("INFO"), true, &changes);
-  parameters.update(given, /*add_unknown=*/false, unheard);
-  OpenMS::ParamXMLFile().store(path, parameters);
+  if (!given.empty()) {
+    std::ostringstream changes;
+    OpenMS::Logger::LogStream unheard(new OpenMS::Logger::LogStreamBuf("INFO"), true, &changes);
+    parameters.update(given, /*add_unknown=*/false, unheard);
+    OpenMS::ParamXMLFile().store(path, parameters);
+  }
+  declareAsUtf8(path);
 }
 
 }  // namespace prefilter

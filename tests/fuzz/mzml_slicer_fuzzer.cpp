@@ -31,7 +31,10 @@ void fuzz(std::string_view input) {
     return;
   }
   const bool is_gzipped = input.starts_with("\x1F\x8B");
-  expect(is_gzipped || spectra >= spectraIn(input.substr(0, input.find("</spectrumList>"))),
+  const bool may_be_wide =
+      input.substr(0, 2).find_first_of(std::string_view("\0\xFF", 2)) != kNowhere;
+  expect(is_gzipped || may_be_wide ||
+             spectra >= spectraIn(input.substr(0, input.find("</spectrumList>"))),
          "no spectrum is lost");
 }
 

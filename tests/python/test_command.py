@@ -1,5 +1,6 @@
 """The command `peptideprefilter`, and the outputs of Python's functions."""
 
+import gzip
 import json
 import os
 import resource
@@ -16,7 +17,7 @@ import pytest
 
 import peptideprefilter as pp
 from harness import TOOL, benchmark, read_table, run, streams
-from samples import PEPTIDES, Scan, envelope, scan_of
+from samples import PEPTIDES, PROTEINS, Scan, envelope, scan_of
 
 COMMAND = (sys.executable, "-m", "peptideprefilter")
 CANNOT_WRITE, BAD_OPTION = 5, 6
@@ -44,8 +45,13 @@ def test_every_output_is_the_tools(work):
 def test_its_ini_file_serves_the_tool_and_itself(work):
     ini, log = work.folder / "own.ini", work.folder / "log"
     options = ("-preset", "phospho", "-report:top_hits", 3, "-precursor:mode", "off")
-    run(*COMMAND, "-write_ini", ini, "-write_ctd", work.folder, *options)
-    assert ElementTree.parse(work.folder / "PeptidePrefilter.ctd").find("PARAMETERS/NODE")
+    run(*COMMAND, "-write_ini", ini, "-write_ctd", work.folder, *options, "-in", "é试 &1.mzML")
+    ctd = ElementTree.parse(work.folder / "PeptidePrefilter.ctd").find("PARAMETERS/NODE")
+    for tree in (ctd, ElementTree.parse(ini)):
+        assert tree.find(".//*[@name='in']/LISTITEM").get("value") == "é试 &1.mzML"
+        stubs = tree.find(".//*[@name='stubs']")
+        assert (stubs.get("type"), len(stubs)) == ("double", 0)
+        assert [float(end) for end in stubs.get("restrictions").split(":")] == [-1e4, 1e4]
     expected = work.search(*options).rows
     assert work.search("-ini", ini).rows == expected
     output = run(*command_of(work, "-ini", ini, "-log", log))
@@ -53,9 +59,16 @@ def test_its_ini_file_serves_the_tool_and_itself(work):
     assert "Hits:     15 for 5 spectra" in output
     assert "Hits:     15 for 5 spectra" in log.read_text()
 
-    ini.write_text(ini.read_text().replace('"top_hits" value="3"', '"top_hits" value="3x"'))
-    with pytest.raises(pp.CorruptInput, match="'top_hits' is '3x', but needs a whole number"):
-        pp.Database(work.database, ini=ini)
+    text = ini.read_text(encoding="utf-8")
+    japanese = text.replace("UTF-8", "Shift_JIS").replace('value="DECOY_"', 'value="試_"')
+    ini.write_bytes(gzip.compress(japanese.encode("shift_jis", "xmlcharrefreplace")))
+    assert "試_" in pp.Database(work.database, ini=ini).options.values()
+    for number in ("3x", "1_0"):
+        ini.write_bytes(
+            text.replace('"top_hits" value="3"', f'"top_hits" value="{number}"').encode()
+        )
+        with pytest.raises(pp.CorruptInput, match=f"'top_hits' is '{number}', but needs a whole"):
+            pp.Database(work.database, ini=ini)
 
 
 def test_a_failure_has_the_tools_message_and_exit_code(work):
@@ -158,3 +171,40 @@ def test_functions_give_the_tools_proteins_and_reduced_database(work, monkeypatc
         kept.search(work.spectra, out_fasta=work.database)
     with pytest.raises(TypeError, match="belong to a search"):
         pp.Database(work.database, out_fasta="reduced.fasta")
+
+
+def test_outputs_clash_with_files_from_any_folder_and_not_with_names(work, monkeypatch):
+    monkeypatch.chdir(work.folder.parent)
+    database = pp.Database(work.database.relative_to(work.folder.parent))
+    spectra = pp.Spectra.read(work.spectra.rename(work.folder / "run").relative_to(Path.cwd()))
+    monkeypatch.chdir(work.folder)
+    for outputs in ({"out_fasta": work.database.name}, {"out_tsv": "run"}):
+        with pytest.raises(pp.InvalidOption, match="would replace"):
+            database.search(spectra, **outputs)
+    database.search(spectra, out="hits.mzid")
+    assert f'location="{work.database.as_uri()}"' in Path("hits.mzid").read_text()
+
+    hits = pp.search(list(spectra), PROTEINS, out_fasta="sequences", out_tsv="spectra")
+    assert len(read_table(Path("spectra"))) == hits.num_rows
+    assert Path("sequences").read_text().startswith(">")
+
+
+def test_identify_has_plain_text_and_the_same_types_without_rows(work):
+    database = pp.Database({f"-{header}": sequence for header, sequence in PROTEINS.items()})
+    unnamed = {"out_report": None, "out_peptides": "", "out_proteins": None}
+    results = pp.identify(work.spectra, database, **unnamed)
+    assert results.proteins["proteins"][0].as_py() == "-P0"
+    assert set(results.peptides["proteins"].to_pylist()) == {"-P0"}
+    work.set_scans([])
+    with pytest.warns(pp.SearchWarning):
+        nothing = pp.identify(work.spectra, database)
+    assert nothing.peptides == results.peptides.slice(0, 0)
+    assert nothing.proteins == results.proteins.slice(0, 0)
+
+
+def test_fdr_without_a_linker_points_to_report_fdr(work):
+    with pytest.warns(pp.SearchWarning, match="report_fdr"):
+        pp.Database(work.database, fdr=0.01)
+    with pytest.raises(pp.InvalidOption, match="report_fdr"):
+        pp.Database(work.database, fdr=0.2)
+    assert pp.Database(work.database, preset="dsso", fdr=0.2).options["crosslink_fdr"] == 0.2

@@ -1,9 +1,11 @@
 """Files in each format, and the exceptions for those that cannot be read."""
 
 import bz2
+import contextlib
 import gzip
 import lzma
 import random
+import sqlite3
 import zlib
 
 import pyopenms
@@ -12,7 +14,7 @@ import timstof
 
 import peptideprefilter as pp
 from peptideprefilter import _unpackers, _vendors
-from samples import PEPTIDES, Scan, mzml, zstd_frame
+from samples import PEPTIDES, Scan, mzml, scan_of, zstd_frame
 from test_other_formats import PACKINGS, SCANS, ms2, mzxml
 
 FASTA = b">P\nPEPTIDEK\n"
@@ -51,6 +53,27 @@ def test_text_formats_give_the_same_hits(work):
         found.append(database.search(work.spectra).select(["peptide", "score", "retention_time"]))
     assert found[0].num_rows >= len(SCANS)
     assert found[0] == found[1] == found[2]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("Shift_JIS", "試料\\~"), ("ISO-8859-2", "Łódź"), ("UTF-16LE", "é试"), ("UTF-16BE", "é试")],
+)
+def test_mzml_in_any_encoding_without_a_version_and_padded(work, encoding, name):
+    text = mzml([scan_of(PEPTIDES[0], native_id=name)]).replace(' version="1.1.0"', "")
+    work.spectra.write_bytes((text.replace("utf-8", encoding) + "\0\0\0").encode(encoding))
+    assert [spectrum.native_id for spectrum in pp.Spectra.read(work.spectra)] == [name]
+    work.spectra.write_bytes(text.replace("utf-8", "unheard-of").encode())
+    with pytest.raises(pp.CorruptInput, match="encoding 'unheard-of' is unknown"):
+        pp.Spectra.read(work.spectra)
+
+
+def test_utf_16_mzml_is_read_in_slices(work):
+    text = mzml(SCANS).replace("utf-8", "UTF-16")
+    # Only a reader of slices passes over what follows the spectra.
+    text = text.replace("</spectrumList>", "</spectrumList>" + "&" * (2 << 20))
+    work.spectra.write_text(text, encoding="utf-16")
+    assert len(pp.Spectra.read(work.spectra)) == len(SCANS)
 
 
 def test_numpress_and_profile_spectra_go_through_pyopenms(work):
@@ -117,6 +140,23 @@ def test_a_timstof_folder_is_calibrated_and_reads_alike_in_parts(work, monkeypat
         database.search(folder)
     work.spectra = folder
     assert "the command peptideprefilter" in work.refusal(3)
+
+
+@pytest.mark.parametrize("change", ["ModelType = 2", "C2 = NULL", "C0 = 9000"])
+def test_a_calibration_that_is_not_recognised_gets_a_warning(work, change):
+    folder = timstof.write(work.folder / "run.d", SCANS)
+    with contextlib.closing(sqlite3.connect(folder / "analysis.tdf")) as tables:
+        tables.executescript(f"UPDATE MzCalibration SET {change}")
+    with pytest.warns(pp.SearchWarning, match=r"calibration of .*run\.d.*msconvert"):
+        assert len(pp.Spectra.read(folder)) == len(SCANS)
+
+
+def test_a_slash_after_a_folder_makes_no_difference(work):
+    folder = timstof.write(work.folder / "run.d", SCANS)
+    for outputs in ({}, {"out": f"{work.folder}/hits.idparquet/"}):
+        hits = pp.search(f"{folder}/", work.database, **outputs)
+        assert set(hits["file"].to_pylist()) == {str(folder)}
+    assert (work.folder / "hits.idparquet").is_dir()
 
 
 def test_a_vendors_file_that_cannot_be_read_is_named_before_the_database_is(work, monkeypatch):

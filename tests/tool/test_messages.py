@@ -92,6 +92,14 @@ def test_what_is_given_in_vain_gets_a_warning_on_stderr_and_in_the_log(work):
     assert len(work.table.read_text().splitlines()) == 1 + 2 * 5
 
 
+def test_write_ini_keeps_letters_beyond_ascii(work):
+    ini, spectra = work.folder / "tool.ini", work.spectra.rename(work.folder / "é试 &1.mzML")
+    run(TOOL, "-in", spectra, "-write_ini", ini)
+    run(TOOL, "-ini", ini, "-write_ini", ini)
+    run(TOOL, "-ini", ini, "-database", work.database, "-out_tsv", work.table)
+    assert str(spectra) in work.table.read_text(encoding="utf-8")
+
+
 def test_write_ini_keeps_the_values_that_are_given(work):
     old = (REPOSITORY / "tests/released/format_1/defaults.ini").read_text()
     ini = work.folder / "tool.ini"

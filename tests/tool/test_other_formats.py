@@ -151,6 +151,19 @@ def test_mzxml_with_floats_possible_charges_and_a_wrong_count(work):
     assert result.best("native_id") == [f"scan={number}" for number in range(1, 5)]
 
 
+def test_mzxml_with_comments_and_cdata_across_slices_and_in_utf_16(work):
+    text = mzxml(SCANS)
+    work.spectra.write_text(text)
+    expected = work.search().rows
+    scans = re.search("<msRun>(.*)</msRun>", text, re.DOTALL)[1]
+    comment = f"<!-- </msRun>{scans * (1 + (2 << 20) // len(scans))} -->"
+    text = re.sub('("none">)([^<]*)', r"\1<![CDATA[\2]]>", text)
+    text = text.replace('<scan num="1002"', comment + '<scan num="1002"')
+    for encoding in ("utf-8", "utf-16"):
+        work.spectra.write_text(text, encoding=encoding)
+        assert work.search().rows == expected != []
+
+
 def test_ms2_with_guessed_charges_and_with_a_measured_mass(work):
     guessed, measured = SCANS[:2]
     masses = [(guessed.mz - PROTON) * charge + PROTON for charge in (2, 3)]

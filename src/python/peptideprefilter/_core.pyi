@@ -38,6 +38,8 @@ class Option:
     is_output: bool
     is_required: bool
     is_advanced: bool
+    holds_floats: bool
+    holds_ints: bool
 
 class OptionValues:
     options: list[Option]
@@ -92,13 +94,17 @@ class SpectrumList:
     def fields_of(self, index: int, /) -> tuple[Any, ...]: ...
     def index_of(self, native_id: str, /) -> int | None: ...
 
-def check_format(path: str, /) -> None: ...
+def check_format(path: str, /) -> list[str]: ...
 def fields_of_mgf_parameters(lines: Sequence[str], /) -> tuple[Any, ...]: ...
 def read_spectra(path: str, /) -> SpectrumList: ...
 
 class SpectraInputs:
     def __init__(
-        self, names: Sequence[str], load: Callable[[int], SpectrumList | None], /
+        self,
+        names: Sequence[str],
+        files: Sequence[str],
+        load: Callable[[int], SpectrumList | None],
+        /,
     ) -> None: ...
 
 class Outcome:
@@ -108,7 +114,7 @@ class Outcome:
     learned: str
     values: OptionValues | None
     feature_names: list[str]
-    def record_batch(self) -> pa.RecordBatch: ...
+    def record_batches(self) -> list[pa.RecordBatch]: ...
 
 def calibrated_mzs(mzs: Sequence[float], calibration: str, seconds: float, /) -> list[float]: ...
 
@@ -128,6 +134,7 @@ class Database:
         self,
         inputs: SpectraInputs,
         outputs: _NamedWords,
+        with_proteins: bool,
         scratch_folder: str,
         show_progress: _ShowProgress,
         /,

@@ -1,5 +1,6 @@
 """OpenMS's INI files, to and from the library's options."""
 
+import contextlib
 import pathlib
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pyopenms
 
 from . import _core
-from ._files import Path, scratch_folder
+from ._files import scratch_folder
 
 _NUMBERS = {"int": int, "double": float, "float": float}
 _NOT_IN_FILES = ("ini", "write_ini", "write_ctd", "instance")
@@ -18,11 +19,12 @@ def _word(item: ElementTree.Element, holder: ElementTree.Element) -> str:
     text = item.get("value", "")
     if (kind := _NUMBERS.get(holder.get("type", ""))) is None:
         return text
-    try:
-        return str(kind(text)).removesuffix(".0")
-    except ValueError:
-        needed = "a whole number" if kind is int else "a number, with a decimal point"
-        raise ValueError(f"'{holder.get('name')}' is '{text}', but needs {needed}") from None
+    # Python alone would take 1_0, and the digits of any script.
+    if text.isascii() and "_" not in text:
+        with contextlib.suppress(ValueError):
+            return str(kind(text)).removesuffix(".0")
+    needed = "a whole number" if kind is int else "a number, with a decimal point"
+    raise ValueError(f"'{holder.get('name')}' is '{text}', but needs {needed}")
 
 
 def _items(node: ElementTree.Element, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
@@ -35,10 +37,10 @@ def _items(node: ElementTree.Element, prefix: str = "") -> Iterator[tuple[str, l
             yield path, [_word(item, child) for item in items]
 
 
-def items_of(path: Path) -> list[tuple[str, list[str]]]:
+def items_of(text: str) -> list[tuple[str, list[str]]]:
     """Each with its full path. As in OpenMS, the last of one name counts."""
     try:
-        return list(dict(_items(ElementTree.parse(path).getroot())).items())
+        return list(dict(_items(ElementTree.fromstring(text))).items())
     except ElementTree.ParseError as error:
         raise ValueError(f"its XML is damaged ({error})") from None
 
@@ -53,17 +55,19 @@ def _add(parameters: Any, key: str, option: _core.Option, value: object) -> None
     choices = [("*." if option.is_input or option.is_output else "") + c for c in option.choices]
     if isinstance(value, bool):
         value, choices = str(value).lower(), ["true", "false"]
+    kind = float if option.holds_floats else int if option.holds_ints else None
+    if kind and value == []:
+        # pyOpenMS takes a list's type from its items.
+        value = [kind()]
     parameters.setValue(key, value, option.description, [tag for tag in tags if tags[tag]])
     if choices:
         parameters.setValidStrings(key, choices)
-    number = value[0] if isinstance(value, list) and value else value
     for side, bound in (("Min", option.least), ("Max", option.most)):
-        if bound is not None and isinstance(number, int | float):
-            kind = type(number)
+        if kind and bound is not None:
             getattr(parameters, f"set{side}{kind.__name__.title()}")(key, kind(bound))
 
 
-def as_ini(tool: str, description: str, values: _core.OptionValues) -> bytes:
+def _parameters(tool: str, description: str, values: _core.OptionValues) -> ElementTree.Element:
     parameters, section = pyopenms.Param(), f"{tool}:{values['instance']}:"
     parameters.setValue(f"{tool}:version", _core.VERSION, "Version of the tool.", ["advanced"])
     for option in values.options:
@@ -77,7 +81,24 @@ def as_ini(tool: str, description: str, values: _core.OptionValues) -> bytes:
         text = pathlib.Path(folder, "tool.ini").read_bytes()
     if b"</PARAMETERS>" not in text:
         raise OSError("the temporary folder is full")
-    return text
+    # OpenMS writes UTF-8, but declares Latin-1.
+    root = ElementTree.fromstring(text.decode())
+    for option in values.options:
+        if values[option.name] == []:
+            steps = (f"*[@name='{name}']" for name in (section + option.name).split(":"))
+            for items in root.findall("/".join(steps)):
+                del items[:]
+                items.text = None
+    return root
+
+
+def _document(root: ElementTree.Element) -> bytes:
+    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
+    return f"{declaration}\n{ElementTree.tostring(root, 'unicode')}\n".encode()
+
+
+def as_ini(tool: str, description: str, values: _core.OptionValues) -> bytes:
+    return _document(_parameters(tool, description, values))
 
 
 def as_ctd(tool: str, description: str, values: _core.OptionValues) -> bytes:
@@ -86,5 +107,5 @@ def as_ctd(tool: str, description: str, values: _core.OptionValues) -> bytes:
         "tool", ctdVersion="1.7", version=_core.VERSION, name=tool, category="Identification"
     )
     ElementTree.SubElement(root, "description").text = description
-    root.append(ElementTree.fromstring(as_ini(tool, description, values)))
-    return bytes(ElementTree.tostring(root, "UTF-8", xml_declaration=True))
+    root.append(_parameters(tool, description, values))
+    return _document(root)

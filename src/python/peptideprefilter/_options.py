@@ -94,6 +94,10 @@ def read_outputs(keywords: Mapping[str, OptionValue]) -> list[tuple[str, list[st
     return list(_named_words(keywords).items())
 
 
+def _has_default(values: _core.OptionValues, name: str) -> bool:
+    return values[name] == _described()[name].default
+
+
 def read(
     ini: Path | None, keywords: Mapping[str, OptionValue]
 ) -> tuple[_core.OptionValues, list[str]]:
@@ -102,7 +106,17 @@ def read(
     if any(map(is_output, keywords)):
         raise TypeError("outputs belong to a search, not to its Database")
     path = None if ini is None else readable(os.fspath(ini))
-    return _core.read_options(path, list(_named_words(keywords).items()))
+    values, messages = _core.read_options(path, list(_named_words(keywords).items()))
+    if "fdr" in keywords and _has_default(values, "crosslink:linker"):
+        message = (
+            "`fdr` is the FDR of cross-links, and has no effect without a linker; "
+            "`report_fdr` keeps only the accepted hits"
+        )
+        # The library lets an option of cross-links pass only at its default.
+        if not _has_default(values, "crosslink:fdr"):
+            raise _core.InvalidOption(message)
+        messages.append(message)
+    return values, messages
 
 
 def as_keywords(values: _core.OptionValues) -> dict[str, OptionValue]:

@@ -166,11 +166,20 @@ class Database:
 
     def search(self, spectra: object, *, progress: bool = True, **outputs: OptionValue) -> pa.Table:
         """As `search`, with its outputs. The q-values are of the spectra of this one call."""
-        inputs = _spectra.inputs_of(_spectra.runs_in(spectra))
+        return self._tables(_spectra.runs_in(spectra), outputs, False, progress)[0]
+
+    def _tables(
+        self,
+        runs: list[str | _spectra.Spectra],
+        outputs: Mapping[str, OptionValue],
+        with_proteins: bool,
+        progress: bool,
+    ) -> list[pa.Table]:
+        inputs = _spectra.inputs_of(runs)
         files = _options.read_outputs(outputs)
         turn = self._turns.setdefault(os.getpid(), threading.Lock())
         with turn, _ProgressBar("searching", progress) as bar:
-            outcome = self._core.search(inputs, files, _temporary_folder(), bar)
+            outcome = self._core.search(inputs, files, with_proteins, _temporary_folder(), bar)
         _options.issue(outcome.warnings)
         used = outcome.values
         metadata = {
@@ -180,7 +189,8 @@ class Database:
             "shifts": outcome.shifts,
             "learned": outcome.learned,
         }
-        return pa.Table.from_batches([outcome.record_batch().replace_schema_metadata(metadata)])
+        hits, *others = (pa.Table.from_batches([batch]) for batch in outcome.record_batches())
+        return [hits.replace_schema_metadata(metadata), *others]
 
     def __repr__(self) -> str:
         return f"<Database: {self._core.protein_count} proteins and decoys>"
@@ -223,13 +233,27 @@ def search(
     Raises:
         InvalidOption, CorruptInput, CannotWrite, EngineError: With the tool's messages.
     """
+    return tables_of_search(spectra, database, False, ini=ini, progress=progress, **options)[0]
+
+
+def tables_of_search(
+    spectra: object,
+    database: Proteins | Database,
+    with_proteins: bool,
+    /,
+    *,
+    ini: Path | None = None,
+    progress: bool = True,
+    **options: OptionValue,
+) -> list[pa.Table]:
+    """The hits, and with proteins also the peptides and the protein groups."""
     runs = _spectra.runs_in(spectra)
     outputs = {key: options.pop(key) for key in list(options) if _options.is_output(key)}
     if not isinstance(database, Database):
         database = _DatabaseForOneSearch(database, ini=ini, progress=progress, **options)
     elif options or ini is not None:
         raise TypeError("a Database has its options already; give them when you make it")
-    return database.search(runs, progress=progress, **outputs)
+    return database._tables(runs, outputs, with_proteins, progress)
 
 
 def metadata_of(hits: pa.Table, key: str) -> str:

@@ -9,15 +9,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core
+from . import _core, _options
 from ._files import Path, readable, text_of
 from ._other_spectra import converted, is_spectrum
 from ._spectrum import Spectrum, SurveyScan, add, add_survey, from_fields, numbers, whole_numbers
 
 
 def _checked(path: str) -> str:
-    _core.check_format(readable(path))
-    return path
+    """Its name in the outputs, which as in the command has no slash after a folder."""
+    _options.issue(_core.check_format(readable(path)))
+    return path.rstrip("/")
 
 
 class Spectra:
@@ -30,6 +31,8 @@ class Spectra:
 
     def __init__(self, spectra: Iterable[object] = (), name: str = "spectra") -> None:
         self.name = name
+        # Where they were read from, which no output may replace.
+        self._file: str | None = None
         self._list = _core.SpectrumList()
         for source in spectra:
             spectrum = converted(source)
@@ -44,6 +47,7 @@ class Spectra:
         """Reads any format that the command does."""
         spectra = cls(name=_checked(os.fspath(path)))
         spectra._list = _core.read_spectra(spectra.name)
+        spectra._file = os.path.realpath(spectra.name)
         return spectra
 
     @classmethod
@@ -108,7 +112,7 @@ class Spectra:
         return from_fields(self._list.fields_of(index))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Spectra, (list(self), self.name)
+        return Spectra, (list(self), self.name), {"_file": self._file}
 
     def __repr__(self) -> str:
         return f"<Spectra {self.name!r}: {len(self)} spectra>"
@@ -127,10 +131,7 @@ def runs_in(source: object) -> list[str | Spectra]:
         if len(set(names)) < len(names):
             raise ValueError("each Spectra needs a `name` of its own, which tells their hits apart")
         # A file that is missing, or in another format, should not show only after a long search.
-        for run in runs:
-            if isinstance(run, str):
-                _checked(run)
-        return runs
+        return [_checked(run) if isinstance(run, str) else run for run in runs]
     return [Spectra(items)]
 
 
@@ -144,6 +145,6 @@ def inputs_of(runs: Sequence[str | Spectra]) -> _core.SpectraInputs:
         run = runs[index]
         return None if isinstance(run, str) else run._list
 
-    return _core.SpectraInputs(
-        [run if isinstance(run, str) else name_of(run) for run in runs], load
-    )
+    names = [run if isinstance(run, str) else name_of(run) for run in runs]
+    files = [run if isinstance(run, str) else run._file for run in runs]
+    return _core.SpectraInputs(names, [file for file in files if file], load)

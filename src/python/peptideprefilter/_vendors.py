@@ -14,7 +14,7 @@ from typing import Any
 import pyopenms
 
 from . import _forks
-from ._files import scratch_folder
+from ._files import scratch_folder, text_of
 from ._libraries import silently
 
 # pyOpenMS loads a whole folder, with 30 bytes for each of an hour's billion peaks. So it is shown
@@ -62,16 +62,16 @@ def _cuts(frames: list[tuple[int, int, int]]) -> list[int]:
     return [*cuts, frames[-1][0] + 1]
 
 
-def _state_true_range(part: sqlite3.Connection) -> None:
-    """pyOpenMS spreads the times of flight evenly over the root of the stated m/z range, which can
-    be 1,000 ppm off. So it is told the range that the instrument's own calibration gives."""
-    stated = dict(part.execute("SELECT Key, Value FROM GlobalMetadata"))
-    calibration = part.execute(
+def _true_range(tables: sqlite3.Connection, calibration_id: int) -> dict[str, float] | None:
+    """By the instrument's own calibration, or None if that is of an unknown kind."""
+    stated = dict(tables.execute("SELECT Key, Value FROM GlobalMetadata"))
+    calibration = tables.execute(
         "SELECT DigitizerDelay, DigitizerTimebase, C0, C1, C2 FROM MzCalibration "
-        "WHERE ModelType = 1 AND C1 > 0 AND Id = (SELECT MzCalibration FROM Frames ORDER BY Id)"
+        "WHERE ModelType = 1 AND C1 > 0 AND Id = ?",
+        [calibration_id],
     ).fetchone()
     if calibration is None or None in calibration:
-        return
+        return None
     delay, step, c0, c1, c2 = calibration
     ends = {}
     for key, sample in (("MzAcqRangeLower", 0), ("MzAcqRangeUpper", stated["DigitizerNumSamples"])):
@@ -79,7 +79,22 @@ def _state_true_range(part: sqlite3.Connection) -> None:
         nominal = float(stated[key])
         ends[key] = c1 * ((delay + step * int(sample) - c0 - c2 * nominal) / 1e6) ** 2
         if abs(ends[key] - nominal) > _MOST_MARGIN_OF_RANGE:
-            return
+            return None
+    return ends
+
+
+def _has_known_calibrations(folder: pathlib.Path) -> bool:
+    with contextlib.closing(sqlite3.connect(_read_only(folder), uri=True)) as run:
+        used = run.execute("SELECT DISTINCT MzCalibration FROM Frames").fetchall()
+        return all(_true_range(run, calibration_id) for (calibration_id,) in used)
+
+
+def _state_true_range(part: sqlite3.Connection) -> None:
+    """pyOpenMS spreads the times of flight evenly over the root of the stated m/z range, which can
+    be 1,000 ppm off. So it is told the true range. `check` has warned if there is none."""
+    first = part.execute("SELECT MzCalibration FROM Frames ORDER BY Id").fetchone()
+    if first is None or (ends := _true_range(part, *first)) is None:
+        return
     # For one of Bruker's programs, pyOpenMS would add a margin of its own.
     values = [(str(value), key) for key, value in {**ends, "AcquisitionSoftware": "Bruker"}.items()]
     part.executemany("UPDATE GlobalMetadata SET Value = ? WHERE Key = ?", values)
@@ -189,8 +204,8 @@ def _is_cut_short(folder: pathlib.Path) -> bool:
         return last + max(8, int.from_bytes(frames.read(4), "little")) > frames.seek(0, os.SEEK_END)
 
 
-def check(path: pathlib.Path) -> None:
-    """Raises what can be known to go wrong before the run starts."""
+def check(path: pathlib.Path) -> list[str]:
+    """Raises what can be known to go wrong before the run starts, and returns warnings."""
     if not path.is_dir():
         if _lacks_dotnet():
             raise RuntimeError(
@@ -208,3 +223,10 @@ def check(path: pathlib.Path) -> None:
         )
     elif _is_cut_short(path):
         raise ValueError("its analysis.tdf_bin is cut short")
+    elif not _has_known_calibrations(path):
+        return [
+            f"the m/z calibration of '{text_of(path)}' is not recognised, so its values can be "
+            "1,000 ppm off; learning corrects most of that, but it is safer to convert the folder "
+            "to mzML with ProteoWizard's msconvert"
+        ]
+    return []

@@ -17,33 +17,6 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 // The root elements start within it.
 constexpr std::size_t kPrologBytes = 1 << 16;
 
-std::vector<std::string_view> outsideComments(std::string_view text) {
-  std::vector<std::string_view> stretches;
-  std::size_t begin = 0;
-  // mzML has hardly any '!', which makes it the fast thing to look for.
-  for (std::size_t mark = text.find('!', 1); mark != kNowhere; mark = text.find('!', mark + 1)) {
-    if (text.substr(mark - 1, 4) != "<!--") continue;
-    stretches.push_back(text.substr(begin, mark - 1 - begin));
-    mark = text.find("-->", mark + 3);
-    if (mark == kNowhere) return stretches;
-    begin = mark + 3;
-  }
-  stretches.push_back(text.substr(begin));
-  return stretches;
-}
-
-/// Where the last `tag` outside a comment ends, or kNowhere. None ends before `searched`.
-std::size_t endOfLast(std::string_view tag, std::string_view text, std::size_t searched) {
-  if (text.find(tag, searched - std::min(searched, tag.size())) == kNowhere) return kNowhere;
-  for (auto stretches = outsideComments(text); !stretches.empty(); stretches.pop_back()) {
-    const std::string_view stretch = stretches.back();
-    if (const std::size_t found = stretch.rfind(tag); found != kNowhere) {
-      return static_cast<std::size_t>(stretch.begin() - text.begin()) + found + tag.size();
-    }
-  }
-  return kNowhere;
-}
-
 /// The namespace prefix, with its colon, of the first element of that name.
 std::optional<std::string> prefixOf(std::string_view element, std::string_view text) {
   for (const std::string_view stretch : outsideComments(text)) {
@@ -61,8 +34,8 @@ std::optional<std::string> prefixOf(std::string_view element, std::string_view t
 
 MzMLSlicer::MzMLSlicer(const std::string& path, std::size_t slice_bytes)
     : file_(path, slice_bytes) {
-  std::string prolog(kPrologBytes, '\0');
-  prolog.resize(InputFile(path).read(prolog));
+  std::string prolog;
+  XmlFile(path, kPrologBytes).appendNext(prolog);
   const std::string prefix = prefixOf("mzML", prolog).value_or("");
   tags_ = {.root_start = concat('<', prefix, "mzML"),
            .list_start = concat('<', prefix, "spectrumList"),
@@ -84,7 +57,7 @@ bool MzMLSlicer::readMore(std::string& text) {
   return text.size() > size;
 }
 
-/// If there is no spectrum list, or the text is UTF-16, the whole file ends up as one slice.
+/// If there is no spectrum list, the whole file ends up as one slice.
 void MzMLSlicer::readHeader() {
   for (std::size_t searched = 0; readMore(rest_);) {
     const std::size_t name_end = endOfLast(tags_.list_start, rest_, searched);

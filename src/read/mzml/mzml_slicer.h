@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "read/block_reader.h"
+#include "read/mzml/xml_text.h"
 #include "read/slicer.h"
 
 namespace prefilter {
@@ -37,7 +37,7 @@ class MzMLSlicer final : public Slicer {
   void readHeader();
   void skipTrailer(std::string text);
 
-  BlockReader file_;
+  XmlFile file_;
   /// Up to and with the start tag of the spectrum list.
   std::string header_;
   Tags tags_;

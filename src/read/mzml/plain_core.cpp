@@ -80,7 +80,7 @@ class PlainCore final : public MzMLCore {
           valueOf(attributes, u"arrayLength") == nullptr
               ? spectrum_.stated_length
               : requiredLength(attributes, u"arrayLength");
-    } else if (element == "mzML") {
+    } else if (element == "mzML" && valueOf(attributes, u"version") != nullptr) {
       const std::string version = requiredValue(attributes, u"version");
       if (version.starts_with("0.") || version.starts_with("1.0"))
         throw BadMzML("it is older than mzML 1.1; convert it with ProteoWizard's msconvert");

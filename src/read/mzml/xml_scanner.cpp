@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "base/unicode.h"
 #include "read/limits.h"
 #include "read/mzml/mzml_terms.h"
+#include "read/mzml/xml_text.h"
 
 namespace prefilter {
 namespace {
@@ -44,20 +44,6 @@ char16_t* writeUtf16(char32_t c, char16_t* out) {
   return out;
 }
 
-/// By its byte-order mark, or else by its declaration.
-std::string xmlAsUtf8(std::string_view document) {
-  constexpr std::array kSingleByteEncodings{"ISO-8859-1", "ISO-8859-15", "LATIN1", "WINDOWS-1252"};
-  std::optional<WideTextDecoder> decoder = WideTextDecoder::forStart(document);
-  const std::string_view declaration =
-      document.starts_with("<?xml") ? document.substr(0, document.find("?>")) : "";
-  for (const char* const encoding : kSingleByteEncodings) {
-    if (containsIgnoringCase(declaration, encoding)) decoder = WideTextDecoder{encoding, 1};
-  }
-  std::string utf8 = decoder ? decoder->decode(document) : validUtf8(document);
-  if (!decoder && utf8 != document) failAsBadXml("invalid UTF-8");
-  return utf8.erase(0, utf8.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 std::u16string xmlAsUtf16(std::string_view document) {
   // Converters on Windows write this mark before plain ASCII.
   const std::string_view text = document.substr(document.starts_with("\xEF\xBB\xBF") ? 3 : 0);
@@ -67,7 +53,9 @@ std::u16string xmlAsUtf16(std::string_view document) {
     is_unusual |= static_cast<signed char>(c) < ' ' && c != '\n' && c != '\t' && c != '\r' ? 1 : 0;
   if (is_unusual == 0) return {text.begin(), text.end()};
 
-  const std::string utf8 = xmlAsUtf8(document);
+  std::string utf8 = xmlAsUtf8(document);
+  // Some programs pad a file with zeros.
+  utf8.resize(utf8.find_last_not_of(std::string_view("\0 \t\r\n", 5)) + 1);
   std::u16string wide(utf8.size(), 0);
   char16_t* out = wide.data();
   for (std::string_view rest = utf8; !rest.empty();) out = writeUtf16(takeCharacter(rest), out);
@@ -97,6 +85,22 @@ class XmlScanner {
       : text_(xmlAsUtf16(document)), listener_(listener) {}
 
   void scan() {
+    readAll();
+    if (!has_root_) failAsBadXml("it has no element");
+    if (!open_.empty()) failAsBadXml(concat("input ended within ", quotedWide(open_.back())));
+  }
+
+  void scanPart() {
+    open_ = {kElementsAround};
+    has_root_ = true;
+    readAll();
+  }
+
+ private:
+  /// Stands for those that were open before a part. No element has an empty name.
+  static constexpr WideView kElementsAround{};
+
+  void readAll() {
     for (readText(); take(u"<"); readText()) {
       if (take(u"/")) {
         readEndTag();
@@ -112,11 +116,8 @@ class XmlScanner {
         readStartTag();
       }
     }
-    if (!has_root_) failAsBadXml("it has no element");
-    if (!open_.empty()) failAsBadXml(concat("input ended within ", quotedWide(open_.back())));
   }
 
- private:
   bool take(WideView start) {
     if (!rest_.starts_with(start)) return false;
     rest_.remove_prefix(start.size());
@@ -188,6 +189,8 @@ class XmlScanner {
   }
 
   void readAttribute() {
+    if (attributes_.size() == kMostAttributes)
+      throw BadMzML(concat("an XML tag passes the limit of ", kMostAttributes, " attributes"));
     const WideView name = takeName();
     if (valueOf(attributes_, name) != nullptr)
       failAsBadXml(concat("attribute ", quotedWide(name), " is given twice"));
@@ -216,10 +219,11 @@ class XmlScanner {
 
   void readEndTag() {
     const WideView name = takeName();
-    if (open_.empty() || name != open_.back())
+    if (open_.empty() || (name != open_.back() && open_.back() != kElementsAround))
       failAsBadXml(concat("the end tag ", quotedWide(name), " is out of place"));
     takeSpaces();
     expect(u">");
+    if (open_.back() == kElementsAround) return;
     open_.pop_back();
     listener_.endElement();
   }
@@ -236,6 +240,10 @@ class XmlScanner {
 
 void scanXml(std::string_view document, XmlListener& listener) {
   XmlScanner(document, listener).scan();
+}
+
+void scanXmlPart(std::string_view part, XmlListener& listener) {
+  XmlScanner(part, listener).scanPart();
 }
 
 }  // namespace prefilter

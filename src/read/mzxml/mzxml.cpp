@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <ranges>
 #include <utility>
@@ -10,61 +12,57 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "read/limits.h"
 #include "read/mzml/mzml_arrays.h"
+#include "read/mzml/xml_scanner.h"
 
 namespace prefilter {
 namespace {
 
-constexpr std::string_view kXmlSpaces = " \t\r\n";
 constexpr std::size_t kAbsent = std::string_view::npos;
+constexpr std::string_view kScanStart = "<scan";
 
-/// Where the next element starts that has `start`, such as "<scan", as its whole name.
-std::size_t findElement(std::string_view text, std::string_view start, std::size_t from = 0) {
-  for (std::size_t at = text.find(start, from); at != kAbsent; at = text.find(start, at + 1)) {
-    if (text.substr(at + start.size(), 1).find_first_of(" \t\r\n/>") == 0) return at;
+/// Those outside comments.
+std::vector<std::size_t> startsOfScans(std::string_view text) {
+  std::vector<std::size_t> starts;
+  for (const std::string_view stretch : outsideComments(text)) {
+    for (std::size_t at = 0; (at = stretch.find(kScanStart, at)) != kAbsent; ++at) {
+      if (stretch.substr(at + kScanStart.size(), 1).find_first_of(" \t\r\n/>") == 0)
+        starts.push_back(stretch.data() - text.data() + at);
+    }
   }
-  return kAbsent;
+  return starts;
 }
 
-/// A start tag and the text after it. Both stay escaped, as the mzML needs them.
-class MzXmlElement {
+/// Attributes that outlast the listener's call.
+class KeptAttributes {
  public:
-  explicit MzXmlElement(std::string_view from_start) {
-    std::string_view rest = from_start.substr(from_start.find_first_of(" \t\r\n/>"));
-    for (std::size_t sign = 0; (sign = rest.find_first_of("=>")) != kAbsent && rest[sign] == '=';) {
-      const std::size_t open = rest.find_first_of("\"'", sign);
-      const std::size_t close = open == kAbsent ? open : rest.find(rest[open], open + 1);
-      if (close == kAbsent) throw BadMzML("its XML is damaged");
-      attributes_.emplace_back(stripped(rest.substr(0, sign)),
-                               rest.substr(open + 1, close - open - 1));
-      rest.remove_prefix(close + 1);
-    }
-    rest.remove_prefix(std::min(rest.find('>'), rest.size() - 1) + 1);
-    text_ = stripped(rest.substr(0, rest.find('<')));
+  explicit KeptAttributes(XmlAttributes attributes) {
+    for (const auto& [name, value] : attributes) values_.emplace(toUtf8(name), toUtf8(value));
   }
 
-  /// Empty if it has no such attribute.
+  /// Empty if there is no such attribute.
   std::string_view operator[](std::string_view name) const {
-    const auto found = std::ranges::find(attributes_, name, &Attribute::first);
-    return found == attributes_.end() ? "" : found->second;
+    const auto found = values_.find(name);
+    return found == values_.end() ? std::string_view() : found->second;
   }
-  [[nodiscard]] std::string_view text() const { return text_; }
 
  private:
-  using Attribute = std::pair<std::string_view, std::string_view>;
-
-  static std::string_view stripped(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(kXmlSpaces), text.size()));
-    return text.substr(0, text.find_last_not_of(kXmlSpaces) + 1);
-  }
-
-  std::vector<Attribute> attributes_;
-  std::string_view text_;
+  std::map<std::string, std::string, std::less<>> values_;
 };
 
+std::string asAttributeValue(std::string_view text) {
+  std::string value;
+  for (const char c : text) {
+    c == '&' || c == '<' || c == '"' ? append(value, "&#", int{c}, ';') : value.push_back(c);
+  }
+  return value;
+}
+
 std::string psiTerm(int id, std::string_view value = {}) {
-  return concat("<cvParam accession=\"MS:", id, R"(" name="" value=")", value, "\"/>");
+  return concat("<cvParam accession=\"MS:", id, R"(" name="" value=")", asAttributeValue(value),
+                "\"/>");
 }
 
 std::string termIfStated(int id, std::string_view value) {
@@ -87,19 +85,20 @@ std::string startTimeTerm(std::string_view duration) {
   return psiTerm(1000016, concat(duration.starts_with('-') ? -seconds : seconds));
 }
 
-std::string precursorElement(const MzXmlElement& precursor) {
+std::string precursorElement(const KeptAttributes& precursor, std::string mz) {
   constexpr std::array<std::pair<std::string_view, int>, 6> kActivations{{{"CID", 1000133},
                                                                           {"HCD", 1000422},
                                                                           {"ETD", 1000598},
                                                                           {"ECD", 1000250},
                                                                           {"SA", 1000133},
                                                                           {"UVPD", 1003246}}};
+  std::ranges::replace_if(
+      mz, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   std::string xml = "<precursor><isolationWindow>";
   if (const std::optional<double> width = toNumber(precursor["windowWideness"]))
     append(xml, psiTerm(1000828, concat(*width / 2)), psiTerm(1000829, concat(*width / 2)));
   append(xml, "</isolationWindow><selectedIonList><selectedIon>",
-         termIfStated(1000744, precursor.text()),
-         termIfStated(1000041, precursor["precursorCharge"]));
+         termIfStated(1000744, trimmed(mz)), termIfStated(1000041, precursor["precursorCharge"]));
   for (const auto charge : std::views::split(precursor["possibleCharges"], ','))
     xml += termIfStated(1000633, {charge.begin(), charge.end()});
   xml += "</selectedIon></selectedIonList><activation>";
@@ -121,7 +120,8 @@ struct MzXmlPeaks {
   }
 };
 
-MzXmlPeaks peaksOf(const MzXmlElement& peaks, const MzMLLibraries& libraries) {
+MzXmlPeaks peaksOf(const KeptAttributes& peaks, std::string base64,
+                   const MzMLLibraries& libraries) {
   const auto isAmong = [&](std::string_view name, std::initializer_list<std::string_view> known) {
     return peaks[name].empty() || std::ranges::count(known, peaks[name]) > 0;
   };
@@ -130,7 +130,7 @@ MzXmlPeaks peaksOf(const MzXmlElement& peaks, const MzMLLibraries& libraries) {
       !isAmong("compressionType", {"none", "zlib"}))
     throw BadMzML("its peaks are encoded in a rare way; convert it to mzML with msconvert");
   const std::vector<double> numbers = decodeNumbers({.name = {},
-                                                     .base64 = std::string(peaks.text()),
+                                                     .base64 = std::move(base64),
                                                      .type = EncodedArray::Type::kFloat,
                                                      .has_64_bits = peaks["precision"] == "64",
                                                      .has_zlib = peaks["compressionType"] == "zlib",
@@ -150,26 +150,85 @@ std::string arrayElement(int kind, const std::vector<double>& numbers) {
                 base64, "</binary></binaryDataArray>");
 }
 
-/// `text` reaches to the next scan. Returns the number of peaks.
-std::size_t appendSpectrum(std::string& xml, const MzXmlElement& scan, std::string_view text,
-                           const MzMLLibraries& libraries) {
-  const std::size_t peaks_at = findElement(text, "<peaks");
-  const MzXmlPeaks peaks =
-      peaks_at == kAbsent ? MzXmlPeaks() : peaksOf(MzXmlElement(text.substr(peaks_at)), libraries);
-  const std::size_t count = peaks.mz.size();
-  append(xml, "<spectrum id=\"scan=", scan["num"], "\" defaultArrayLength=\"",
-         toNumber<int>(scan["peaksCount"]).value_or(0), "\">",
-         termIfStated(1000511, scan["msLevel"]), scan["polarity"] == "-" ? psiTerm(1000129) : "",
-         scan["centroided"] == "0" && peaks.lookLikeProfile(libraries) ? psiTerm(1000128) : "",
-         "<scanList><scan>", startTimeTerm(scan["retentionTime"]),
-         termIfStated(1000512, scan["filterLine"]),
-         termIfStated(1001581, scan["compensationVoltage"]), "</scan></scanList><precursorList>");
-  for (std::size_t at = 0; (at = findElement(text, "<precursorMz", at + 1)) < peaks_at;)
-    xml += precursorElement(MzXmlElement(text.substr(at)));
-  append(xml, "</precursorList><binaryDataArrayList>", arrayElement(1000514, peaks.mz),
-         arrayElement(1000515, peaks.intensities), "</binaryDataArrayList></spectrum>\n");
-  return count;
-}
+/// A scan ends where the next begins, since those within it come after its own peaks.
+class ScanRestater final : public XmlListener {
+ public:
+  ScanRestater(std::size_t slice_bytes, const MzMLLibraries& libraries)
+      : peaks_left_(kMostPeaksPerSpectrum + kMostPeaksPerByte * slice_bytes),
+        libraries_(libraries) {}
+
+  void startElement(std::u16string_view name, XmlAttributes attributes) override {
+    text_.clear();
+    open_.reset();
+    if (name == u"scan") {
+      finishScan();
+      number_ = toNumber<int>(scan_.emplace(attributes)["num"]).value_or(0);
+    } else if (!peaks_ && (name == u"peaks" || name == u"precursorMz")) {
+      open_.emplace(attributes);
+      is_in_peaks_ = name == u"peaks";
+    }
+  }
+
+  void characters(std::u16string_view text) override {
+    if (open_) text_ += toUtf8(text);
+  }
+
+  void endElement() override {
+    if (!open_) return;
+    if (is_in_peaks_) {
+      peaks_ = peaksOf(*open_, std::exchange(text_, {}), libraries_);
+    } else {
+      precursors_ += precursorElement(*open_, text_);
+    }
+    open_.reset();
+  }
+
+  std::string takeDocument() {
+    finishScan();
+    return std::move(xml_) + "</spectrumList></run></mzML>";
+  }
+
+  /// To follow a message.
+  [[nodiscard]] std::string place() const {
+    return scan_ ? concat(", at or after scan ", number_) : "";
+  }
+
+ private:
+  void finishScan() {
+    if (!scan_) return;
+    const KeptAttributes& scan = *scan_;
+    const MzXmlPeaks peaks = std::exchange(peaks_, {}).value_or(MzXmlPeaks());
+    if (peaks.mz.size() > peaks_left_) {
+      throw BadMzML(concat("its arrays unpack to more than the limit of ", kMostPeaksPerByte,
+                           " peaks for each byte"));
+    }
+    peaks_left_ -= peaks.mz.size();
+    append(xml_, "<spectrum id=\"scan=", asAttributeValue(scan["num"]), "\" defaultArrayLength=\"",
+           toNumber<int>(scan["peaksCount"]).value_or(0), "\">",
+           termIfStated(1000511, scan["msLevel"]), scan["polarity"] == "-" ? psiTerm(1000129) : "",
+           scan["centroided"] == "0" && peaks.lookLikeProfile(libraries_) ? psiTerm(1000128) : "",
+           "<scanList><scan>", startTimeTerm(scan["retentionTime"]),
+           termIfStated(1000512, scan["filterLine"]),
+           termIfStated(1001581, scan["compensationVoltage"]), "</scan></scanList><precursorList>",
+           std::exchange(precursors_, {}), "</precursorList><binaryDataArrayList>",
+           arrayElement(1000514, peaks.mz), arrayElement(1000515, peaks.intensities),
+           "</binaryDataArrayList></spectrum>\n");
+  }
+
+  std::size_t peaks_left_;
+  const MzMLLibraries& libraries_;
+  std::string xml_ = R"(<mzML version="1.1.0"><run><spectrumList>)";
+
+  std::optional<KeptAttributes> scan_;
+  int number_ = 0;
+  std::string precursors_;
+  std::optional<MzXmlPeaks> peaks_;
+
+  /// The precursor or the peaks that `text_` belongs to.
+  std::optional<KeptAttributes> open_;
+  bool is_in_peaks_ = false;
+  std::string text_;
+};
 
 }  // namespace
 
@@ -184,17 +243,16 @@ void MzXmlSlicer::next(Slice& slice) {
                                               kMostSpectrumMebibytes, " MiB of text"));
     }
     file_.appendNext(text);
-    if (text.size() == size) throw CorruptInput(file_.path(), "it is cut short, or not UTF-8");
-    const std::size_t searched = std::max(size, kEndOfRun.size() + 1) - kEndOfRun.size();
-    if (const std::size_t end = text.find(kEndOfRun, searched); end != kAbsent) {
-      text.resize(end);
+    if (text.size() == size) throw CorruptInput(file_.path(), "it is cut short");
+    if (const std::size_t end = endOfLast(kEndOfRun, text, size); end != kAbsent) {
+      text.resize(end - kEndOfRun.size());
       break;
     }
-    std::size_t last = kAbsent;
-    for (std::size_t at = searched; (at = findElement(text, "<scan", at)) != kAbsent;) last = at++;
-    if (last == kAbsent) continue;
-    rest_ = text.substr(last);
-    text.resize(last);
+    if (endOfLast(kScanStart, text, size) == kAbsent) continue;
+    const std::vector<std::size_t> starts = startsOfScans(text);
+    if (starts.empty() || starts.back() == 0) continue;
+    rest_ = text.substr(starts.back());
+    text.resize(starts.back());
     return;
   }
   // A packed file has its checksum at the end.
@@ -207,27 +265,15 @@ void MzXmlSlicer::next(Slice& slice) {
 
 std::string mzXmlAsMzMl(std::string_view slice, const std::string& path,
                         const MzMLLibraries& libraries) {
-  // Any bytes are valid in this encoding.
-  std::string xml =
-      R"(<?xml version="1.0" encoding="ISO-8859-1"?><mzML version="1.1.0"><run><spectrumList>)";
-  std::string place;
-  std::size_t peaks = 0;
+  ScanRestater restater(slice.size(), libraries);
   try {
-    for (std::size_t at = findElement(slice, "<scan"); at != kAbsent;) {
-      const std::size_t begin = std::exchange(at, findElement(slice, "<scan", at + 1));
-      const std::string_view text = slice.substr(begin, at - begin);
-      const MzXmlElement scan(text);
-      place = concat(", at or after scan ", toNumber<int>(scan["num"]).value_or(0));
-      peaks += appendSpectrum(xml, scan, text, libraries);
-      if (peaks > kMostPeaksPerSpectrum + kMostPeaksPerByte * slice.size()) {
-        throw BadMzML(concat("its arrays unpack to more than the limit of ", kMostPeaksPerByte,
-                             " peaks for each byte"));
-      }
-    }
+    // The header, which no search reads, may be malformed and in any encoding.
+    if (const std::vector<std::size_t> starts = startsOfScans(slice); !starts.empty())
+      scanXmlPart(fromUtf8OrLatin1(slice.substr(starts.front())), restater);
+    return restater.takeDocument();
   } catch (const BadMzML& error) {
-    throw CorruptInput(path, error.what() + place);
+    throw CorruptInput(path, error.what() + restater.place());
   }
-  return xml + "</spectrumList></run></mzML>";
 }
 
 }  // namespace prefilter

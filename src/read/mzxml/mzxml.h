@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "read/block_reader.h"
 #include "read/mzml/mzml_libraries.h"
+#include "read/mzml/xml_text.h"
 #include "read/slicer.h"
 
 namespace prefilter {
@@ -25,7 +25,7 @@ class MzXmlSlicer final : public Slicer {
   [[nodiscard]] double fractionRead() const override { return file_.fractionRead(); }
 
  private:
-  BlockReader file_;
+  XmlFile file_;
   /// What was read beyond the last slice.
   std::string rest_;
   bool at_end_ = false;

@@ -37,42 +37,40 @@ std::string accessions(std::span<const std::size_t> proteins, const ProteinDatab
                 [&](std::size_t protein) { return ListItem{database.protein(protein).accession}; });
 }
 
-std::string spectraHeader(const FinishedSearch& search) {
-  std::string header = "spectra\t";
-  for (const std::string& path : search.job.shownSpectraPaths()) {
-    appendCell(header, "spectra:" + path);
-  }
-  endRow(header);
-  return header;
+using FoundRow = std::vector<FoundTable::Value>;
+
+constexpr FoundTable::Value kTextColumn = std::string_view();
+constexpr FoundTable::Value kIntColumn = 0;
+constexpr FoundTable::Value kFloatColumn = std::optional<float>();
+
+FoundTable withSpectraColumns(FoundTable table, const Finished& search) {
+  table.columns.emplace_back("spectra", kIntColumn);
+  for (const std::string& path : search.job.shownSpectraPaths())
+    table.columns.emplace_back("spectra:" + path, kIntColumn);
+  return table;
 }
 
-void appendRate(std::string& row, float rate, const FinishedSearch& search) {
-  appendCell(row, onlyIf(search.summary.identified.has_value(), rate));
-}
-
-void appendSpectra(std::string& row, const SpectraByInput& spectra, const FinishedSearch& search) {
-  std::vector<std::size_t> cells(1 + search.matches.finishedInputs());
+FoundRow withSpectra(FoundRow row, const SpectraByInput& spectra, const Finished& search) {
+  const std::size_t total = row.size();
+  row.resize(total + 1 + search.job.spectra_paths.size(), 0);
   for (const auto& [input, count] : spectra) {
-    cells.front() += count;
-    cells[1 + input] = count;
+    std::get<int>(row[total]) += static_cast<int>(count);
+    row[total + 1 + input] = static_cast<int>(count);
   }
-  for (const std::size_t count : cells) appendCell(row, count);
-  endRow(row);
+  return row;
 }
 
-}  // namespace
+std::optional<float> rateCell(float rate, const Finished& search) {
+  return onlyIf(search.summary.identified.has_value(), rate);
+}
 
-void writePeptideTable(const FinishedSearch& search, OutputFile& file) {
+void forEachPeptideRow(const Finished& search, const FoundProteins& found,
+                       const FoundTable::TakeRow& take) {
   const ProteinDatabase& database = search.space.database;
-  const FoundProteins& found = *search.proteins;
   std::vector<std::span<const std::size_t>> group_of(found.peptides.size());
   for (const ProteinGroup& group : found.groups) {
     for (const std::size_t peptide : group.peptides) group_of[peptide] = group.proteins;
   }
-  file.write(
-      "peptide\tunmodified_peptide\tproforma\tscore\tq_value\tpep\tdecoy\tcontaminant\tproteins\t"
-      "protein_group\tsite_probabilities\tshifted\t" +
-      spectraHeader(search));
   const Alphabet& alphabet = search.space.alphabet;
   const std::vector<std::string_view> spellings =
       spellingsOf(found.peptides, found.groups, database);
@@ -83,43 +81,88 @@ void writePeptideTable(const FinishedSearch& search, OutputFile& file) {
     match.spelling.residues = spellings[i];
     PeptideDescription description;
     alphabet.spell(match.peptide.symbols, spellings[i], description.sequence);
-    std::string row;
-    appendCells(row, description.sequence, spellings[i], proForma(match, description),
-                peptide.best->score);
-    appendRate(row, peptide.best->peptide_q_value, search);
-    appendRate(row, peptide.best->pep, search);
-    appendCells(row, peptide.best->is_decoy ? 1 : 0,
-                isContaminant(peptide.evidence, database) ? 1 : 0,
-                accessions(proteinsOf(peptide, spellings[i], database), database),
-                accessions(group_of[i], database), siteProbabilities(match, alphabet),
-                peptide.best->is_shifted ? 1 : 0);
-    appendSpectra(row, peptide.spectra, search);
-    file.write(row);
+    take(withSpectra(
+        {description.sequence, spellings[i], proForma(match, description),
+         std::optional(peptide.best->score), rateCell(peptide.best->peptide_q_value, search),
+         rateCell(peptide.best->pep, search), peptide.best->is_decoy ? 1 : 0,
+         isContaminant(peptide.evidence, database) ? 1 : 0,
+         accessions(proteinsOf(peptide, spellings[i], database), database),
+         accessions(group_of[i], database), siteProbabilities(match, alphabet),
+         peptide.best->is_shifted ? 1 : 0},
+        peptide.spectra, search));
   }
 }
 
-void writeProteinTable(const FinishedSearch& search, OutputFile& file) {
+void forEachGroupRow(const Finished& search, const FoundProteins& found,
+                     const FoundTable::TakeRow& take) {
   const ProteinDatabase& database = search.space.database;
-  const FoundProteins& found = *search.proteins;
-  file.write(
-      "proteins\tdescription\tscore\tq_value\tdecoy\tcontaminant\tpeptides\tunique_peptides\t"
-      "coverage\t" +
-      spectraHeader(search));
   for (const ProteinGroup& group : found.groups) {
     if (!search.reports(group.best.q_value)) continue;
     const bool is_contaminant = std::ranges::any_of(group.proteins, [&](std::size_t protein) {
       return database.protein(protein).is_contaminant;
     });
-    std::string row;
-    appendCells(row, accessions(group.proteins, database),
-                database.protein(group.proteins.front()).description, group.best.score);
-    appendRate(row, group.best.q_value, search);
-    appendCells(row, group.best.is_decoy ? 1 : 0, is_contaminant ? 1 : 0, group.sequences,
-                group.unique_sequences,
-                FeatureSet::rounded(found.coverageOf(group, database), 1e3));
-    appendSpectra(row, found.spectraOf(group), search);
-    file.write(row);
+    take(withSpectra(
+        {accessions(group.proteins, database), database.protein(group.proteins.front()).description,
+         std::optional(group.best.score), rateCell(group.best.q_value, search),
+         group.best.is_decoy ? 1 : 0, is_contaminant ? 1 : 0, static_cast<int>(group.sequences),
+         static_cast<int>(group.unique_sequences),
+         std::optional(FeatureSet::rounded(found.coverageOf(group, database), 1e3))},
+        found.spectraOf(group), search));
   }
+}
+
+void writeFoundTable(const FoundTable& table, OutputFile& file) {
+  file.write(headerOf(table));
+  table.for_each_row([&](std::span<const FoundTable::Value> row) {
+    std::string text;
+    for (const FoundTable::Value& cell : row)
+      std::visit([&](const auto& value) { appendCell(text, value); }, cell);
+    endRow(text);
+    file.write(text);
+  });
+}
+
+}  // namespace
+
+FoundTable peptideTable(const Finished& search, const FoundProteins& found) {
+  return withSpectraColumns(
+      {{{"peptide", kTextColumn},
+        {"unmodified_peptide", kTextColumn},
+        {"proforma", kTextColumn},
+        {"score", kFloatColumn},
+        {"q_value", kFloatColumn},
+        {"pep", kFloatColumn},
+        {"decoy", kIntColumn},
+        {"contaminant", kIntColumn},
+        {"proteins", kTextColumn},
+        {"protein_group", kTextColumn},
+        {"site_probabilities", kTextColumn},
+        {"shifted", kIntColumn}},
+       [&](const FoundTable::TakeRow& take) { forEachPeptideRow(search, found, take); }},
+      search);
+}
+
+FoundTable proteinTable(const Finished& search, const FoundProteins& found) {
+  return withSpectraColumns(
+      {{{"proteins", kTextColumn},
+        {"description", kTextColumn},
+        {"score", kFloatColumn},
+        {"q_value", kFloatColumn},
+        {"decoy", kIntColumn},
+        {"contaminant", kIntColumn},
+        {"peptides", kIntColumn},
+        {"unique_peptides", kIntColumn},
+        {"coverage", kFloatColumn}},
+       [&](const FoundTable::TakeRow& take) { forEachGroupRow(search, found, take); }},
+      search);
+}
+
+void writePeptideTable(const FinishedSearch& search, OutputFile& file) {
+  writeFoundTable(peptideTable(search, *search.proteins), file);
+}
+
+void writeProteinTable(const FinishedSearch& search, OutputFile& file) {
+  writeFoundTable(proteinTable(search, *search.proteins), file);
 }
 
 }  // namespace prefilter
