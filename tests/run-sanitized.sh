@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# usage: tests/run-sanitized.sh address|thread
+# usage: tests/run-sanitized.sh address|thread [TEST_FILE...]
 # Runs the tests under AddressSanitizer with UBSan, or under ThreadSanitizer. It takes pytest and
-# the unpacked sample data from tests/run.sh, which must have run before.
+# the unpacked sample data from tests/run.sh, which must have run before. Files limit pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 kind=${1:-}
 tests/build-sanitized.sh "$kind"
+shift
 cores=$(nproc)
 
 export OPENMS_DISABLE_UPDATE_CHECK=ON PREFILTER_BIN=$PWD/build/$kind/bin PREFILTER_SANITIZED=1
@@ -29,7 +30,7 @@ fi
 tests/support/trim_openms_data.py /usr/share/openms "build/$kind/openms"
 export OPENMS_DATA_PATH=$PWD/build/$kind/openms
 # The tests that are left out spend their time in other programs, or need all of UniMod.
-build/venv/bin/pytest --numprocesses "$cores" --maxprocesses 4 \
+build/venv/bin/pytest --numprocesses "$cores" --maxprocesses 4 "$@" \
   --ignore=tests/tool/test_{benchmark,knime,masses,packages,pepxml_modifications}.py \
   --ignore=tests/tool/test_{python_readers,recipes,toppas,workflow}.py \
   --deselect=tests/tool/test_formats.py::test_mzidentml_keeps_the_psis_rules

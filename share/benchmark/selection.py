@@ -34,6 +34,7 @@ _COMET_FOR_ERWINIA = {
     "add_C_cysteine": 45.987721,
     "add_K_lysine": 229.162932,
     "add_Nterm_peptide": 229.162932,
+    "clear_mz_range": "125.5 131.5",
     "num_threads": 0,
 }
 
@@ -149,14 +150,13 @@ def measure_semi_specific(trial: Trial) -> None:
     expected, alone = trial.comet(trial.whole(), ends=1)
     options: dict[str, str | Words]
     options = {"-next_parameters": [trial.scratch / "comet.params"], "-engine": "cpu"}
-    times = ["seconds of Comet alone", "of the tool", "of Comet after it", "times as fast"]
-    print_header(["scope", *_COMPARED, *times])
-    for scope in ("wide", "search"):
-        selection = trial.tool([spectra], database, {**options, "-selection:scope": scope})
-        found, search = trial.comet(trial.reduced, ends=1)
-        times = [f"{step.seconds:.1f}" for step in (alone, selection, search)]
-        ratio = alone.seconds / (selection.seconds + search.seconds)
-        print_row([scope, *_comparison(expected, found, trial), *times, f"{ratio:.1f}"])
+    times = ["CPU seconds of Comet alone", "of the tool", "of Comet after it", "times as fast"]
+    print_header([*_COMPARED, *times])
+    selection = trial.tool([spectra], database, options)
+    found, search = trial.comet(trial.reduced, ends=1)
+    times = [f"{step.cpu_seconds:.0f}" for step in (alone, selection, search)]
+    ratio = alone.cpu_seconds / (selection.cpu_seconds + search.cpu_seconds)
+    print_row([*_comparison(expected, found, trial), *times, f"{ratio:.1f}"])
 
 
 def _noise() -> Iterator[str]:

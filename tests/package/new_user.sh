@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows the README as a new user would: builds the .deb in a fresh clone, installs it into a
+# Follows doc/install.md as a new user would: builds the .deb in a fresh clone, installs it into a
 # minimal Debian 12, and runs both example workflows there. It needs root. Arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -11,7 +11,7 @@ system=$(mktemp -d)
 chmod 755 "$system"
 trap 'rm -rf --one-file-system "$clone" "$system"' EXIT
 in_system() { unshare --mount --pid --fork --root="$system" --wd=/root --mount-proc bash -euc "$1"; }
-readme_command() { grep -m 1 "$1" README.md | sed 's/^sudo //'; }
+manual_command() { grep -m 1 "$1" doc/install.md | sed 's/.*sudo //'; }
 
 git clone --quiet "file://$PWD" "$clone"
 "$clone/share/package.sh" "$@"
@@ -33,10 +33,10 @@ echo "== The .deb with nothing but its dependencies"
 in_system "apt-get update -qq && apt-get install -y -qq --no-install-recommends ./*.deb >/dev/null"
 in_system "PeptidePrefilter $search package.tsv && cmp bundle.tsv package.tsv"
 
-echo "== The README's commands"
-in_system "$(readme_command 'apt install') -y -qq >/dev/null"
+echo "== The manual's commands"
+in_system "$(manual_command 'apt install') -y -qq >/dev/null"
 for workflow in identify reduce_and_search; do
-  in_system "$(readme_command 'ExecutePipeline -in' | sed "s/identify/$workflow/") >/dev/null"
+  in_system "$(manual_command 'ExecutePipeline -in' | sed "s/identify/$workflow/") >/dev/null"
   found=$(cat "$system"/root/TOPPAS_out/identified/*.idXML | grep -c '<PeptideHit')
   echo "$workflow.toppas identifies $found spectra at 1% FDR."
   rm -r "$system/root/TOPPAS_out"

@@ -117,7 +117,8 @@ def test_threads_budgets_and_list_lengths_change_no_further_peptide(work):
     assert len(further) == 24 * len(MIXTURES)
     assert sum(row["precursor_share"] != "" for row in further) >= 0.45 * len(further)
     assert work.search("-threads", 3, "-peptide:shortlist", "always").rows == expected.rows
-    assert work.search("-memory:host_mb", 160, "-report:top_hits", 1).rows == lists(expected)
+    tight = ("-engine", "cpu", "-memory:host_mb", 160)
+    assert work.search(*tight, "-report:top_hits", 1).rows == lists(expected)
 
 
 def test_the_report_draws_a_spectrum_with_two_peptides(work):
@@ -263,6 +264,8 @@ def test_every_format_gives_a_further_peptide_its_own_precursor(work):
         assert mzs == pytest.approx([mz_of(SELECTED), mz_of(OTHER)], abs=1e-4), ending
         for name in ("precursor_number", "coisolated", "precursor_intensity", "precursor_share"):
             assert name in text, ending
+        if ending == "pepXML":
+            assert len(set(re.findall(r'<spectrum_query spectrum="(.*?)"', text))) == 2
     assert [row["is_coisolated"] for row in read_table(pin)] == ["0", "1"]
 
 

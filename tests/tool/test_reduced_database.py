@@ -174,7 +174,7 @@ def test_the_wide_scope_keeps_what_another_search_could_find(work):
     noisy, _ = reduce(work, "-threads", "1")
     assert noisy.keys() >= unusual.keys()
     assert len(noisy) < 0.5 * 400
-    assert_blind_to_labels(work, noisy, "-threads", "2", "-memory:host_mb", "300")
+    assert_blind_to_labels(work, noisy, "-threads", "2", "-engine", "cpu", "-memory:host_mb", "300")
 
 
 def test_a_refused_selection_loses_no_other_output(work):
