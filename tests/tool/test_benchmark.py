@@ -7,6 +7,8 @@ import pytest
 from harness import REPOSITORY, benchmark, needs, percent, read_table
 from samples import PEPTIDES, noise_scans, scan_of
 
+PLAIN = ("-learn", "off", "-chimeric:max_peptides", "1")
+
 
 @pytest.mark.parametrize(
     ("mode", "top_10", "top_100"), [("closed", 99, 99), ("open", 98, 99), ("off", 98, 99)]
@@ -16,8 +18,8 @@ def test_recall_on_orbitrap_spectra(data, mode, top_10, top_100):
         *("recall", "--database", data / "human.fasta", "--modes", mode),
         *("--spectra", *sorted(data.glob("hek293_*.mzML"))),
         *("--reference", *sorted(data.glob("hek293_*.tsv"))),
-        # Learning is the same in every mode.
-        *("--", "-learn", "on" if mode == "closed" else "off"),
+        # Learning and further peptides are the same in every mode.
+        *("--", *(() if mode == "closed" else PLAIN)),
     )
     assert row["identifications"] == "564"
     assert percent(row["top 10"]) >= top_10
@@ -25,7 +27,7 @@ def test_recall_on_orbitrap_spectra(data, mode, top_10, top_100):
 
 
 def test_modified_peptides_are_found_with_and_without_discovery(data):
-    rows = benchmark("shifts", "--folder", data, "--", "-learn", "off")
+    rows = benchmark("shifts", "--folder", data, "--", *PLAIN)
     assert [row["references"] for row in rows] == ["136", "428"] * 2
     least_first = (80, 99, 93, 99)
     assert all(percent(row["top 1"]) >= least for row, least in zip(rows, least_first, strict=True))

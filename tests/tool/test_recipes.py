@@ -159,7 +159,9 @@ def test_rescoring_benchmark(sample):
 
 def test_entrapment_benchmark(sample):
     files = ("--database", sample.database, "--spectra", sample.spectra)
-    rows = benchmark("entrapment", *files, "--seeds", "2")
+    # The next test has the default selection.
+    quick = ("-learn", "off", "-selection:scope", "search")
+    rows = benchmark("entrapment", *files, "--seeds", "2", "--", *quick)
     assert len(rows) == 10
     for row in rows:
         assert int(row["PSMs"]) >= 0.95 * len(IN_SAMPLE)
