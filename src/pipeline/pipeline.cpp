@@ -70,8 +70,7 @@ void runPipeline(const Job& job, const FrontEnd& front_end, Console& console, St
   Spool spool(job.scratchPath(), given.budget.spoolBytes());
   const bool reads_again = learns || given.settings.discovers || selectsFurther(job);
   SpectrumSampler sampler(inputs);
-  SpectrumStore spectra(inputs, front_end.open_spectra, clock,
-                        reads_again ? &spool : nullptr);
+  SpectrumStore spectra(inputs, front_end.open_spectra, clock, reads_again ? &spool : nullptr);
   spectra.calibrateWith(given.settings.calibrations);
   if (learns) {
     spectra.beginToLook(given, std::bind_front(&SpectrumSampler::add, &sampler));

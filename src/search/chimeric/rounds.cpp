@@ -340,12 +340,13 @@ std::vector<Mixture> mixturesOf(Batch& batch, std::vector<HitList> lists, unsign
   }
   std::vector<Mixture> mixtures(starts.size());
   starts.push_back(lists.size());
-  parallelForBlocks(mixtures.size(), kMixturesPerTask, threads, [&](std::size_t i, std::size_t end) {
-    for (; i < end; ++i) {
-      for (std::size_t list = starts[i]; list < starts[i + 1]; ++list)
-        mixtures[i].lists.push_back({std::move(batch.spectra[list]), std::move(lists[list])});
-    }
-  });
+  parallelForBlocks(
+      mixtures.size(), kMixturesPerTask, threads, [&](std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
+          for (std::size_t list = starts[i]; list < starts[i + 1]; ++list)
+            mixtures[i].lists.push_back({std::move(batch.spectra[list]), std::move(lists[list])});
+        }
+      });
   batch.spectra.clear();
   return mixtures;
 }
@@ -371,7 +372,7 @@ Candidates gather(std::span<Mixture> mixtures, std::span<const Candidates> round
   const auto moveOut = [&](std::size_t i, std::size_t end) {
     for (; i < end; ++i) {
       Mixture mixture = std::move(mixtures[i]);
-      for (std::size_t at = starts[i]; Listed& listed : mixture.lists) {
+      for (std::size_t at = starts[i]; Listed & listed : mixture.lists) {
         batch.spectra[at] = std::move(listed.spectrum);
         lists[at] = std::move(listed.hits);
         lists[at].resize(std::min(lists[at].size(), method.settings.rankedHits()));
@@ -407,7 +408,8 @@ Candidates searchInRounds(Batch& batch, const SearchSpace& space, std::uint64_t 
   };
   std::vector<Candidates> rounds;
   rounds.push_back(search(batch.spectra));
-  std::vector<Mixture> mixtures = mixturesOf(batch, std::move(rounds.back().lists), method.threads());
+  std::vector<Mixture> mixtures =
+      mixturesOf(batch, std::move(rounds.back().lists), method.threads());
   std::vector<std::optional<RoundTaker>> takers(method.threads());
   for (auto& taker : takers)
     taker.emplace(space, method, occurrences > kMostOccurrencesForWholeWindow);

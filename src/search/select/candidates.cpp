@@ -49,7 +49,8 @@ struct JoinedTables {
 PeptideTable copyRows(const RowSubset& rows, const JoinedTables& joined, unsigned threads) {
   const std::size_t count = joined.starts.back();
   const auto forEachPeptide = [&](std::size_t task, auto visit) {
-    rows.forEach(task * kRowsPerMerge, (task + 1) * kRowsPerMerge, [&](std::size_t row) { visit(joined[row]); });
+    rows.forEach(task * kRowsPerMerge, (task + 1) * kRowsPerMerge,
+                 [&](std::size_t row) { visit(joined[row]); });
   };
   std::vector<Extent> extents(divideRoundingUp(count, kRowsPerMerge));
   parallelFor(extents.size(), threads, [&](std::size_t task, unsigned) {
