@@ -175,7 +175,7 @@ class FurtherSearches {
   }
 
   void leaveOut(std::string_view how) const {
-    run_.console.note(concat("Select:   none ", how, ", which is too large a search here"));
+    run_.console.note(concat("Select:   no search ", how, ", since it would be too large"));
   }
 
   void searchFreeEnds(const Settings& free) {
