@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "peptides/chemistry/residues.h"
 
 namespace prefilter {
 namespace {
@@ -128,8 +129,7 @@ std::vector<Modification> everySite() {
   std::vector<Modification> sites(2);
   sites[0].site = Site::kNTerminus;
   sites[1].site = Site::kCTerminus;
-  for (const char residue : std::string_view("ACDEFGHIKLMNPQRSTVWY"))
-    sites.emplace_back().residue = residue;
+  for (const char residue : kStandardResidues) sites.emplace_back().residue = residue;
   sites.emplace_back().residue = kNoResidue;
   sites.back().is_labile = true;
   return sites;

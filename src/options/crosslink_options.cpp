@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "options/presets.h"
+#include "peptides/chemistry/residues.h"
 #include "prefilter/search.h"
 
 namespace prefilter {
@@ -67,8 +68,7 @@ void addCrosslinkOptions(OptionList& list) {
   for (const Linker& linker : knownLinkers()) linkers.push_back(linker.name);
   linkers.emplace_back(kCustomLinker);
   Words residues;
-  for (const char letter : std::string_view("ACDEFGHIKLMNPQRSTVWY"))
-    residues.emplace_back(1, letter);
+  for (const char letter : kStandardResidues) residues.emplace_back(1, letter);
   Words sites = residues;
   for (const std::string_view name :
        {ReactiveSites::kNTerminus, ReactiveSites::kCTerminus, ReactiveSites::kAny}) {

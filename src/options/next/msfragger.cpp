@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "options/next/next_engine.h"
 #include "options/next/parameter_lines.h"
+#include "peptides/chemistry/residues.h"
 
 namespace prefilter {
 namespace {
@@ -131,7 +132,7 @@ class Fragger final : public NextEngine {
       }
       std::string residues(1, sign);
       if (!terminus.empty() && (sign == '^' || sign == '*')) residues = {'\0'};
-      if (residues == "*") residues = "ACDEFGHIKLMNPQRSTVWY";
+      if (residues == "*") residues = kStandardResidues;
       for (const char residue : residues)
         search.add(search.variable, {daltons, terminus, residue}, file_.setting(setting));
       terminus.clear();

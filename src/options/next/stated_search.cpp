@@ -8,13 +8,13 @@
 
 #include "base/text.h"
 #include "options/chemistry/modification_names.h"
+#include "peptides/chemistry/residues.h"
 
 namespace prefilter {
 namespace {
 
 using MassAtSite = StatedSearch::MassAtSite;
 
-constexpr std::string_view kUsualResidues = "ACDEFGHIKLMNPQRSTVWY";
 // Parameter files give three or four decimals.
 constexpr double kRoundingDaltons = 0.001;
 // A wider window is meant for modifications, and not for errors of the precursor.
@@ -42,8 +42,8 @@ OptionWords enzymeOption(std::vector<StatedSearch::Enzyme> enzymes,
   const std::string rule = joined(enzymes, "|", ruleOf);
   // The ends of a text are cuts for some rules, so no bond that counts lies there.
   std::string all_bonds = "A";
-  for (const char before : kUsualResidues) {
-    for (const char after : kUsualResidues) append(all_bonds, before, after);
+  for (const char before : kStandardResidues) {
+    for (const char after : kStandardResidues) append(all_bonds, before, after);
   }
   all_bonds += 'A';
   const std::vector<std::size_t> cuts = catalogue.find_cuts(rule, all_bonds);
@@ -193,7 +193,7 @@ void StatedSearch::add(std::vector<MassAtSite>& list, MassAtSite modification,
   if (std::abs(modification.daltons) < kRoundingDaltons) return;
   const char residue = modification.residue;
   if (residue == 0 || residue == 'O' || residue == 'U' ||
-      kUsualResidues.find(residue) != std::string_view::npos) {
+      kStandardResidues.find(residue) != std::string_view::npos) {
     list.push_back(std::move(modification));
   } else {
     unfollowed.push_back(concat(setting, " (left out on '", residue, "')"));

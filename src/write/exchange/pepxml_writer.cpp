@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "matches/notation.h"
+#include "peptides/chemistry/residues.h"
 #include "write/escaping.h"
 #include "write/exchange/hit_writers.h"
 #include "write/exchange/pepxml_modifications.h"
@@ -23,8 +24,6 @@
 
 namespace prefilter {
 namespace {
-
-constexpr std::string_view kUsualResidues = "ACDEFGHIKLMNPQRSTVWY";
 
 template <typename Value>
 std::string namedValue(std::string_view element, std::string_view name, const Value& value) {
@@ -34,13 +33,13 @@ std::string namedValue(std::string_view element, std::string_view name, const Va
 /// The rule as residues that it cuts beside, unless the one on the other side is of a set.
 std::string specificityElements(const CleavageRule& rule, bool cuts_after) {
   std::map<std::string, std::string> cut_by_exceptions;
-  for (const char residue : kUsualResidues) {
+  for (const char residue : kStandardResidues) {
     std::string exceptions;
-    for (const char other : kUsualResidues) {
+    for (const char other : kStandardResidues) {
       const std::array chain{kChainEnd, cuts_after ? residue : other, cuts_after ? other : residue};
       if (!rule.cutsBefore(&chain.back())) exceptions += other;
     }
-    if (exceptions != kUsualResidues) cut_by_exceptions[exceptions] += residue;
+    if (exceptions != kStandardResidues) cut_by_exceptions[exceptions] += residue;
   }
   std::string xml;
   for (const auto& [exceptions, cut] : cut_by_exceptions) {
