@@ -18,6 +18,8 @@ PEPTIDES = [peptide for peptide in tryptic_peptides(6000, seed=2) if len(peptide
 IN_SAMPLE = PEPTIDES[:900]
 # It has pyOpenMS.
 READERS = REPOSITORY / "build/readers/bin"
+# From tests/install-ms2rescore.sh.
+MS2RESCORE = REPOSITORY / "build/ms2rescore/bin/ms2rescore"
 
 
 @pytest.fixture
@@ -89,31 +91,24 @@ def test_recipe(sample, title, results):
         assert len({name.rpartition(":")[0] for name in spectra}) == len(spectra)
 
 
-def test_ms2rescore_gets_what_it_needs_through_its_own_reader(work):
-    readers = pytest.importorskip("psm_utils.io")
-    work.spectra = work.spectra.rename(work.folder / "run.mzML")
-    follow("MS²Rescore", work.folder, preamble="ms2rescore() { :; }")
-    hits = readers.read_file(work.folder / "candidates.tsv", filetype="tsv")
-    spectra = ElementTree.parse(work.spectra).findall(".//{*}spectrum")
-    assert {(hit.run, hit.spectrum_id) for hit in hits} == {("run", s.get("id")) for s in spectra}
-    for hit in hits:
-        assert "score" not in hit.rescoring_features
-        assert float(hit.rescoring_features["engine_score"]) == hit.score
-        assert hit.is_decoy is not None
-
-
-@needs("ms2rescore")
+@needs(str(MS2RESCORE))
 def test_ms2rescore_recipe(sample):
     # Its reader needs more of an mzML than the samples have.
     run("FileConverter", "-in", sample.spectra, "-out", sample.spectra)
     # MS²PIP would download its models, and these spectra have no real retention times.
     generators = "feature_generators = { basic = {}, ms2 = {} }"
     (sample.folder / "own.toml").write_text(f"[ms2rescore]\n{generators}\nwrite_report = false\n")
-    preamble = 'ms2rescore() { command ms2rescore "$@" --config-file own.toml; }'
+    options = "--config-file own.toml --disable-update-check --processes 1"
+    preamble = f"""ms2rescore() {{ '{MS2RESCORE}' "$@" {options}; }}"""
     follow("MS²Rescore", sample.folder, preamble=preamble)
     rows = read_table(sample.folder / "rescored.tsv")
+    assert len({row["spectrum_id"] for row in rows}) == len(rows)
     passed = [row for row in rows if float(row["qvalue"]) <= 0.01 and row["is_decoy"] == "False"]
-    assert 0.95 * len(IN_SAMPLE) <= len(passed) <= 1.05 * len(IN_SAMPLE)
+    peptides = [re.sub(r"\[.*?]|/.*", "", row["peptidoform"]) for row in passed]
+    assert len(set(peptides) & set(IN_SAMPLE)) >= 0.95 * len(IN_SAMPLE)
+    assert len(peptides) <= 1.05 * len(IN_SAMPLE)
+    # It has found each hit's spectrum, and the ions in it.
+    assert all(float(row["rescoring:matched_y_ions"]) > 0 for row in passed)
 
 
 def test_label_free_recipe(tmp_path, ecoli):
