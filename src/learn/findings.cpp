@@ -18,6 +18,8 @@ namespace {
 // With fewer, a fraction or a median says little.
 constexpr std::size_t kFewestToJudge = 20;
 constexpr double kLeastIdentifiedFraction = 0.05;
+// Fewer spectra cannot pass an FDR of 1%, whatever the settings.
+constexpr std::size_t kFewestToIdentify = 3;
 // Without e-values, a hundred hits are the fewest that can show an FDR of 1%. One decoy doubles
 // that.
 constexpr std::size_t kHitsThatShowOnePercent = 200;
@@ -163,8 +165,9 @@ void checkYield(const RunEvidence& run, std::span<const FirstHit* const> good,
       run.has_decoys
           ? static_cast<std::size_t>(std::ranges::count_if(good, &FirstHit::isIdentified))
           : good.size();
-  const bool is_failing =
-      fractionOf(identified, searched) < kLeastIdentifiedFraction && !isHandful(good, searched);
+  const bool is_failing = searched >= kFewestToIdentify &&
+                          fractionOf(identified, searched) < kLeastIdentifiedFraction &&
+                          !isHandful(good, searched);
   // In a small run, good hits for a quarter of the spectra show that the settings suit.
   const bool lacks_good_hits = is_failing && 4 * good.size() < searched;
 

@@ -1,5 +1,7 @@
 """Times the package beside the tool and beside sagepy, on one thread, in a closed search.
 
+Single spectra are timed in CPU seconds.
+
 Usage: speed.py TOOL PYTHON_WITH_SAGEPY FASTA MZML...
 """
 
@@ -39,24 +41,24 @@ spectra = sage.read_spectra(sys.argv[2], ms_level=2)
 for _ in sys.stdin:
     seconds = []
     for spectrum in spectra:
-        start = time.perf_counter()
+        start = time.process_time()
         scorer.score(index, processor.process(spectrum))
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
     print(*seconds, flush=True)
 """
 
 
-def one_at_a_time(database, spectra, sage_python, fasta, mzml):
-    seconds = {"package": [], "sagepy": []}
+def one_at_a_time(databases, spectra, sage_python, fasta, mzml):
+    seconds = {name: [] for name in [*databases, "sagepy"]}
     command = [sage_python, "-c", SAGE, fasta, mzml]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as sage:
         for _ in range(TURNS):
             print(file=sage.stdin, flush=True)
             seconds["sagepy"] += map(float, sage.stdout.readline().split())
-            for spectrum in spectra:
-                start = time.perf_counter()
+            for (name, database), spectrum in itertools.product(databases.items(), spectra):
+                start = time.process_time()
                 database.search(spectrum)
-                seconds["package"].append(time.perf_counter() - start)
+                seconds[name].append(time.process_time() - start)
     for name, times in seconds.items():
         median, worst = np.percentile(times, [50, 99]) * 1000
         print(f"one of {len(spectra)} spectra, {name}: median {median:.3f} ms, 99% {worst:.3f} ms")
@@ -108,8 +110,12 @@ def main():
     tool, sage_python, fasta, *files = (str(Path(word).absolute()) for word in sys.argv[1:])
     database = pp.Database(fasta, engine="cpu", progress=False)
     runs = [list(pp.Spectra.read(path)) for path in files]
-    database.search(runs[-1][0])
-    one_at_a_time(database, runs[0], sage_python, fasta, files[0])
+    # Like sagepy, this one seeks no further peptides.
+    plain = pp.Database(fasta, engine="cpu", progress=False, chimeric_max_peptides=1)
+    databases = {"package": database, "package for one peptide": plain}
+    for one in databases.values():
+        one.search(runs[-1][0])
+    one_at_a_time(databases, runs[0], sage_python, fasta, files[0])
     many_from_arrays(database, [one for run in runs for one in run], tool, fasta)
 
 

@@ -153,6 +153,13 @@ def test_nan_and_empty_input_give_what_can_be_found(database):
         assert (hits.num_rows, hits.column_names) == (0, columns)
 
 
+@pytest.mark.filterwarnings("error::peptideprefilter.SearchWarning")
+def test_single_spectra_without_a_good_hit_give_no_warning():
+    database = pp.Database(PROTEINS, precursor_mode="open")
+    for scan in noise_scans(20):
+        assert all(hit["score"] < 2 for hit in database.search(spectrum_of(scan)).to_pylist())
+
+
 @pytest.mark.parametrize("keeps_index", [True, False])
 def test_a_search_that_identifies_nothing_warns_at_the_callers_line(keeps_index):
     spectra = [spectrum_of(scan) for scan in noise_scans(1000)]
