@@ -1,12 +1,12 @@
 """Times the package beside the tool and beside sagepy, on one thread, in a closed search.
 
-Single spectra are timed in CPU seconds.
+All times are CPU times.
 
 Usage: speed.py TOOL PYTHON_WITH_SAGEPY FASTA MZML...
 """
 
 import itertools
-import re
+import os
 import subprocess
 import sys
 import tempfile
@@ -73,11 +73,11 @@ def many_from_arrays(database, distinct, tool, fasta):
     precursors = [
         np.array([getattr(one, name) for one in spectra]) for name in ("precursor_mz", "charge")
     ]
-    start = time.perf_counter()
+    start = time.process_time()
     hits = database.search(
         pp.Spectra.from_arrays(*peaks, *precursors, offsets=offsets), progress=False
     )
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
 
     texts = [
         f"BEGIN IONS\nPEPMASS={one.precursor_mz}\nCHARGE={one.charge}+\n"
@@ -88,30 +88,22 @@ def many_from_arrays(database, distinct, tool, fasta):
     with tempfile.TemporaryDirectory() as folder:
         with Path(folder, "many.mgf").open("w") as file:
             file.writelines(itertools.islice(itertools.cycle(texts), MANY))
-        command = [
-            tool,
-            "-in",
-            "many.mgf",
-            "-database",
-            fasta,
-            "-out_tsv",
-            "hits.tsv",
-            "-engine",
-            "cpu",
-        ]
-        (line,) = re.findall("Seconds:.*", subprocess.check_output(command, text=True, cwd=folder))
-    stages = sum(float(re.search(rf"{stage} ([\d.]+)", line)[1]) for stage in ("search", "ranking"))
+        command = [tool, "-in", "many.mgf", "-database", fasta, "-out_tsv", "hits.tsv"]
+        before = os.times()
+        subprocess.check_output([*command, "-engine", "cpu", "-threads", "1"], cwd=folder)
+        after = os.times()
+    of_tool = after.children_user - before.children_user
+    of_tool += after.children_system - before.children_system
     print(f"{MANY} spectra, {hits.num_rows} hits: {seconds:.1f} s")
-    print(f"that is {seconds / stages:.2f} times the tool's search and ranking")
-    print(f"the tool's {line}")
+    print(f"that is {seconds / of_tool:.2f} of the {of_tool:.1f} s that the tool takes from MGF")
 
 
 def main():
     tool, sage_python, fasta, *files = (str(Path(word).absolute()) for word in sys.argv[1:])
-    database = pp.Database(fasta, engine="cpu", progress=False)
+    database = pp.Database(fasta, engine="cpu", threads=1, progress=False)
     runs = [list(pp.Spectra.read(path)) for path in files]
     # Like sagepy, this one seeks no further peptides.
-    plain = pp.Database(fasta, engine="cpu", progress=False, chimeric_max_peptides=1)
+    plain = pp.Database(fasta, engine="cpu", threads=1, progress=False, chimeric_max_peptides=1)
     databases = {"package": database, "package for one peptide": plain}
     for one in databases.values():
         one.search(runs[-1][0])
