@@ -33,6 +33,8 @@ struct DigestRule {
   std::uint32_t known_masses = 0;
   /// As Alphabet::variableShift().
   MassRange variable_shift;
+  /// Bounds what a peptide weighs beyond its plain residues.
+  MassRange beyond_residues;
   /// How many of a peptide's cuts its variable modifications could block.
   std::size_t blockable_cuts = 0;
 };
@@ -167,12 +169,12 @@ class ResidueScanner {
   ResidueScanner(const ResidueScanner&) = delete;
   ResidueScanner& operator=(const ResidueScanner&) = delete;
 
-  /// The first length above `length` at which the enzyme cuts or the chain ends. Any above the
-  /// longest will do.
-  [[nodiscard]] PREFILTER_HOST_DEVICE std::uint32_t cutAfter(std::uint32_t length) const {
+  /// The first length above `length` at which the enzyme cuts or the chain ends. Any above
+  /// `longest` will do.
+  [[nodiscard]] PREFILTER_HOST_DEVICE std::uint32_t cutAfter(std::uint32_t length,
+                                                             std::uint32_t longest) const {
     ++length;
-    while (length <= rule_.protease.options.max_length && !rule_.protease.endsAt(first_ + length))
-      ++length;
+    while (length <= longest && !rule_.protease.endsAt(first_ + length)) ++length;
     return length;
   }
 
@@ -244,17 +246,38 @@ class FormLister {
   Mass opening_mass_;
 };
 
+struct LengthRange {
+  std::uint32_t shortest;
+  std::uint32_t longest;
+};
+
+/// Those of `lengths` whose peptides from `first` on may weigh what is wanted. A partition holds
+/// one or two of a start's dozens, and weighing them is far quicker than listing their forms.
+PREFILTER_HOST_DEVICE inline LengthRange lengthsWithin(LengthRange lengths, MassRange wanted,
+                                                       const char* first, const DigestRule& rule,
+                                                       const Channel& channel) {
+  std::uint32_t length = 0;
+  std::uint32_t too_light = 0;
+  for (Mass mass = 0; length < lengths.longest && first[length] != kChainEnd; ++length) {
+    const std::size_t letter = letterIndex(first[length]);
+    if ((rule.known_masses >> letter & 1) == 0) break;
+    mass += rule.masses[channel.residues[letter].standard];
+    if (mass + rule.beyond_residues.low > wanted.high) break;
+    too_light += mass + rule.beyond_residues.high < wanted.low ? 1 : 0;
+  }
+  return {std::max(lengths.shortest, too_light + 1), length};
+}
+
 /// Calls `take(length, missed_cleavages)` for the peptides that `residues` can give, shortest
 /// first.
 template <typename Reader, typename Take>
 PREFILTER_HOST_DEVICE void forEachLength(const char* first, const DigestRule& rule,
-                                         const Reader& residues, bool ends_anywhere, Take take) {
-  const DigestionOptions& options = rule.protease.options;
-  const auto shortest = static_cast<std::uint32_t>(options.min_length);
-  const auto longest = static_cast<std::uint32_t>(options.max_length);
-  const std::size_t most_cuts = options.missed_cleavages + rule.blockable_cuts;
+                                         const Reader& residues, LengthRange lengths,
+                                         bool ends_anywhere, Take take) {
+  const auto [shortest, longest] = lengths;
+  const std::size_t most_cuts = rule.protease.options.missed_cleavages + rule.blockable_cuts;
   for (std::uint32_t missed = 0, cut = 0; missed <= most_cuts && cut < longest; ++missed) {
-    const std::uint32_t next_cut = residues.cutAfter(cut);
+    const std::uint32_t next_cut = residues.cutAfter(cut, longest);
     for (std::uint32_t length = std::max(shortest, ends_anywhere ? cut + 1 : next_cut);
          length <= std::min(longest, next_cut); ++length) {
       take(length, missed);
@@ -265,8 +288,8 @@ PREFILTER_HOST_DEVICE void forEachLength(const char* first, const DigestRule& ru
 }
 
 /// Calls `visit(symbols, mass)` for each occurrence within `partition` that begins at the residue
-/// `first`, and adds what it leaves out to `losses`. `reader_of(channel)` gives what reads the
-/// residues from there, as a ResidueScanner does.
+/// `first`. It adds what it leaves out to `losses`, in full if the partition has all masses.
+/// `reader_of(channel)` gives what reads the residues from there, as a ResidueScanner does.
 template <typename ReaderOf, typename Visit>
 PREFILTER_HOST_DEVICE void forEachOccurrenceFrom(const char* first, const DigestRule& rule,
                                                  std::span<const Channel> channels,
@@ -292,7 +315,11 @@ PREFILTER_HOST_DEVICE void forEachOccurrenceFrom(const char* first, const Digest
         ++losses.capped;
       }
     };
-    forEachLength(first, rule, residues, ends_anywhere, list);
+    LengthRange lengths{static_cast<std::uint32_t>(options.min_length),
+                        static_cast<std::uint32_t>(options.max_length)};
+    if (ends_anywhere && (partition.begin > 0 || partition.end < kBuckets))
+      lengths = lengthsWithin(lengths, partition.masses(), first, rule, channels[channel]);
+    forEachLength(first, rule, residues, lengths, ends_anywhere, list);
   }
 }
 

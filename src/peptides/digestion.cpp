@@ -1,12 +1,39 @@
 #include "peptides/digestion.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <memory>
+#include <ranges>
 
 #include "peptides/gpu_digester.h"
 
 namespace prefilter {
+namespace {
+
+/// Around the masses of one terminus, with its fixed modifications and labels.
+MassRange massesOf(std::array<Channel::ByLetter, 2> Channel::*terminus, const Alphabet& alphabet) {
+  MassRange range{kAllMasses.high, kAllMasses.low};
+  for (const Channel& channel : alphabet.channels()) {
+    for (const SiteChoices& choices : std::views::join(channel.*terminus)) {
+      range.low = std::min(range.low, alphabet.mass(choices.standard));
+      range.high = std::max(range.high, alphabet.mass(choices.standard));
+    }
+  }
+  return range;
+}
+
+MassRange beyondResidues(const SearchSpace& space) {
+  const Alphabet& alphabet = space.alphabet;
+  const MassRange n_terminus = massesOf(&Channel::n_termini, alphabet);
+  const MassRange c_terminus = massesOf(&Channel::c_termini, alphabet);
+  const MassRange shift = alphabet.variableShift();
+  const auto most = static_cast<Mass>(space.modification_limits.max_variable_modifications);
+  return {alphabet.water() + n_terminus.low + c_terminus.low + most * shift.low,
+          alphabet.water() + n_terminus.high + c_terminus.high + most * shift.high};
+}
+
+}  // namespace
 
 Protease proteaseOf(const SearchSpace& space) {
   return {space.chemistry.cleavage, space.digestion, space.alphabet.blocksCut()};
@@ -18,7 +45,8 @@ DigestRule digestRuleOf(const SearchSpace& space) {
                   .limits = space.modification_limits,
                   .masses = alphabet.masses(),
                   .water = alphabet.water(),
-                  .variable_shift = alphabet.variableShift()};
+                  .variable_shift = alphabet.variableShift(),
+                  .beyond_residues = beyondResidues(space)};
   for (char letter = 'A'; letter <= 'Z'; ++letter) {
     rule.known_masses |= alphabet.hasMass(letter) ? 1U << letterIndex(letter) : 0;
   }

@@ -37,7 +37,7 @@ class ResidueTables {
     Reader& operator=(const Reader&) = delete;
     ~Reader() { *borrowed_ = lent_; }
 
-    [[nodiscard]] std::uint32_t cutAfter(std::uint32_t length) const {
+    [[nodiscard]] std::uint32_t cutAfter(std::uint32_t length, std::uint32_t /*longest*/) const {
       return length + tables_.before_[start_ + length].to_cut;
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -79,22 +80,24 @@ std::vector<std::uint32_t> renumber(std::span<HitList> lists, std::size_t rows, 
 class GpuStore final : public PeptideStore {
  public:
   GpuStore(TableBuffers table, std::size_t most_symbols, const EngineSettings& settings)
-      : table_(std::move(table)), most_symbols_(most_symbols), settings_(settings) {}
+      : table_(std::move(table)), most_symbols_(most_symbols), settings_(settings) {
+    if (table_.size.rows == 0) return;
+    table_.masses.copyTo({&masses_.low, 1}, stream_);
+    table_.masses.copyTo({&masses_.high, 1}, stream_, table_.size.rows - 1);
+  }
 
   [[nodiscard]] Extent size() const override { return table_.size; }
 
   [[nodiscard]] std::vector<Extent> startsOf(std::span<const Mass> masses) const override {
-    // So few that the digester's scratch bytes hold them.
-    constexpr std::size_t kMassesPerLaunch = 16'384;
-    selectDevice(settings_.gpu_device);
+    // Most lie in other partitions.
+    std::vector<Mass> within;
+    std::ranges::copy_if(masses, std::back_inserter(within),
+                         [&](Mass mass) { return masses_.contains(mass); });
+    const std::vector<Extent> found = lookUp(within);
     std::vector<Extent> starts(masses.size());
-    found_.reserve(kMassesPerLaunch);
-    sought_.reserve(kMassesPerLaunch);
-    for (std::size_t first = 0; first < masses.size(); first += kMassesPerLaunch) {
-      const std::size_t count = std::min(kMassesPerLaunch, masses.size() - first);
-      sought_.assign(masses.subspan(first, count), stream_);
-      findStarts(table_.view(), {sought_.data(), count}, found_.data(), stream_.get());
-      found_.copyTo(std::span(starts).subspan(first, count), stream_);
+    for (std::size_t i = 0, next = 0; i < masses.size(); ++i) {
+      if (masses_.contains(masses[i])) starts[i] = found[next++];
+      if (masses[i] > masses_.high) starts[i] = table_.size;
     }
     return starts;
   }
@@ -102,9 +105,7 @@ class GpuStore final : public PeptideStore {
   [[nodiscard]] PeptideMatrix matrix(const RowRule& rule) const override {
     selectDevice(settings_.gpu_device);
     const std::size_t rows = table_.size.rows;
-    Mass heaviest = 0;
-    if (rows > 0) table_.masses.copyTo({&heaviest, 1}, stream_, rows - 1);
-    return {.shape = matrixShape(rule, rows, heaviest, most_symbols_),
+    return {.shape = matrixShape(rule, rows, masses_.high, most_symbols_),
             .symbol_offsets = {table_.symbol_offsets.data(), rows + 1},
             .symbols = {table_.symbols.data(), table_.size.symbols},
             .rule = rule,
@@ -132,7 +133,25 @@ class GpuStore final : public PeptideStore {
   }
 
  private:
+  [[nodiscard]] std::vector<Extent> lookUp(std::span<const Mass> masses) const {
+    // So few that the digester's scratch bytes hold them.
+    constexpr std::size_t kMassesPerLaunch = 16'384;
+    selectDevice(settings_.gpu_device);
+    std::vector<Extent> starts(masses.size());
+    found_.reserve(kMassesPerLaunch);
+    sought_.reserve(kMassesPerLaunch);
+    for (std::size_t first = 0; first < masses.size(); first += kMassesPerLaunch) {
+      const std::size_t count = std::min(kMassesPerLaunch, masses.size() - first);
+      sought_.assign(masses.subspan(first, count), stream_);
+      findStarts(table_.view(), {sought_.data(), count}, found_.data(), stream_.get());
+      found_.copyTo(std::span(starts).subspan(first, count), stream_);
+    }
+    return starts;
+  }
+
   TableBuffers table_;
+  /// From the lightest row to the heaviest.
+  MassRange masses_;
   std::size_t most_symbols_;
   EngineSettings settings_;
   Stream stream_;
@@ -143,7 +162,10 @@ class GpuStore final : public PeptideStore {
 class CudaDigester final : public GpuDigester {
  public:
   CudaDigester(const SearchSpace& space, const EngineSettings& settings)
-      : settings_(settings), most_symbols_(space.digestion.max_length + 2) {
+      : settings_(settings),
+        most_symbols_(space.digestion.max_length + 2),
+        counted_residues_(space.database.startOf(proteinsToWalk(space))),
+        has_mirror_images_(decoysMirrorTargets(space)) {
     const std::string_view residues = space.database.residues();
     const DigestRule rule = digestRuleOf(space);
     const std::span<const Channel> channels = space.alphabet.channels();
@@ -176,11 +198,17 @@ class CudaDigester final : public GpuDigester {
     DeviceBuffer<DigestionLosses> losses;
     by_bucket.assignZeros(kBuckets, stream_);
     losses.assignZeros(1, stream_);
-    countOccurrences(proteins_, by_bucket.data(), losses.data(), stream_.get());
+    DeviceProteins counted = proteins_;
+    counted.residues = counted.residues.first(counted_residues_);
+    countOccurrences(counted, by_bucket.data(), losses.data(), stream_.get());
     stream_.finish();
     MassHistogram histogram{{}, std::vector<PeptideCount>(kBuckets), {}};
     by_bucket.copyTo(histogram.by_bucket, stream_);
     losses.copyTo({&histogram.losses, 1}, stream_);
+    if (has_mirror_images_) {
+      for (PeptideCount& count : histogram.by_bucket) count += count;
+      histogram.losses = {2 * histogram.losses.unknown_mass, 2 * histogram.losses.capped};
+    }
     return histogram;
   }
 
@@ -225,6 +253,8 @@ class CudaDigester final : public GpuDigester {
 
   EngineSettings settings_;
   std::size_t most_symbols_;
+  std::size_t counted_residues_;
+  bool has_mirror_images_;
   Stream stream_;
   DeviceBuffer<DigestRule> rule_;
   DeviceBuffer<Channel> channels_;

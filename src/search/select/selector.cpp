@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/background_work.h"
 #include "search/anchors/anchor_search.h"
 
 namespace prefilter {
@@ -187,17 +188,28 @@ Candidates Selector::searchPartitions(std::span<const PreparedSpectrum> spectra,
     return planner_->next(bucket, coverage.buckets());
   };
   Candidates best{std::vector<HitList>(spectra.size())};
+  // The host merges a partition's hits while the GPU builds the next.
+  std::optional<BackgroundWork<void>> merging;
+  const auto finishMerging = [&] {
+    if (merging) clock_.time(Stage::kSearch, [&] { merging->get(); });
+    merging.reset();
+  };
   for (Partition next = partitionFrom(0); !next.empty(); next = partitionFrom(next.end)) {
-    const Candidates found = load(next).search(spectra, [&](double fraction) {
+    PeptideIndex& index = load(next);
+    finishMerging();
+    Candidates found = index.search(spectra, [&](double fraction) {
       report(std::lerp(coverage.fractionBefore(next.begin), coverage.fractionBefore(next.end),
                        fraction));
     });
-    clock_.time(Stage::kSearch, [&] {
+    const bool overlaps = builder_.isOnGpu() && method_.threads() > 1;
+    merging.emplace(overlaps, [this, &best, found = std::move(found)] {
       best.merge(found.lists, *found.peptides, method_.settings.depth(), method_.threads());
     });
+    if (!overlaps) finishMerging();
     // The next partition is planned by the GPU memory that is free without this one.
     loaded_.reset();
   }
+  finishMerging();
   return best;
 }
 
@@ -210,7 +222,7 @@ SelectionReport Selector::report() const {
                                : std::optional(built.bonds() * fragment.ion_types.size()),
           .peptides_not_built = occurrences_ - std::min(occurrences_, built_.positions),
           .shortlisted = has_shortlisted_,
-          .anchored = anchors_ != nullptr,
+          .anchored = hasAnchors(),
           .losses = builder_.histogram().losses,
           .engine = engine_.choice()};
 }

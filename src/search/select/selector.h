@@ -73,6 +73,7 @@ class Selector {
   [[nodiscard]] bool walksForEachBatch() const;
   /// Whether select() has nothing more to build, and mostly waits for the GPU.
   [[nodiscard]] bool keepsIndexOnGpu() const;
+  [[nodiscard]] bool hasAnchors() const { return anchors_ != nullptr; }
   [[nodiscard]] SelectionReport report() const;
 
   /// The index of all peptides, for a search space that is one partition.
