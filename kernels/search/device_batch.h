@@ -43,12 +43,16 @@ struct DeviceBatch {
   std::uint32_t key_capacity;
 };
 
-/// The queries of a batch that have rows in one segment. Each takes one block.
+/// The queries of a batch that have rows in one segment. Each takes one block, or shares it.
 struct Visitors {
+  static constexpr std::uint32_t kGroupSize = 4;
+
   const std::uint32_t* queries;
   std::uint32_t count;
   /// Their rows in the segment, summed.
   std::uint64_t rows;
+  /// Whether each kGroupSize neighbours have so many rows in common that they may share a block.
+  bool share_rows = false;
 };
 
 }  // namespace prefilter::gpu

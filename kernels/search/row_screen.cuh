@@ -12,13 +12,27 @@
 
 namespace prefilter::gpu {
 
-/// Gives at least a peptide's key, for a quarter of the work: its bins are rough, and its series
-/// are not merged. It lives in shared memory.
-template <std::uint32_t kSeries>
+/// At least a row's sum for each query of a RowScreen, and at most its length.
+template <std::uint32_t kLanes>
+struct RowBound {
+  /// Else the row has to be scored.
+  bool holds = false;
+  std::array<std::uint32_t, kLanes> sums{};
+  std::uint32_t length = 0;
+
+  [[nodiscard]] __device__ bool mayBeat(std::uint32_t lane, HitKey threshold,
+                                        std::uint32_t cost_per_bin) const {
+    return !holds || scoreRow(/*row=*/0, sums[lane], /*scale=*/1, length, cost_per_bin) > threshold;
+  }
+};
+
+/// Bounds a peptide's key for a quarter of the work: its bins are rough, and its series are not
+/// merged. One look-up serves one query or four, which are its lanes. It lives in shared memory.
+template <std::uint32_t kSeries, std::uint32_t kLanes>
 class RowScreen {
  public:
-  /// The whole block calls this. It ends with a barrier.
-  __device__ void fill(const DevicePeptides& peptides, std::span<const Term> terms) {
+  /// The whole block calls this, and then add(). It ends with a barrier.
+  __device__ void clear(const DevicePeptides& peptides) {
     const RowRule& rule = *peptides.rule;
     const auto unitsOf = [&](double daltons) {
       return __double2int_rn(daltons * peptides.rough.units_per_dalton);
@@ -38,17 +52,20 @@ class RowScreen {
       has_heavy_terms_ = 0;
     }
     __syncthreads();
+  }
+
+  /// The whole block calls this. A barrier must follow.
+  __device__ void add(std::uint32_t lane, std::span<const Term> terms) {
     for (std::size_t i = threadIdx.x; i < terms.size(); i += blockDim.x) {
       const auto [bin, weight] = terms[i];
       const bool adjoins_next = i + 1 < terms.size() && terms[i + 1].bin == bin + 1;
-      raise(bin, adjoins_next ? std::max(weight, terms[i + 1].weight) : weight);
-      if (i == 0 || terms[i - 1].bin + 1 != bin) raise(bin - 1, weight);
+      raise(lane, bin, adjoins_next ? std::max(weight, terms[i + 1].weight) : weight);
+      if (i == 0 || terms[i - 1].bin + 1 != bin) raise(lane, bin - 1, weight);
     }
-    __syncthreads();
   }
 
-  [[nodiscard]] __device__ bool mayBeat(HitKey threshold, const DevicePeptides& peptides,
-                                        std::uint32_t row, std::uint32_t cost_per_bin) const {
+  [[nodiscard]] __device__ RowBound<kLanes> boundOf(const DevicePeptides& peptides,
+                                                    std::uint32_t row) const {
     const std::span<const Symbol> symbols = peptides.symbolsOf(row);
     const std::int32_t n_terminus = units_[symbols.front()];
     const std::int32_t c_terminus = units_[symbols.back()];
@@ -70,16 +87,27 @@ class RowScreen {
       starts[i] = start + (holds_n_terminus ? 0 : residues);
       signs[i] = holds_n_terminus ? 1 : -1;
     }
-    if (is_odd) return true;
-
     const auto bonds = static_cast<std::uint32_t>(symbols.size() - 3);
-    std::uint32_t sum = 0;
+    if (is_odd || (kLanes > 1 && bonds * peptides.series_count > kMostIonsOfLanes)) return {};
+
+    // Of four lanes, the even ones lie in the halves of one sum, and the odd ones in another.
+    std::uint32_t even = 0;
+    std::uint32_t odd = 0;
+    const auto addWeights = [&](std::uint32_t bin) {
+      if constexpr (kLanes == 1) {
+        even += reinterpret_cast<const std::uint8_t*>(slot_words_.data())[slotOf(bin)];
+      } else {
+        const std::uint32_t weights = slot_words_[slotOf(bin)];
+        even += weights & 0x00FF'00FF;
+        odd += __byte_perm(weights, 0, 0x4341);
+      }
+    };
     const auto addIons = [&](auto bin_of) {
       std::int32_t before = 0;
       forEachSymbol(symbols.subspan(1, bonds), [&](Symbol symbol) {
         before += units_[symbol];
         for (std::uint32_t i = 0; i < kSeries; ++i) {
-          if (i < peptides.series_count) sum += weightAt(bin_of(starts[i] + signs[i] * before));
+          if (i < peptides.series_count) addWeights(bin_of(starts[i] + signs[i] * before));
         }
       });
     };
@@ -95,12 +123,18 @@ class RowScreen {
       });
     }
     // The ions of one series are a residue apart, so the row has at least a bin for each bond.
-    return scoreRow(/*row=*/0, sum, /*scale=*/1, bonds, cost_per_bin) > threshold;
+    if constexpr (kLanes == 1) {
+      return {true, {even}, bonds};
+    } else {
+      return {true, {even & 0xFFFF, odd & 0xFFFF, even >> 16, odd >> 16}, bonds};
+    }
   }
 
  private:
+  static_assert(kLanes == 1 || kLanes == 4);
   static constexpr int kSlotBits = 15;
   static constexpr std::uint32_t kHeaviestWeight = 255;
+  static constexpr std::uint32_t kMostIonsOfLanes = 0xFFFF / kHeaviestWeight;
   /// Peptides with a lighter one get their exact score in any case.
   static constexpr double kLightestResidueDaltons = 50;
   static constexpr double kLightestIonMz = 50;
@@ -117,13 +151,10 @@ class RowScreen {
   }
 
   /// The bits of several weights together are at least the largest.
-  __device__ void raise(std::uint32_t bin, std::uint32_t weight) {
+  __device__ void raise(std::uint32_t lane, std::uint32_t bin, std::uint32_t weight) {
     if (weight > kHeaviestWeight) atomicOr(&has_heavy_terms_, 1);
-    atomicOr(&slot_words_[slotOf(bin) / 4], weight << slotOf(bin) % 4 * 8);
-  }
-
-  [[nodiscard]] __device__ std::uint32_t weightAt(std::uint32_t bin) const {
-    return reinterpret_cast<const std::uint8_t*>(slot_words_.data())[slotOf(bin)];
+    const std::uint32_t byte = slotOf(bin) * kLanes + lane;
+    atomicOr(&slot_words_[byte / 4], weight << byte % 4 * 8);
   }
 
   /// Loads whole words: the rows of a warp span so many cache lines that bytes would take as long.
@@ -143,8 +174,8 @@ class RowScreen {
     }
   }
 
-  /// A byte for each slot: at least the weights of its bins, and of the bins above those.
-  std::array<std::uint32_t, (1U << kSlotBits) / 4> slot_words_;
+  /// A byte for each slot and lane: at least the weights of its bins, and of the bins above those.
+  std::array<std::uint32_t, (kLanes << kSlotBits) / 4> slot_words_;
   /// The symbols' masses, as RoughBinning takes them.
   std::array<std::int32_t, std::tuple_size_v<SymbolMasses>> units_;
   std::array<Series, kSeries> series_;

@@ -239,6 +239,11 @@ TEST(GpuSelection, GivesTheCandidatesOfTheCpuInAnyPartitions) {
     read.spectra.push_back(search.spectrumOf(random() % search.peptides.size(),
                                              static_cast<Activation>(i % 3), random));
   }
+  // Neighbours in mass share a block of the screen.
+  for (int i = 0; i < 171; ++i) {
+    const std::size_t row = search.peptides.size() / 3 + random() % (search.peptides.size() / 50);
+    read.spectra.push_back(search.spectrumOf(row, static_cast<Activation>(i % 3), random));
+  }
 
   const auto select = [&](const std::string& engine, std::size_t gpu_bytes) {
     settings.searcher = {.engine = engine, .threads = 4, .gpu_memory_bytes = gpu_bytes};

@@ -106,7 +106,7 @@ class PinnedBuffer {
   /// A few values are returned as they are.
   std::span<const T> hold(std::span<const T> values) {
     if (values.size_bytes() < kLeastBytes) return values;
-    if (values.size() > capacity_) reserve(values.size() + values.size() / 4);
+    if (values.size() > capacity_) reserve(values.size() + values.size() / 2);
     std::memcpy(memory_.get(), values.data(), values.size_bytes());
     return {memory_.get(), values.size()};
   }

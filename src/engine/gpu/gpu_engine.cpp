@@ -30,6 +30,24 @@ constexpr std::size_t kLeastBytesPerWorker = std::size_t{32} << 20;
 constexpr std::size_t kCacheBytesPerSegmentIon = 6;
 constexpr std::size_t kLeastSegmentIons = 4'000'000;
 
+/// The rows that some query of each group has, summed over the groups.
+std::uint64_t rowsOfGroups(const QueryBatch& batch) {
+  std::uint64_t rows = 0;
+  std::vector<RowRange> ranges;
+  for (std::size_t first = 0; first < batch.size(); first += Visitors::kGroupSize) {
+    ranges.clear();
+    for (std::size_t i = first; i < std::min(batch.size(), first + Visitors::kGroupSize); ++i)
+      ranges.insert(ranges.end(), batch.ranges(i).begin(), batch.ranges(i).end());
+    std::ranges::sort(ranges, {}, &RowRange::begin);
+    for (std::uint32_t reached = 0; const RowRange range : ranges) {
+      const std::uint32_t begin = std::max(reached, range.begin);
+      reached = std::max(reached, range.end);
+      rows += reached - begin;
+    }
+  }
+  return rows;
+}
+
 class GpuWorker final : public Engine::Worker {
  public:
   GpuWorker(int device, DeviceMatrix& matrix)
@@ -65,6 +83,12 @@ class GpuWorker final : public Engine::Worker {
       const QueryEntry& entry = batch.entry(query);
       queries_.push_back(
           {entry, makeScorer(matrix_.commonBins(), batch.terms(query), entry.cost_per_bin)});
+    }
+    // Batches differ a little, and a buffer that grows waits for the work of every stream.
+    if (device_terms_.bytes() == 0) {
+      const auto ample = [](std::size_t count) { return count + count / 2; };
+      device_terms_.reserve(ample(batch.allTerms().size()));
+      device_ranges_.reserve(ample(batch.allRanges().size()));
     }
     device_queries_.assign(queries_, stream_);
     device_terms_.assign(pinned_terms_.hold(batch.allTerms()), stream_);
@@ -115,8 +139,9 @@ class GpuWorker final : public Engine::Worker {
     all_visitors_.resize(batch.size());
     std::iota(all_visitors_.begin(), all_visitors_.end(), 0U);
     device_visitors_.assign(all_visitors_, stream_);
-    matrix_.whole()->search(device_batch, {device_visitors_.data(), device_batch.size, all_rows},
-                            stream_);
+    const bool share_rows = 2 * rowsOfGroups(batch) <= all_rows;
+    matrix_.whole()->search(
+        device_batch, {device_visitors_.data(), device_batch.size, all_rows, share_rows}, stream_);
     return true;
   }
 
