@@ -112,9 +112,15 @@ void Pass::run(SpectrumStore& spectra, Console& console, const Take& take, Lists
   const std::size_t spectra_per_part =
       std::max<std::size_t>(1, method_.threads() * kMatchesPerThread / matches);
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
+    const bool rescores = rescoresBesideSearch() && mayRescoreOnGpu(selected.candidates);
     // Any other search needs the cores itself.
     BackgroundWork<SelectedBatch> next(method_.threads() > 1 && selector_.keepsIndexOnGpu(),
                                        selectNext);
+    try {
+      if (rescores) rescoreOnGpu(selected.batch.spectra, selected.candidates);
+    } catch (const EngineError&) {  // NOLINT(bugprone-empty-catch)
+      // The host then rescores these, and the search answers for a GPU that has failed.
+    }
     takeInParts(std::move(selected), spectra_per_part, take);
     selected = next.get();
   }
@@ -151,7 +157,7 @@ Candidates Pass::search(Batch& batch, Lists lists, double fraction_of_run, Repor
   };
   if (lists == Lists::kStated || !method_.settings.hasRounds()) {
     Candidates found = selectRound(batch.spectra);
-    rescoreOnGpu(batch.spectra, found);
+    if (!rescoresBesideSearch()) tryToRescoreOnGpu(batch.spectra, found);
     return found;
   }
   return searchInRounds(batch, space_, selector_.occurrences(), method_,
@@ -187,28 +193,37 @@ Candidates Pass::select(std::span<const PreparedSpectrum> spectra, double fracti
 }
 
 void Pass::rescore(std::span<const PreparedSpectrum> spectra, Candidates& candidates) {
-  rescoreOnGpu(spectra, candidates);
+  tryToRescoreOnGpu(spectra, candidates);
   if (candidates.are_rescored) return;
   clock_.time(Stage::kRanking, [&] { rescoreAll(spectra, candidates, space_, method_); });
 }
 
-void Pass::rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates) {
-  if (purpose_ != Purpose::kRanking || candidates.are_rescored ||
-      spectra.size() < kLeastSpectraToRescoreOnGpu)
-    return;
+bool Pass::mayRescoreOnGpu(const Candidates& candidates) const {
+  return purpose_ == Purpose::kRanking && !candidates.are_rescored &&
+         candidates.lists.size() >= kLeastSpectraToRescoreOnGpu && selector_.sparesGpuMemory();
+}
+
+bool Pass::rescoresBesideSearch() const {
+  // Only anchors keep the GPU busier than the host. Beside ion traps, select() needs the rescorer.
+  return selector_.hasAnchors() && selector_.keepsIndexOnGpu() && !of_ion_trap_;
+}
+
+void Pass::tryToRescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates) {
   selector_.withFallback([&] {
-    if (!selector_.sparesGpuMemory()) return;
-    if (!gpu_rescorer_) {
-      gpu_rescorer_ =
-          std::make_unique<BatchRescorer>(space_, method_, [this](const MatchRule& rule) {
-            return makeGpuTrialScorer(rule, selector_.engine().settings());
-          });
-    }
-    candidates.lists = clock_.time(Stage::kRanking, [&] {
-      return gpu_rescorer_->rescore(spectra, candidates.lists, *candidates.peptides);
-    });
-    candidates.are_rescored = true;
+    if (mayRescoreOnGpu(candidates)) rescoreOnGpu(spectra, candidates);
   });
+}
+
+void Pass::rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates) {
+  if (!gpu_rescorer_) {
+    gpu_rescorer_ = std::make_unique<BatchRescorer>(space_, method_, [this](const MatchRule& rule) {
+      return makeGpuTrialScorer(rule, selector_.engine().settings());
+    });
+  }
+  candidates.lists = clock_.time(Stage::kRanking, [&] {
+    return gpu_rescorer_->rescore(spectra, candidates.lists, *candidates.peptides);
+  });
+  candidates.are_rescored = true;
 }
 
 }  // namespace prefilter

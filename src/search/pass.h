@@ -55,6 +55,11 @@ class Pass {
   Candidates select(std::span<const PreparedSpectrum> spectra, double fraction_of_run,
                     const ReportProgress& report, Oversize oversize);
   void rescore(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
+  [[nodiscard]] bool mayRescoreOnGpu(const Candidates& candidates) const;
+  /// Whether that overlaps the next batch's search, and so is left to run().
+  [[nodiscard]] bool rescoresBesideSearch() const;
+  /// If it may, and with the selector's fallback.
+  void tryToRescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
   void rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
 
   const SearchSpace& space_;

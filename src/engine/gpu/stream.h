@@ -35,9 +35,14 @@ class Event {
 /// A CUDA stream on the current device.
 class Stream {
  public:
-  Stream() {
+  /// Urgent work need not wait until every block of a long kernel has started.
+  enum class Priority { kUsual = 0, kUrgent = -1 };
+
+  Stream() : Stream(Priority::kUsual) {}
+  explicit Stream(Priority priority) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)),
+          "create a stream");
     stream_.reset(stream);
   }
 

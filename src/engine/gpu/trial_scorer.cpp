@@ -79,7 +79,7 @@ class GpuTrialScorer final : public TrialScorer {
 
   int device_;
   bool are_labile_;
-  Stream stream_;
+  Stream stream_{Stream::Priority::kUrgent};
   DeviceBuffer<TrialMemory> memory_;
 };
 
