@@ -95,9 +95,13 @@ void OutputFile::require(bool succeeded) const {
 
 void OutputFile::write(std::string_view text) {
   require(text.empty() || std::fwrite(text.data(), text.size(), 1, stream_.get()) == 1);
-  // commit() waits for the disk, which can start now. This is only advice, so it may fail.
   unsynced_bytes_ += text.size();
-  if (unsynced_bytes_ < kBytesPerWriteBack) return;
+  if (unsynced_bytes_ >= kBytesPerWriteBack) startWriteBack();
+}
+
+void OutputFile::startWriteBack() {
+  require(std::fflush(stream_.get()) == 0);
+  // This is only advice, so it may fail.
   sync_file_range(draft_.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
   unsynced_bytes_ = 0;
 }

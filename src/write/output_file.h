@@ -20,6 +20,8 @@ class OutputFile {
   explicit OutputFile(std::string path);
 
   void write(std::string_view text);
+  /// Lets the disk begin what commit() waits for.
+  void startWriteBack();
   void commit();
 
  private:

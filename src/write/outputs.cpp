@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <optional>
 #include <vector>
 
 #include "base/on_one_thread.h"
@@ -33,11 +34,14 @@ void writeFile(const std::string& path, Write write, const Arguments&... argumen
   file.commit();
 }
 
-/// Calls `write(input)`. A small file has too few blocks for all threads, and waits for the disk as
-/// long as it formats, so each thread takes whole ones.
+/// Calls `write(input, draft)`, which may leave its file in `draft` to be committed. A small file
+/// has too few blocks for all threads, so each thread takes whole ones. Those are committed
+/// together, since each would wait for the disk longer than it is formatted.
 template <typename Search, typename Write>
 void forEachHitFile(const Search& search, Write write) {
   constexpr std::uint64_t kMatchesToKeepThreadBusy = 4000;
+  // Each is open twice, and a process may often have only 1,024 open files.
+  constexpr std::size_t kMostDrafts = 128;
   const std::size_t files = std::min(search.job.hit_paths.size(), search.matches.finishedInputs());
   const unsigned threads = HostBudget(search.settings).threads();
   std::vector<std::size_t> small;
@@ -45,14 +49,23 @@ void forEachHitFile(const Search& search, Write write) {
     if (files >= threads &&
         search.matches.inputs()[input].matches < threads * kMatchesToKeepThreadBusy) {
       small.push_back(input);
-    } else {
-      write(input);
+      continue;
     }
+    std::optional<OutputFile> draft;
+    write(input, draft);
+    if (draft) draft->commit();
   }
-  parallelFor(small.size(), threads, [&](std::size_t i, unsigned) {
-    const OnOneThread alone;
-    write(small[i]);
-  });
+  for (std::size_t first = 0; first < small.size(); first += kMostDrafts) {
+    std::vector<std::optional<OutputFile>> drafts(std::min(kMostDrafts, small.size() - first));
+    parallelFor(drafts.size(), threads, [&](std::size_t i, unsigned) {
+      const OnOneThread alone;
+      write(small[first + i], drafts[i]);
+      if (drafts[i]) drafts[i]->startWriteBack();
+    });
+    parallelFor(drafts.size(), threads, [&](std::size_t i, unsigned) {
+      if (drafts[i]) drafts[i]->commit();
+    });
+  }
 }
 
 void writeText(std::string_view text, OutputFile& file) { file.write(text); }
@@ -154,10 +167,11 @@ LabelledTexts writeOutputs(const FinishedSearch& search, const Warn& warn, Stage
                            IdParquetWriter idparquet) {
   const Job& job = search.job;
   clock.time(Stage::kWriting, [&] {
-    forEachHitFile(search, [&](std::size_t i) {
+    forEachHitFile(search, [&](std::size_t i, std::optional<OutputFile>& draft) {
       const std::string& path = job.hit_paths[i];
       const auto write = [&](const std::string& to) { writeFile(to, hitWriterFor(to), search, i); };
-      isIdParquet(path) ? idparquet(path, write) : write(path);
+      isIdParquet(path) ? idparquet(path, write)
+                        : hitWriterFor(path)(search, i, draft.emplace(path));
     });
     if (!search.is_complete) return;
     writeLinkOutputsEmpty(job, warn);
@@ -173,9 +187,9 @@ LabelledTexts writeOutputs(const FinishedCrosslinks& search, const Warn& warn, S
                            IdParquetWriter /*idparquet*/) {
   const Job& job = search.job;
   clock.time(Stage::kWriting, [&] {
-    forEachHitFile(search, [&](std::size_t i) {
+    forEachHitFile(search, [&](std::size_t i, std::optional<OutputFile>& draft) {
       const bool is_idxml = hitWriterFor(job.hit_paths[i]) == writeIdXml;
-      writeFile(job.hit_paths[i], is_idxml ? writeLinkIdXml : writeLinkMzIdentMl, search, i);
+      (is_idxml ? writeLinkIdXml : writeLinkMzIdentMl)(search, i, draft.emplace(job.hit_paths[i]));
     });
     if (!search.is_complete) return;
     writeFile(job.crosslinks_path, writeLinkTable, search);
