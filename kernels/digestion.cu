@@ -31,6 +31,13 @@ __device__ std::uint64_t packed(std::span<const Symbol> symbols, std::uint32_t w
   return bits;
 }
 
+__device__ std::uint64_t withBytesReversed(std::uint64_t word) {
+  const auto reversed = [](std::uint64_t half) {
+    return __byte_perm(static_cast<std::uint32_t>(half), 0, 0x0123);
+  };
+  return std::uint64_t{reversed(word)} << 32 | reversed(word >> 32);
+}
+
 /// The order of the host's sortOccurrences().
 struct OccurrenceOrder {
   const std::uint64_t* words;
@@ -143,12 +150,17 @@ __global__ void fillTableKernel(DeviceOccurrences list, const std::uint32_t* row
   table.positions[i] = *next_word;
   if (!opens_row) return;
   table.masses[row] = occurrence.mass;
-  Symbol* const string = &table.symbols[symbols[i]];
-  std::uint64_t word = occurrence.first_symbols;
-  for (std::uint32_t j = 0; j < occurrence.symbol_count; ++j, word <<= kBitsPerSymbol) {
-    if (j > 0 && j % kSymbolsPerWord == 0) word = *++next_word;
-    string[j] = static_cast<Symbol>(word >> (kSymbolsPerWord - 1) * kBitsPerSymbol);
+  // A store costs the same for a word as for a byte. Neighbours share the words at a row's ends.
+  auto* target =
+      reinterpret_cast<unsigned long long*>(table.symbols) + symbols[i] / kSymbolsPerWord;
+  const std::uint32_t shift = symbols[i] % kSymbolsPerWord * kBitsPerSymbol;
+  std::uint64_t spilled = 0;
+  for (std::uint32_t j = 0; j < wordsOfString(occurrence.symbol_count); ++j) {
+    const std::uint64_t word = withBytesReversed(j == 0 ? occurrence.first_symbols : next_word[j]);
+    atomicOr(target++, word << shift | spilled);
+    spilled = shift == 0 ? 0 : word >> (64 - shift);
   }
+  if (spilled != 0) atomicOr(target, spilled);
 }
 
 cudaError_t mergeSort(void* scratch, std::size_t& bytes, const DeviceOccurrences& list,

@@ -61,7 +61,7 @@ void sortOccurrences(const DeviceOccurrences& list, std::span<std::byte> scratch
 void measureRows(const DeviceOccurrences& list, std::uint32_t* rows, std::uint32_t* symbols,
                  cudaStream_t stream);
 
-/// From the prefix sums of those counts.
+/// From the prefix sums of those counts. The table's symbols start as zeros, up to a whole word.
 void fillTable(const DeviceOccurrences& list, const std::uint32_t* rows,
                const std::uint32_t* symbols, const DeviceTable& table, cudaStream_t stream);
 

@@ -90,7 +90,7 @@ class AnchorStretches {
     std::size_t cuts_left = options.missed_cleavages + space.digestion->blockable_cuts;
     const MassRange wanted{windows.front().low, windows.back().high};
     length_ = static_cast<std::uint32_t>(options.min_length - 1);
-    MassRange masses = space.rule->beyond_letters;
+    MassRange masses = space.digestion->beyond_residues;
     for (const char* residue = &space.residues[row / 2];
          longest_ < options.max_length && space.hasMass(*residue);
          residue += isNTerminal(row) ? 1 : -1) {

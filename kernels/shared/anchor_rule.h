@@ -69,9 +69,8 @@ struct AnchorRule : AnchorColumns {
   std::array<std::uint16_t, std::tuple_size_v<SymbolMasses>> step_of_one{};
   std::array<decltype(step_of_one), std::tuple_size_v<SymbolMasses>> step_of_two{};
 
-  /// What a letter may weigh in any channel, and a peptide beyond its letters.
+  /// What a letter may weigh in any channel.
   std::array<MassRange, kLetters> letter_masses{};
-  MassRange beyond_letters;
 };
 
 /// A view of the proteins and the rules, on either device.

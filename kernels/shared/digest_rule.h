@@ -164,7 +164,7 @@ class ResidueScanner {
  public:
   PREFILTER_HOST_DEVICE ResidueScanner(const char* first, const DigestRule& rule,
                                        const Channel& channel)
-      : first_(first), rule_(rule), channel_(channel) {}
+      : first_(first), rule_(rule), plain_(channel.plain) {}
   // It points into itself, and nvcc copies a returned object if it may.
   ResidueScanner(const ResidueScanner&) = delete;
   ResidueScanner& operator=(const ResidueScanner&) = delete;
@@ -180,21 +180,29 @@ class ResidueScanner {
 
   /// Lengths must ascend.
   PREFILTER_HOST_DEVICE GrowingPeptide& growTo(std::uint32_t length) {
-    for (; length_ < length; ++length_) {
-      const std::size_t letter = letterIndex(first_[length_]);
-      const SiteChoices& choices = channel_.residues[letter];
-      symbols_[length_ + 1] = choices.standard;
-      peptide_.mass += rule_.masses[choices.standard];
-      peptide_.has_unknown_mass |= (rule_.known_masses >> letter & 1) == 0;
-      if (choices.variable_count > 0) peptide_.addSite(length_ + 1);
+    // Unlike the members, these stay in registers.
+    const char* const first = first_;
+    const PlainResidues& plain = plain_;
+    const std::uint32_t variable = plain.variable;
+    Mass mass = 0;
+    std::uint32_t letters = 0;
+    for (std::uint32_t i = length_; i < length; ++i) {
+      const std::size_t letter = letterIndex(first[i]);
+      symbols_[i + 1] = plain.symbols[letter];
+      mass += plain.masses[letter];
+      letters |= 1U << letter;
+      if ((variable >> letter & 1) != 0) peptide_.addSite(i + 1);
     }
+    length_ = length;
+    peptide_.mass += mass;
+    peptide_.has_unknown_mass |= (letters & ~rule_.known_masses) != 0;
     return peptide_;
   }
 
  private:
   const char* first_;
   const DigestRule& rule_;
-  const Channel& channel_;
+  const PlainResidues& plain_;
   std::uint32_t length_ = 0;
   std::array<Symbol, kLongestPeptide + 2> symbols_;
   GrowingPeptide peptide_{symbols_.data()};
@@ -261,7 +269,7 @@ PREFILTER_HOST_DEVICE inline LengthRange lengthsWithin(LengthRange lengths, Mass
   for (Mass mass = 0; length < lengths.longest && first[length] != kChainEnd; ++length) {
     const std::size_t letter = letterIndex(first[length]);
     if ((rule.known_masses >> letter & 1) == 0) break;
-    mass += rule.masses[channel.residues[letter].standard];
+    mass += channel.plain.masses[letter];
     if (mass + rule.beyond_residues.low > wanted.high) break;
     too_light += mass + rule.beyond_residues.high < wanted.low ? 1 : 0;
   }

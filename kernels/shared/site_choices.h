@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/host_device.h"
+#include "base/mass.h"
 #include "kernels/shared/protease.h"
 #include "kernels/shared/row_rule.h"
 
@@ -41,12 +42,22 @@ struct Stretch {
   bool ends_protein = false;
 };
 
+/// The standard choice of each letter. The threads of a warp read many letters at once, and their
+/// SiteChoices would each be another cache line.
+struct PlainResidues {
+  std::array<Mass, kLetters> masses{};
+  std::array<Symbol, kLetters> symbols{};
+  /// A bit for each letter that has variable choices.
+  std::uint32_t variable = 0;
+};
+
 /// The choices in one label channel, such as SILAC's heavy one. A search without labels has one.
 struct Channel {
   using ByLetter = std::array<SiteChoices, kLetters>;
   static constexpr std::size_t kNotInChannel = kLongestPeptide + 3;
 
   ByLetter residues{};
+  PlainResidues plain;
   /// By the residue beside them. The first index is 1 for a protein's terminus.
   std::array<ByLetter, 2> n_termini{};
   std::array<ByLetter, 2> c_termini{};

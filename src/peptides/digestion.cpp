@@ -4,7 +4,6 @@
 #include <array>
 #include <functional>
 #include <memory>
-#include <ranges>
 
 #include "peptides/gpu_digester.h"
 
@@ -15,9 +14,12 @@ namespace {
 MassRange massesOf(std::array<Channel::ByLetter, 2> Channel::*terminus, const Alphabet& alphabet) {
   MassRange range{kAllMasses.high, kAllMasses.low};
   for (const Channel& channel : alphabet.channels()) {
-    for (const SiteChoices& choices : std::views::join(channel.*terminus)) {
-      range.low = std::min(range.low, alphabet.mass(choices.standard));
-      range.high = std::max(range.high, alphabet.mass(choices.standard));
+    for (char letter = 'A'; letter <= 'Z'; ++letter) {
+      if (!alphabet.hasMass(letter)) continue;
+      for (const Channel::ByLetter& choices : channel.*terminus) {
+        const Mass mass = alphabet.mass(choices[letterIndex(letter)].standard);
+        range = {std::min(range.low, mass), std::max(range.high, mass)};
+      }
     }
   }
   return range;
@@ -28,7 +30,8 @@ MassRange beyondResidues(const SearchSpace& space) {
   const MassRange n_terminus = massesOf(&Channel::n_termini, alphabet);
   const MassRange c_terminus = massesOf(&Channel::c_termini, alphabet);
   const MassRange shift = alphabet.variableShift();
-  const auto most = static_cast<Mass>(space.modification_limits.max_variable_modifications);
+  const auto most = static_cast<Mass>(std::min<std::size_t>(
+      space.modification_limits.max_variable_modifications, kLongestPeptide + 2));
   return {alphabet.water() + n_terminus.low + c_terminus.low + most * shift.low,
           alphabet.water() + n_terminus.high + c_terminus.high + most * shift.high};
 }
@@ -61,13 +64,12 @@ void ResidueTables::cover(std::string_view window, const DigestRule& rule, const
   Totals totals;
   for (std::size_t i = 0; i < window.size(); ++i) {
     const std::size_t letter = letterIndex(window[i]);
-    const SiteChoices& choices = channel.residues[letter];
     before_[i] = totals;
-    symbols_[i + 1] = choices.standard;
+    symbols_[i + 1] = channel.plain.symbols[letter];
     sites_[totals.sites] = static_cast<std::uint16_t>(i);
-    totals.mass += rule.masses[choices.standard];
+    totals.mass += channel.plain.masses[letter];
     if ((rule.known_masses >> letter & 1) == 0) ++totals.unknown_masses;
-    if (choices.variable_count > 0) ++totals.sites;
+    if ((channel.plain.variable >> letter & 1) != 0) ++totals.sites;
   }
   sites_[totals.sites] = kRoom;
   // No peptide of the window gets further.

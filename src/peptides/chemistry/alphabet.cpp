@@ -127,7 +127,11 @@ class Alphabet::Builder {
       for (char letter = 'A'; letter <= 'Z'; ++letter) {
         if (!alphabet_.hasMass(letter)) continue;
         const std::size_t index = letterIndex(letter);
-        channel.residues[index] = choicesAt(labelled, Site::kResidue, letter, false);
+        const SiteChoices choices = choicesAt(labelled, Site::kResidue, letter, false);
+        channel.residues[index] = choices;
+        channel.plain.masses[index] = alphabet_.mass(choices.standard);
+        channel.plain.symbols[index] = choices.standard;
+        channel.plain.variable |= choices.variable_count > 0 ? 1U << index : 0;
         for (const int of_protein : {0, 1}) {
           channel.n_termini[of_protein][index] =
               choicesAt(labelled, Site::kNTerminus, letter, of_protein == 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <set>
 #include <vector>
 
@@ -75,29 +76,12 @@ void setSteps(const Alphabet& alphabet, Tolerance tolerance, AnchorRule& rule) {
   }
 }
 
-void setPeptideMasses(const DigestRule& digestion, std::span<const Channel> channels,
-                      AnchorRule& rule) {
-  constexpr MassRange kNone{kAllMasses.high, kAllMasses.low};
-  const auto widen = [&](MassRange& range, const SiteChoices& choices) {
-    const Mass mass = digestion.masses[choices.standard];
-    range = {std::min(range.low, mass), std::max(range.high, mass)};
-  };
-  rule.letter_masses.fill(kNone);
-  MassRange n_terminus = kNone;
-  MassRange c_terminus = kNone;
-  for (const Channel& channel : channels) {
-    for (std::size_t letter = 0; letter < kLetters; ++letter) {
-      if ((digestion.known_masses >> letter & 1) == 0) continue;
-      widen(rule.letter_masses[letter], channel.residues[letter]);
-      for (const Channel::ByLetter& termini : channel.n_termini) widen(n_terminus, termini[letter]);
-      for (const Channel::ByLetter& termini : channel.c_termini) widen(c_terminus, termini[letter]);
-    }
+void setLetterMasses(std::span<const Channel> channels, AnchorRule& rule) {
+  for (std::size_t letter = 0; letter < kLetters; ++letter) {
+    const auto massIn = [&](const Channel& channel) { return channel.plain.masses[letter]; };
+    const auto [low, high] = std::ranges::minmax(std::views::transform(channels, massIn));
+    rule.letter_masses[letter] = {low, high};
   }
-  const auto most = static_cast<Mass>(
-      std::min<std::size_t>(digestion.limits.max_variable_modifications, kLongestPeptide + 2));
-  rule.beyond_letters = {
-      digestion.water + n_terminus.low + c_terminus.low + most * digestion.variable_shift.low,
-      digestion.water + n_terminus.high + c_terminus.high + most * digestion.variable_shift.high};
 }
 
 }  // namespace
@@ -109,7 +93,7 @@ AnchorMatrix::AnchorMatrix(const SearchSpace& space, const SymbolMasses& masses,
   rule_->masses = masses;
   setBins(tolerance, *rule_);
   setSteps(space.alphabet, tolerance, *rule_);
-  setPeptideMasses(digestion_, space_.channels, *rule_);
+  setLetterMasses(space_.channels, *rule_);
 }
 
 SegmentLayout AnchorMatrix::layoutWithin(std::uint64_t bytes, std::uint64_t bytes_per_entry) const {
