@@ -80,8 +80,8 @@ Job jobOf(const OptionValues& values, const Settings& settings, Console& console
   return job;
 }
 
-void followNextEngine(Job& job, const ChemistryCatalogue& catalogue, Console& console) {
-  addNextEngine(job, catalogue, console.warner());
+void followNextEngine(Job& job, Console& console) {
+  addNextEngine(job, console.warner());
   if (!job.next_engine) return;
   Changes taken;
   for (const auto& [name, words] : job.next_search) {
@@ -105,7 +105,7 @@ void PrefilterCommand::run(const Settings& settings, Console& console) {
   Job job = jobOf(values(), settings, console);
   if (job.outputFiles().empty())
     throw MissingOption("the option 'out', or another output, is required");
-  followNextEngine(job, installation().catalogue(), console);
+  followNextEngine(job, console);
   for (const auto& [label, text] : runJob(job, installation(), console)) {
     console.note(concat(label, ':',
                         std::string(kLabelWidth - std::min(kLabelWidth, label.size()), ' '), text));

@@ -9,7 +9,7 @@ namespace prefilter {
 void addOutputs(OptionList& list);
 Job jobOf(const OptionValues& values, const Settings& settings, Console& console);
 /// As addNextEngine(), and says which options come from its file.
-void followNextEngine(Job& job, const ChemistryCatalogue& catalogue, Console& console);
+void followNextEngine(Job& job, Console& console);
 
 /// `PeptidePrefilter` as a TOPP tool, and `peptideprefilter` from pip.
 class PrefilterCommand final : public Command {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct OptionWords {
   std::string name;
   Words words;
 };
+
+struct NextParameters;
 
 /// A value for each option of a list. Each has its option's type, and is within its range.
 class OptionValues {
@@ -62,6 +65,9 @@ class OptionValues {
   [[nodiscard]] Words texts(std::string_view name) const;
   [[nodiscard]] std::vector<int> integers(std::string_view name) const;
   [[nodiscard]] std::vector<double> numbers(std::string_view name) const;
+
+  /// The file of -next_parameters, as it was when these values took it in. Null without one.
+  std::shared_ptr<const NextParameters> next_parameters;
 
  private:
   void setFromIniItem(const Option& option, const Words& words);

@@ -9,8 +9,8 @@
 
 #include "base/text.h"
 #include "learn/settings/probe.h"
+#include "options/next/next_parameters.h"
 #include "options/search_options.h"
-#include "options/settings_reader.h"
 #include "peptides/mass_histogram.h"
 #include "search/anchors/anchor_search.h"
 #include "search/rank/ranking.h"
@@ -130,8 +130,7 @@ class FurtherSearches {
   void searchAsNextEngine() {
     const OptionValues& given = *run_.job.values;
     const OptionValues used = run_.learned ? given + run_.learned->changes : given;
-    OptionValues values(given.list());
-    for (const auto& [name, words] : run_.job.next_search) values.set(name, words);
+    const OptionValues& values = given.next_parameters->values;
     // These overrule what a file states, though it need not name them.
     constexpr std::array kUnstated{"enzyme_rule", "modifications:metabolic_label",
                                    "precursor:mode"};
@@ -141,7 +140,7 @@ class FurtherSearches {
                             [&](auto name) { return used.value(name) == values.value(name); })) {
       return;
     }
-    const Settings next = readSettings(values, run_.front_end.catalogue, [](const std::string&) {});
+    const Settings& next = given.next_parameters->settings;
     Settings settings = generousSettings(own_.settings);
     settings.chemistry = next.chemistry;
     settings.digestion = next.digestion;

@@ -116,7 +116,7 @@ class Database {
     makeInputsAbsolute(values);
     job_ = jobOf(values, readSettings(values, pyOpenMsCatalogue(), console.warner()), console);
     if (!are_users_files) job_.database_paths = {"sequences"};
-    addNextEngine(job_, pyOpenMsCatalogue(), console.warner());
+    addNextEngine(job_, console.warner());
     // Discovery changes the peptides with each run, and pairing indexes them in its own way.
     keeps_index_ = keeps_index && !job_.settings.discovers && !job_.crosslinks;
     needs_copies_ = keeps_index && !keeps_index_;
@@ -187,7 +187,7 @@ class Database {
     // Spectra and sequences in memory have names, but are no files.
     job.spectra_paths = spectra;
     job.database_paths = job_.database_paths;
-    addNextEngine(job, pyOpenMsCatalogue(), [](const std::string&) {});
+    addNextEngine(job, [](const std::string&) {});
     checkOutputs(job, pyOpenMsInstallation().idParquetWriter());
     return job;
   }

@@ -49,7 +49,7 @@ struct NextJob : Job {
     for (const auto& [name, words] : given) chosen.set(name, words);
     values =
         std::make_shared<OptionValues>(withPresetsAndNextParameters(chosen, openMsCatalogue()));
-    addNextEngine(*this, openMsCatalogue(), [&](const std::string& one) { warnings += one; });
+    addNextEngine(*this, [&](const std::string& one) { warnings += one; });
   }
 
   [[nodiscard]] std::string operator[](const std::string& name) const {

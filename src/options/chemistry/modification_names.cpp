@@ -24,8 +24,6 @@ constexpr double kHeaviestModificationDaltons = 10'000;
 // Half of what lies between sulfate and phosphate.
 constexpr double kSameMassDaltons = 0.0045;
 constexpr std::string_view kResiduesWithOneMass = "ACDEFGHIKLMNOPQRSTUVWY";
-constexpr std::array<std::string_view, 4> kTermini{"N-term", "C-term", "Protein N-term",
-                                                   "Protein C-term"};
 
 /// What stands before the last parentheses.
 std::string_view headOf(std::string_view name) {

@@ -1,6 +1,7 @@
 // How users name modifications: "Oxidation (M)", "Phospho (STY)", "UNIMOD:21 (S)", "114.04293 (K)".
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "options/chemistry/chemistry_catalogue.h"
 
 namespace prefilter {
+
+/// As UniMod spells them: a peptide's two ends, and then a protein's.
+inline constexpr std::array<const char*, 4> kTermini{"N-term", "C-term", "Protein N-term",
+                                                     "Protein C-term"};
 
 /// By its exact name. Null if there is none.
 const UniModEntry* findEntry(std::string_view name, const ChemistryCatalogue& catalogue);

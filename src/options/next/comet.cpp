@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "options/chemistry/modification_names.h"
 #include "options/next/next_engine.h"
 #include "options/next/parameter_lines.h"
 
@@ -132,8 +133,8 @@ class Comet final : public NextEngine {
 
   /// Returns how many of them a peptide can have.
   int readVariableMass(const std::string& setting, StatedSearch& search) const {
-    constexpr std::array<const char*, 4> kCometEnds{"Protein N-term", "Protein C-term", "N-term",
-                                                    "C-term"};
+    // Comet numbers a protein's ends first.
+    const auto nameOfEnd = [](int end) { return kTermini.at((end + 2) % kTermini.size()); };
     const Words words = partsOf(file_.text(setting));
     const double daltons = words.empty() ? 0 : file_.numberIn(setting, words[0]);
     if (daltons == 0) return 0;
@@ -142,10 +143,10 @@ class Comet final : public NextEngine {
     const int end = file_.integerIn(setting, words[5]);
     if (end < 0 || end > 3) file_.refuse(setting, "its terminus must be 0, 1, 2 or 3");
     for (const char site : words[1]) {
-      StatedSearch::MassAtSite one{daltons, distance == 0 ? kCometEnds.at(end) : "", site};
+      StatedSearch::MassAtSite one{daltons, distance == 0 ? nameOfEnd(end) : "", site};
       if (site == 'n' || site == 'c') {
         const int own_end = site == 'n' ? 0 : 1;
-        one = {daltons, kCometEnds.at(distance == 0 && end == own_end ? own_end : own_end + 2)};
+        one = {daltons, nameOfEnd(distance == 0 && end == own_end ? own_end : own_end + 2)};
       }
       search.add(search.variable, one, file_.setting(setting));
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "options/chemistry/modification_names.h"
 #include "options/next/next_engine.h"
 #include "options/next/parameter_lines.h"
 #include "peptides/chemistry/residues.h"
@@ -123,11 +124,10 @@ class Fragger final : public NextEngine {
   void addSites(double daltons, const std::string& sites, const std::string& setting,
                 StatedSearch& search) const {
     constexpr std::string_view kSigns = "nc[]";
-    const Words termini{"N-term", "C-term", "Protein N-term", "Protein C-term"};
     std::string terminus;
     for (const char sign : sites) {
       if (const std::size_t index = kSigns.find(sign); index != std::string_view::npos) {
-        terminus = termini[index];
+        terminus = kTermini[index];
         continue;
       }
       std::string residues(1, sign);

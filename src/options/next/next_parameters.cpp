@@ -84,29 +84,23 @@ bool isOverruled(const OptionWords& option, const OptionValues& values) {
   return name == "precursor:mass_offsets" && mode == "off";
 }
 
-struct NextParameters {
-  std::shared_ptr<const NextEngine> engine;
-  StatedSearch stated;
-  std::vector<OptionWords> options{};
-};
-
-/// Knows the engine by the file's content. Nothing if the option is not given.
-std::optional<NextParameters> readNextParameters(const OptionValues& values,
+/// Knows the engine by the file's content. Null if the option is not given.
+std::shared_ptr<const NextParameters> readNextParameters(const OptionValues& values,
                                                  const ChemistryCatalogue& catalogue) {
   const bool has_option = values.list().find(kNextParametersOption) != nullptr;
   const std::string path = has_option ? values.text(kNextParametersOption) : "";
-  if (path.empty()) return std::nullopt;
+  if (path.empty()) return nullptr;
   const std::shared_ptr<const NextEngine> engine = engineOfFile(path);
-  NextParameters next{engine, engine->search()};
+  const StatedSearch stated = engine->search();
   try {
-    next.options = optionsOf(next.stated, catalogue);
+    const std::vector<OptionWords> options = optionsOf(stated, catalogue);
     OptionValues alone(values.list());
-    for (const auto& [name, words] : next.options) alone.set(name, words);
-    readSettings(alone, catalogue, [](const std::string&) {});
+    for (const auto& [name, words] : options) alone.set(name, words);
+    return std::make_shared<NextParameters>(
+        engine, stated, options, alone, readSettings(alone, catalogue, [](const std::string&) {}));
   } catch (const InvalidOption& error) {
     throw CorruptInput(path, concat("in the search that it describes, ", error.what()));
   }
-  return next;
 }
 
 void checkCopy(const Job& job) {
@@ -129,8 +123,9 @@ void checkCopy(const Job& job) {
 OptionValues withPresetsAndNextParameters(OptionValues values,
                                           const ChemistryCatalogue& catalogue) {
   OptionValues chosen = withPresets(values);
-  const std::optional<NextParameters> next = readNextParameters(values, catalogue);
+  const std::shared_ptr<const NextParameters> next = readNextParameters(values, catalogue);
   if (!next) return chosen;
+  values.next_parameters = next;
   if (!chosen.hasDefault("crosslink:linker")) {
     throw InvalidOption(concat("-next_parameters cannot go with -crosslink:linker, since ",
                                next->engine->name(), " does not search for pairs of peptides"));
@@ -147,8 +142,8 @@ OptionValues withPresetsAndNextParameters(OptionValues values,
   return withPresets(std::move(values));
 }
 
-void addNextEngine(Job& job, const ChemistryCatalogue& catalogue, const Warn& warn) {
-  if (const std::optional<NextParameters> next = readNextParameters(*job.values, catalogue)) {
+void addNextEngine(Job& job, const Warn& warn) {
+  if (const NextParameters* const next = job.values->next_parameters.get()) {
     job.next_engine = next->engine;
     job.next_search = next->options;
     for (const std::string& setting : next->stated.unfollowed)

@@ -7,6 +7,7 @@
 #include "base/errors.h"
 #include "base/text.h"
 #include "options/nearest_names.h"
+#include "options/chemistry/modification_names.h"
 #include "options/next/next_engine.h"
 #include "options/next/parameter_lines.h"
 
@@ -118,7 +119,6 @@ class Sage final : public NextEngine {
   /// Calls `take(modification, name)` for each. Older releases have one mass for a site.
   void forEachMass(const std::string& pointer, StatedSearch& search, const auto& take) const {
     constexpr std::string_view kSigns = "^$[]";
-    const Words termini{"N-term", "C-term", "Protein N-term", "Protein C-term"};
     const Json sites = at(pointer);
     if (!sites.is_null() && !sites.is_object()) refuse(pointer);
     for (const auto& item : sites.items()) {
@@ -133,7 +133,7 @@ class Sage final : public NextEngine {
       for (const Json& entry : item.value()) {
         const Json mass = entry.is_object() ? entry.value("mass", Json()) : entry;
         if (!mass.is_number()) refuse(pointer);
-        take(StatedSearch::MassAtSite{mass.get<double>(), is_terminal ? termini[sign] : "",
+        take(StatedSearch::MassAtSite{mass.get<double>(), is_terminal ? kTermini[sign] : "",
                                       site[is_terminal ? 1 : 0]},
              setting);
       }
