@@ -20,7 +20,7 @@ SearchMethod firstPassOf(const Job& job, const SearchMethod& given) {
 }
 
 /// The job's settings with what a sample of the spectra shows. `space` gets it too.
-Settings learn(const Settings& given, const SpectrumSample& sample, SearchSpace& space, Run& run) {
+Settings learn(const Settings& given, SpectrumSample sample, SearchSpace& space, Run& run) {
   const Job& job = run.job;
   const ChemistryCatalogue& catalogue = run.front_end.catalogue;
   const auto engine = [&] { return run.engine.get(); };

@@ -13,7 +13,8 @@ struct LearningTask {
   const OptionValues& given;
   const Settings& settings;
   const ChemistryCatalogue& catalogue;
-  const SpectrumSample& sample;
+  /// Learning may reorder it.
+  SpectrumSample& sample;
   /// Of the inputs.
   std::span<const std::string> names;
   std::function<ChosenEngine()> engine;

@@ -27,6 +27,8 @@ constexpr std::size_t kFewestPeptidesToScreen = 30;
 constexpr std::size_t kMostSpectraToCompare = 1000;
 constexpr std::size_t kMostSpectraIfCostly = 300;
 constexpr std::size_t kMostAdoptions = 10;
+// Of the sample. A few blanks in a cohort are not worth trying every proposal again.
+constexpr double kEnoughFertile = 0.8;
 // Half of the default tolerances, so that no hits lie hidden beyond them.
 constexpr double kLargestHarmlessOffsetPpm = 10;
 
@@ -69,12 +71,32 @@ SettingsFinder::SettingsFinder(const LearningTask& task, SearchSpace& space)
   }
   if (adopted_.empty()) fitMasses();
   if (!adopted_.empty() || has_narrow_survey_) refitMasses();
+  refine();
+  if (putBarrenFilesLast()) refine();
+}
+
+void SettingsFinder::refine() {
   const std::size_t adopted_before = adopted_.size();
   while (masses_ && adoptBestProposal()) {
   }
   if (masses_ &&
       (adopted_.size() > adopted_before || masses_->largest_offset_ppm > kLargestHarmlessOffsetPpm))
     refitMasses();
+}
+
+/// Proposals are judged on the start of the sample. Files that nothing has given hits take places
+/// there, and so hide a small gain in the others. Returns whether they took many.
+bool SettingsFinder::putBarrenFilesLast() {
+  if (!masses_ || task_.sample.size() <= kMostSpectraToCompare) return false;
+  const auto isFertile = [&](const SampledSpectrum& one) {
+    return std::ranges::count(masses_->uncalibrated, one.input) == 0;
+  };
+  const std::size_t fertile = std::ranges::count_if(task_.sample, isFertile);
+  if (fertile == 0 || fractionOf(fertile, task_.sample.size()) > kEnoughFertile) return false;
+  std::ranges::stable_partition(task_.sample, isFertile);
+  std::optional<ProbeProteins> no_part;
+  probe_ = probeWith({}, no_part, kMostSpectraToCompare);
+  return true;
 }
 
 /// If so, the index that is kept serves the search too.
@@ -105,8 +127,11 @@ void SettingsFinder::limitProteins() {
     // Its first hits, sure or not, name the proteins that matter.
     const Changes window =
         task_.given.isGiven("precursor:mass_tolerance") ? Changes() : narrowSurveyWindow();
-    probe_ =
-        search_.run(task_.given + ofSection(surveyWindows(files_), "fragment:") + window, space_);
+    const OptionValues first = task_.given + ofSection(surveyWindows(files_), "fragment:") + window;
+    // In most samples the specific peptides do, which are a twentieth.
+    const bool is_semi = task_.settings.digestion.specificity == Specificity::kSemi;
+    if (is_semi) probe_ = search_.run(first + Changes{{"peptide:specificity", {"full"}}}, space_);
+    if (!is_semi || probe_.isPoor()) probe_ = search_.run(first, space_);
   }
   std::ranges::move(probe_.unsure, std::back_inserter(probe_.sure));
   limited_.emplace(space_, probe_.sure, is_large ? residues / 4 : residues,

@@ -33,6 +33,8 @@ class SettingsFinder {
   [[nodiscard]] bool hasPoorFile() const;
   void fitMasses();
   void refitMasses();
+  void refine();
+  bool putBarrenFilesLast();
 
   struct Contender {
     Proposal proposal;
