@@ -15,8 +15,8 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "learn/settings/probe_proteins.h"
 #include "learn/shift_naming.h"
-#include "peptides/mass_histogram.h"
 #include "search/score/match_scorer.h"
 
 namespace prefilter {
@@ -49,9 +49,9 @@ constexpr double kLeastShareIfFixed = 0.9;
 constexpr std::size_t kFewestSpectraForShare = 10;
 constexpr std::size_t kMostRatioOfLabels = 4;
 
-constexpr std::uint64_t kMostGrowth = 8;
+constexpr double kMostGrowth = 8;
 // A small search space costs little however it grows.
-constexpr std::uint64_t kFreeOccurrences = 10'000'000;
+constexpr double kFreeOccurrences = 10'000'000;
 constexpr std::size_t kModificationsPerPeptide = 3;
 
 /// Of the values without the lowest and the highest tenth.
@@ -457,8 +457,8 @@ ChemistryOptions withShifts(ChemistryOptions chemistry, std::vector<Modification
   return chemistry;
 }
 
-void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
-                      SearchSpace& space) {
+void addModifications(std::span<const FrequentShift> shifts, Settings& settings, SearchSpace& space,
+                      double most_peptides) {
   std::vector<ShiftSite> sites = namedSitesOf(shifts);
   if (sites.empty()) return;
   const Warn ignore = [](const std::string&) {};
@@ -469,10 +469,10 @@ void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
   space.alphabet = Alphabet(space.chemistry, ignore);
   std::erase_if(sites, std::mem_fn(&ShiftSite::isBare));
 
-  const auto occurrences = [&] {
-    return countPeptides(space, settings.threads()).count({}).peptides;
-  };
-  const std::uint64_t most = std::max(kFreeOccurrences, kMostGrowth * occurrences());
+  PeptideEstimator estimator(space, settings.threads());
+  const auto occurrences = [&] { return estimator.count(space); };
+  const double most =
+      std::min(most_peptides, std::max(kFreeOccurrences, kMostGrowth * occurrences()));
   for (ShiftSite& site : sites) {
     Modification& added = site.modification;
     const auto competes = [&](const Modification& other) {

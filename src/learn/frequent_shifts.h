@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
@@ -117,8 +118,8 @@ ChemistryOptions withShifts(ChemistryOptions chemistry, std::vector<Modification
                             std::span<const FrequentShift> shifts);
 
 /// Changes a search in the same way, the commonest shift first, as long as it grows no more than
-/// eightfold.
-void addModifications(std::span<const FrequentShift> shifts, Settings& settings,
-                      SearchSpace& space);
+/// eightfold, and not past `most_peptides`.
+void addModifications(std::span<const FrequentShift> shifts, Settings& settings, SearchSpace& space,
+                      double most_peptides = std::numeric_limits<double>::infinity());
 
 }  // namespace prefilter

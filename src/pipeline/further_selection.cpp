@@ -8,10 +8,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "learn/settings/probe.h"
+#include "learn/settings/probe_proteins.h"
 #include "options/next/next_parameters.h"
 #include "options/search_options.h"
-#include "peptides/mass_histogram.h"
 #include "search/anchors/anchor_search.h"
 #include "search/rank/ranking.h"
 
@@ -20,11 +19,13 @@ namespace {
 
 using enum Specificity;
 
-// A mammal's proteins with their isoforms and decoys. Among more, the host takes minutes.
-constexpr std::size_t kMostResiduesForAnchors = 64'000'000;
+// Among more, the host takes minutes.
+constexpr std::size_t kMostResiduesForAnchors = kResiduesOfLargeDatabase;
 // The host takes a few minutes of one core for so many, in closed windows and in open ones.
 constexpr std::size_t kMostResiduesWithoutEnzyme = 256'000'000;
 constexpr std::size_t kMostPeptidesWithoutAnchors = 200'000'000;
+// Above the eightfold of a mammal's. The search with any shift has found what has only one.
+constexpr double kMostPeptidesWithShifts = 1e8;
 // The default of Sage and MSFragger, and the usual limit for HLA class II.
 constexpr std::size_t kLongestOfEngines = 50;
 constexpr std::size_t kLongestLigand = 25;
@@ -160,9 +161,11 @@ class FurtherSearches {
     if (generous.precursor.mode == PrecursorMode::kClosed) searchFreeEnds(free);
     Settings specific = withEnds(generous, ownEnds() == kNone ? kNone : kFull);
     declare(searchAnyShift(specific, free), specific);
-    if (specific.hasRounds() && !own_.settings.hasRounds()) own_.explained.forget();
-    search("with the frequent shifts and wider margins", specific, Pass::Lists::kAll,
-           kChancePartOfAlike);
+    // Further peptides are sought once, since that takes most of a search's time.
+    const bool seeks_further = specific.hasRounds() && !own_.settings.hasRounds();
+    if (seeks_further) own_.explained.forget();
+    search("with the frequent shifts and wider margins", specific,
+           seeks_further ? Pass::Lists::kAll : Pass::Lists::kStated, kChancePartOfAlike);
   }
 
  private:
@@ -219,10 +222,11 @@ class FurtherSearches {
 
   /// With one variable modification, or none if that would more than double the peptides.
   Settings withFreeEnds(Settings settings) {
+    PeptideEstimator estimator(space_, settings.threads());
     const auto peptidesWith = [&](std::size_t modifications) {
       space_.digestion.specificity = kFull;
       space_.modification_limits.max_variable_modifications = modifications;
-      return countPeptides(space_, settings.threads()).count({}).peptides;
+      return estimator.count(space_);
     };
     std::size_t& limit = settings.modification_limits.max_variable_modifications;
     limit = limit > 0 && peptidesWith(1) <= 2 * peptidesWith(0) ? 1 : 0;
@@ -239,7 +243,7 @@ class FurtherSearches {
     }
     space_.digestion = settings.digestion;
     space_.modification_limits = settings.modification_limits;
-    addModifications(shifts, settings, space_);
+    addModifications(shifts, settings, space_, kMostPeptidesWithShifts);
   }
 
   /// With the space's chemistry. Returns the frequent shifts.
@@ -280,7 +284,8 @@ class FurtherSearches {
     };
     pass.run(run_.spectra, run_.console, take, kinds);
     reducer_.keepScoresFrom(
-        leastScoresToKeep(firsts, space_.database.decoyCount() > 0, settings.score));
+        leastScoresToKeep(firsts, space_.database.decoyCount() > 0, settings.score),
+        /*are_calibrated=*/true);
     return shifts.frequentShifts(firsts, own_.reporter);
   }
 

@@ -77,8 +77,9 @@ class PeptideAnalysis final : public Analysis {
 
   void reduceDatabase() override {
     if (!reducer_) return;
-    reducer_->keepScoresFrom(
-        leastScoresToKeep(matches_.firstHits(), hasDecoys(), method_.settings.score));
+    const ScoreOptions& score = method_.settings.score;
+    reducer_->keepScoresFrom(leastScoresToKeep(matches_.firstHits(), hasDecoys(), score),
+                             score.isCalibrated());
     if (!selectsFurther(run_.job)) return;
     try {
       selectFurther(run_,

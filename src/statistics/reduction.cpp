@@ -12,6 +12,9 @@
 namespace prefilter {
 namespace {
 
+// The default share then allows an e-value of 0.03, about where a good run has 1% FDR.
+constexpr double kEValuePerShare = 0.15;
+
 /// How well a peptide did at best, among its unshifted hits or among its shifted ones.
 struct Standing {
   float lead = std::numeric_limits<float>::lowest();
@@ -124,10 +127,12 @@ void DatabaseReducer::forEachKeptPeptide(const std::function<void(Entry)>& visit
   std::string buffer;
   for (const Search& search : searches_) {
     const double least_lead = leastLead(search);
+    const double least_of_leader = leastScoreOfLeader(search);
     for (const Spool::Block block : search.occurrences) {
       spool_.load(block, hits, buffer);
       for (const auto& [position, length, is_shifted, standing] : hits) {
-        if (standing.lead >= least_lead || standing.score >= search.least_scores[is_shifted])
+        if ((standing.lead >= least_lead && standing.score >= least_of_leader) ||
+            standing.score >= search.least_scores[is_shifted])
           visit({position, length});
       }
     }
@@ -160,6 +165,15 @@ double DatabaseReducer::leastLead(const Search& search) const {
   const auto residues = static_cast<double>(space_.database.residues().size());
   const double cover = -std::log1p(-options_.chance_fraction) * search.chance_part;
   return search.chance.leadReachedBy(cover * residues / residues_per_hit);
+}
+
+/// In a large database nearly all weak hits are chance. The next engine would meet them without the
+/// crowd that they were the best of, take them for good hits, and so accept fewer right ones.
+double DatabaseReducer::leastScoreOfLeader(const Search& search) const {
+  if (!search.is_calibrated || options_.level != EntryLevel::kProtein ||
+      space_.database.residues().size() <= kResiduesOfLargeDatabase)
+    return -std::numeric_limits<double>::infinity();
+  return -std::log10(kEValuePerShare * -std::log1p(-options_.chance_fraction));
 }
 
 /// Where decoySequence() puts a peptide, or took it from.

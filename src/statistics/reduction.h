@@ -62,6 +62,9 @@ class ChanceModel {
   double scaled_gaps_ = 0;
 };
 
+/// With the decoys. A mammal's proteins and their isoforms have fewer.
+inline constexpr std::size_t kResiduesOfLargeDatabase = 64'000'000;
+
 /// A whole protein or a peptide, as a stretch of the database's residues.
 struct Entry {
   Position position = 0;
@@ -103,7 +106,11 @@ class DatabaseReducer {
   void add(std::span<const HitList> lists, const PeptideTable& peptides,
            std::span<const MatchList> matches = {});
 
-  void keepScoresFrom(LeastScores scores) { searches_.back().least_scores = scores; }
+  /// The scores are those of the search's matches, and have e-values if they are calibrated.
+  void keepScoresFrom(LeastScores scores, bool are_calibrated) {
+    searches_.back().least_scores = scores;
+    searches_.back().is_calibrated = are_calibrated;
+  }
 
   /// In the database's order, with about `most_in_memory` of them held at a time.
   void forEachEntry(const std::function<void(Entry)>& visit,
@@ -117,6 +124,7 @@ class DatabaseReducer {
     double chance_part = 1;
     ChanceModel chance{};
     LeastScores least_scores = kNoScoreSuffices;
+    bool is_calibrated = false;
     std::vector<Spool::Block> occurrences{};
     std::uint64_t hits = 0;
     std::uint64_t residues_hit = 0;
@@ -127,6 +135,7 @@ class DatabaseReducer {
   void forEachKeptProtein(const std::function<void(Entry)>& visit) const;
   [[nodiscard]] Entry wholeProtein(std::size_t protein) const;
   [[nodiscard]] double leastLead(const Search& search) const;
+  [[nodiscard]] double leastScoreOfLeader(const Search& search) const;
   [[nodiscard]] Entry counterpart(Entry peptide, std::size_t protein, std::size_t partner) const;
 
   const SearchSpace& space_;

@@ -4,9 +4,17 @@
 #include <cmath>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "base/parallel.h"
+#include "peptides/mass_histogram.h"
 
 namespace prefilter {
+namespace {
+
+// Some thousand proteins give a count to within a few percent.
+constexpr double kResiduesToCount = 4e6;
+
+}  // namespace
 
 ProbeProteins::ProbeProteins(const SearchSpace& whole, std::span<const ProbeHit> hits,
                              double residues, unsigned threads)
@@ -28,6 +36,20 @@ Probe ProbeProteins::weighed(Probe probe) const {
   for (ProbeHit& hit : probe.sure)
     hit.weight = with_hits.contains(hit.protein) ? 1 : weight_of_rest;
   return probe;
+}
+
+PeptideEstimator::PeptideEstimator(const SearchSpace& whole, unsigned threads)
+    : part_(whole, {}, kResiduesToCount, threads), threads_(threads) {}
+
+double PeptideEstimator::count(const SearchSpace& space) {
+  SearchSpace& part = part_.space;
+  part.chemistry = space.chemistry;
+  part.alphabet = space.alphabet;
+  part.digestion = space.digestion;
+  part.modification_limits = space.modification_limits;
+  return static_cast<double>(countPeptides(part, threads_).count({}).peptides) /
+         fractionOf(std::max<std::size_t>(1, part.database.residues().size()),
+                    std::max<std::size_t>(1, space.database.residues().size()));
 }
 
 }  // namespace prefilter

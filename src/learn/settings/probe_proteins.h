@@ -23,4 +23,18 @@ struct ProbeProteins {
   double weight_of_rest = 1;
 };
 
+/// Counts the peptides of a large database by a random part of it, for choices that try many
+/// spaces.
+class PeptideEstimator {
+ public:
+  PeptideEstimator(const SearchSpace& whole, unsigned threads);
+
+  /// `space` has the same proteins, and any chemistry and digestion.
+  [[nodiscard]] double count(const SearchSpace& space);
+
+ private:
+  ProbeProteins part_;
+  unsigned threads_;
+};
+
 }  // namespace prefilter

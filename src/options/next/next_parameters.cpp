@@ -86,7 +86,7 @@ bool isOverruled(const OptionWords& option, const OptionValues& values) {
 
 /// Knows the engine by the file's content. Null if the option is not given.
 std::shared_ptr<const NextParameters> readNextParameters(const OptionValues& values,
-                                                 const ChemistryCatalogue& catalogue) {
+                                                         const ChemistryCatalogue& catalogue) {
   const bool has_option = values.list().find(kNextParametersOption) != nullptr;
   const std::string path = has_option ? values.text(kNextParametersOption) : "";
   if (path.empty()) return nullptr;

@@ -6,8 +6,8 @@
 
 #include "base/errors.h"
 #include "base/text.h"
-#include "options/nearest_names.h"
 #include "options/chemistry/modification_names.h"
+#include "options/nearest_names.h"
 #include "options/next/next_engine.h"
 #include "options/next/parameter_lines.h"
 
