@@ -26,6 +26,9 @@ constexpr std::size_t kMostResiduesWithoutEnzyme = 256'000'000;
 constexpr std::size_t kMostPeptidesWithoutAnchors = 200'000'000;
 // Above the eightfold of a mammal's. The search with any shift has found what has only one.
 constexpr double kMostPeptidesWithShifts = 1e8;
+// No search here needs a fourth of this beside the proteins, so a larger budget is not checked.
+constexpr std::uint64_t kAmpleBytes = 512 * kMebibyte;
+constexpr std::uint64_t kAmpleBytesPerResidue = 32;
 // The default of Sage and MSFragger, and the usual limit for HLA class II.
 constexpr std::size_t kLongestOfEngines = 50;
 constexpr std::size_t kLongestLigand = 25;
@@ -125,7 +128,8 @@ class OnlyWarnings final : public SilentConsole {
 
 class FurtherSearches {
  public:
-  FurtherSearches(Run& run, SearchSpace& space, OwnSearch own, DatabaseReducer& reducer)
+  /// Without a reducer the searches are only planned, which refuses those that do not fit.
+  FurtherSearches(Run& run, SearchSpace& space, OwnSearch own, DatabaseReducer* reducer)
       : run_(run), space_(space), own_(std::move(own)), reducer_(reducer) {}
 
   void searchAsNextEngine() {
@@ -177,6 +181,7 @@ class FurtherSearches {
   }
 
   void leaveOut(std::string_view how) const {
+    if (reducer_ == nullptr) return;
     run_.console.note(concat("Select:   no search ", how, ", since it would be too large"));
   }
 
@@ -250,11 +255,20 @@ class FurtherSearches {
   std::vector<FrequentShift> search(std::string_view how, const Settings& settings,
                                     Pass::Lists kinds = Pass::Lists::kStated,
                                     double chance_part = kChancePartOfWider) {
+    space_.digestion = settings.digestion;
+    space_.modification_limits = settings.modification_limits;
+    // Generated decoys mirror their targets only for the digestion that they were made for.
+    space_.decoys.generated = mirrors_;
+    const SearchMethod method(settings);
+    if (reducer_ == nullptr) {
+      const Selector planned(space_, method, run_.engine.get(), run_.clock, 0);
+      return {};
+    }
     using enum ExplainedSpectra::By;
     const bool takes_shifts = settings.precursor.allowsAnyShift();
     // A shifted hit may be a longer or shorter stretch than the right one, of the right protein.
     const auto wanted =
-        takes_shifts && reducer_.level() == EntryLevel::kProtein ? kShift : kPeptide;
+        takes_shifts && reducer_->level() == EntryLevel::kProtein ? kShift : kPeptide;
     const std::size_t spectra = own_.explained.countLacking(wanted);
     if (spectra == 0) return {};
     run_.console.note(
@@ -262,20 +276,15 @@ class FurtherSearches {
     // A copy, since the next batch is read while the last is taken.
     run_.spectra.restrictTo(std::bind_front(&ExplainedSpectra::lacks, own_.explained, wanted));
 
-    space_.digestion = settings.digestion;
-    space_.modification_limits = settings.modification_limits;
-    // Generated decoys mirror their targets only for the digestion that they were made for.
-    space_.decoys.generated = mirrors_;
-    const SearchMethod method(settings);
     OnlyWarnings quiet(run_.console);
     Pass pass(space_, method, run_.engine.get(), Pass::Purpose::kRanking, quiet, run_.clock);
-    reducer_.beginSearch(settings.top_hits, chance_part);
+    reducer_->beginSearch(settings.top_hits, chance_part);
     FirstHits firsts;
     ShiftDiscovery shifts(space_, method, names_);
     const auto take = [&](const SelectedPart& part) {
       const std::vector<MatchList> lists =
           run_.clock.time(Stage::kRanking, [&] { return rankCandidates(part, space_, method); });
-      reducer_.add(part.lists, part.peptides, lists);
+      reducer_->add(part.lists, part.peptides, lists);
       own_.explained.add(part, lists, /*is_calibrated=*/true);
       if (takes_shifts) shifts.add(part.spectra, lists, firsts.size());
       for (const MatchList& matches : lists) {
@@ -283,7 +292,7 @@ class FurtherSearches {
       }
     };
     pass.run(run_.spectra, run_.console, take, kinds);
-    reducer_.keepScoresFrom(
+    reducer_->keepScoresFrom(
         leastScoresToKeep(firsts, space_.database.decoyCount() > 0, settings.score),
         /*are_calibrated=*/true);
     return shifts.frequentShifts(firsts, own_.reporter);
@@ -292,12 +301,25 @@ class FurtherSearches {
   Run& run_;
   SearchSpace& space_;
   OwnSearch own_;
-  DatabaseReducer& reducer_;
+  DatabaseReducer* reducer_;
   std::vector<Modification> names_ = namesForShifts(run_.front_end.catalogue);
   bool mirrors_ = space_.decoys.generated && space_.digestion.specificity == kNone;
 };
 
 bool isWide(const Job& job) { return job.reduction.scope == SelectionScope::kWide; }
+
+void goThroughSearches(Run& run, OwnSearch own, DatabaseReducer* reducer) {
+  // Other searches may be using a space that is kept.
+  std::optional<SearchSpace> copy;
+  SearchSpace& space = run.kept_pass != nullptr ? copy.emplace(run.space) : run.space;
+  FurtherSearches searches(run, space, std::move(own), reducer);
+  try {
+    if (!run.job.next_search.empty()) searches.searchAsNextEngine();
+    if (isWide(run.job)) searches.searchWidely();
+  } catch (const InvalidOption& refusal) {
+    throw InvalidOption(withRemedy(refusal.what()));
+  }
+}
 
 }  // namespace
 
@@ -311,17 +333,15 @@ double chancePartOfOwnSearch(const Job& job) {
   return isWide(job) && job.reduction.level == EntryLevel::kProtein ? kChancePartOfAlike : 1;
 }
 
+void requireRoomToSelect(Run& run, const SearchMethod& own) {
+  const ProteinDatabase& database = run.space.database;
+  if (own.budget.leftBeside(database.measure().bytes()) <
+      kAmpleBytes + kAmpleBytesPerResidue * database.residues().size())
+    goThroughSearches(run, {own.settings, {}, {}, {}}, nullptr);
+}
+
 void selectFurther(Run& run, OwnSearch own, DatabaseReducer& reducer) {
-  // Other searches may be using a space that is kept.
-  std::optional<SearchSpace> copy;
-  SearchSpace& space = run.kept_pass != nullptr ? copy.emplace(run.space) : run.space;
-  FurtherSearches searches(run, space, std::move(own), reducer);
-  try {
-    if (!run.job.next_search.empty()) searches.searchAsNextEngine();
-    if (isWide(run.job)) searches.searchWidely();
-  } catch (const InvalidOption& refusal) {
-    throw InvalidOption(withRemedy(refusal.what()));
-  }
+  goThroughSearches(run, std::move(own), &reducer);
 }
 
 }  // namespace prefilter

@@ -24,6 +24,9 @@ struct OwnSearch {
   Reporter reporter;
 };
 
+/// Before the run's own search. Throws InvalidOption if one of the others would not fit the memory.
+void requireRoomToSelect(Run& run, const SearchMethod& own);
+
 /// Adds the hits of the next engine's search to `reducer`, and in the wide scope those of any
 /// likely search. Each takes the spectra that the earlier ones have not explained.
 void selectFurther(Run& run, OwnSearch own, DatabaseReducer& reducer);

@@ -43,6 +43,7 @@ class PeptideAnalysis final : public Analysis {
       names_ = namesForShifts(run_.front_end.catalogue);
       shifts_.emplace(run_.space, method_, names_);
     }
+    if (selectsFurther(run_.job)) requireRoomToSelect(run_, method_);
     if (!run_.job.fasta_path.empty()) {
       reducer_.emplace(run_.space, run_.job.reduction, settings.top_hits, run_.spool,
                        chancePartOfOwnSearch(run_.job));
@@ -128,7 +129,8 @@ class PeptideAnalysis final : public Analysis {
   std::optional<ShiftDiscovery> shifts_;
   std::optional<FoundProteins> proteins_;
   ExplainedSpectra explained_;
-  /// That of a further selection waits, so that the other outputs are not lost.
+  /// One that no plan of a further selection has foreseen waits, so that the other outputs are not
+  /// lost.
   std::exception_ptr refusal_;
 };
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 
 #include "library/small_search.h"
@@ -36,6 +37,41 @@ TEST(DatabaseReducer, ListsTheSameEntriesHoweverFewItHolds) {
     EXPECT_EQ(std::ranges::adjacent_find(at_once, std::greater_equal{}), at_once.end());
     for (const std::size_t most : {2, 7, 40}) EXPECT_EQ(entries(most), at_once);
   }
+}
+
+TEST(DatabaseReducer, KeepsNoWeakLeaderOfALargeDatabase) {
+  Settings settings = plainSettings();
+  settings.decoys.mode = DecoyMode::kOff;
+  SmallSearch search(randomProteins(60, 3), settings);
+  // Each list has one hit, which leads far. Only their e-values differ.
+  const std::array scores{0.5, 2.0};
+  std::vector<HitList> lists;
+  std::vector<MatchList> matches;
+  std::vector<Entry> proteins;
+  ProteinDatabase& database = search.space.database;
+  for (std::uint32_t row = 0; const double score : scores) {
+    lists.push_back({{row, 1000}});
+    matches.emplace_back(1).front().score = score;
+    const std::size_t protein = database.proteinAt(search.peptides[row++].positions.front());
+    proteins.push_back({database.startOf(protein), database.sequence(protein).size()});
+  }
+  ASSERT_NE(proteins[0], proteins[1]);
+  const auto keeps = [&](ReductionOptions options, bool are_calibrated = true) {
+    Spool spool(testing::TempDir() + "leaders.fasta", 1000);
+    DatabaseReducer selection(search.space, options, 1, spool);
+    selection.add(lists, search.peptides, matches);
+    selection.keepScoresFrom(kNoScoreSuffices, are_calibrated);
+    std::vector<bool> kept(2);
+    selection.forEachEntry([&](Entry entry) {
+      for (std::size_t i = 0; i < 2; ++i) kept[i] = kept[i] || entry == proteins[i];
+    });
+    return kept;
+  };
+  EXPECT_EQ(keeps({}), std::vector({true, true}));
+  database.add({}, std::string(kResiduesOfLargeDatabase, 'A'));
+  EXPECT_EQ(keeps({}), std::vector({false, true}));
+  EXPECT_EQ(keeps({.chance_fraction = 1}), std::vector({true, true}));
+  EXPECT_EQ(keeps({}, /*are_calibrated=*/false), std::vector({true, true}));
 }
 
 }  // namespace

@@ -275,6 +275,17 @@ def test_a_file_of_another_enzyme_is_named(work):
     assert found >= set(peptides)
 
 
+def test_a_file_of_noise_does_not_hide_a_rare_alkyl_group(work):
+    peptides = digest(count=900)
+    with_cysteine = [one for one in peptides if "C" in one][:12]
+    others = [one for one in peptides if "C" not in one]
+    scans = scans_of([*with_cysteine, *others], added={"C": 45.987721})
+    scans += samples.noise_scans(1000 - len(scans), seed=1)
+    output, found = search_two(work, scans, samples.noise_scans(1000))
+    assert "Methylthio on C" in output
+    assert found >= set(with_cysteine)
+
+
 def test_a_late_step_in_the_calibration_loses_nothing(work):
     peptides = digest(count=300)
     scans = [moved(one, 10 if i < 290 else -14) for i, one in enumerate(scans_of(peptides))]

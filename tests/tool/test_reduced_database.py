@@ -177,15 +177,20 @@ def test_the_wide_scope_keeps_what_another_search_could_find(work):
     assert_blind_to_labels(work, noisy, "-threads", "2", "-engine", "cpu", "-memory:host_mb", "300")
 
 
-def test_a_refused_selection_loses_no_other_output(work):
+def test_a_selection_that_does_not_fit_is_refused_before_the_search(work):
     proteins, peptides = large_database()
     work.set_proteins(proteins)
     work.set_scans([scan_of(peptides[0]), *noise_scans(3)])
     options = ("-out_fasta", work.folder / "reduced.fasta", "-threads", "1", "-memory:host_mb")
-    least = re.search(r"at least -memory:host_mb (\d+)", work.refusal(6, *options, "1"))[1]
-    assert "while selecting for -out_fasta" in run(*work.command(*options, least), expect=6)
-    assert read_table(work.table)
-    assert not options[1].exists()
+    least, refusals = "1", []
+    while "Error:" in (output := run(*work.command(*options, least), expect=(0, 6))):
+        assert "Plan:" not in output
+        assert not work.table.exists()
+        refusals.append(output)
+        assert len(refusals) < 8
+        least = re.search(r"at least -memory:host_mb (\d+)", output)[1]
+    assert "while selecting for -out_fasta" in refusals[-1]
+    assert "P0" in read_fasta(options[1])
 
 
 def test_a_redundant_database_shrinks_too(work):
