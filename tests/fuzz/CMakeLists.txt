@@ -19,7 +19,7 @@ endfunction()
 
 prefilter_add_fuzzer(c_functions prefilter::VectorSearch prefilter::VectorSearchCUDA)
 if(OpenMS_FOUND)
-  foreach(name fasta free_memory ini mgf mzml mzml_arrays mzml_slicer)
+  foreach(name fasta free_memory ini mgf mzml mzml_arrays mzml_slicer mzxml_ms2)
     prefilter_add_fuzzer(${name} prefilter_tool_layer)
   endforeach()
 endif()

@@ -12,8 +12,10 @@
 #include "base/errors.h"
 #include "fuzz/fuzz_target.h"
 #include "read/mgf.h"
+#include "read/ms2.h"
 #include "read/mzml/mzml_parser.h"
 #include "read/mzml/mzml_slicer.h"
+#include "read/mzxml/mzxml.h"
 #include "read/openms/openms_libraries.h"
 #include "spectra/scoring.h"
 
@@ -44,15 +46,19 @@ inline void prepareAndCheck(const Spectrum& read) {
 template <typename FileSlicer, const MzMLLibraries& (*Libraries)() = openMsLibraries>
 std::optional<SpectrumList> readInSlices(const std::string& path, std::size_t bytes) {
   static std::optional<MzMLParser> parser;
+  const auto parse = [&](Slice& slice) {
+    if (slice.format == SpectraFormat::kMgf) return parseMgf(slice, path);
+    if (slice.format == SpectraFormat::kMs2) return parseMs2(slice, path);
+    if (slice.format == SpectraFormat::kMzXml)
+      slice.text = mzXmlAsMzMl(slice.text, path, Libraries());
+    return (parser ? *parser : parser.emplace(Libraries())).parse(slice.text, path);
+  };
   SpectrumList whole;
   try {
     FileSlicer slicer(path, bytes);
     for (Slice slice; !slicer.atEnd();) {
       slicer.next(slice);
-      const SpectrumList part =
-          slice.format == SpectraFormat::kMgf
-              ? parseMgf(slice, path)
-              : (parser ? *parser : parser.emplace(Libraries())).parse(slice.text, path);
+      const SpectrumList part = parse(slice);
       whole.spectra.insert(whole.spectra.end(), part.spectra.begin(), part.spectra.end());
       whole.counts += part.counts;
     }
