@@ -279,7 +279,7 @@ def test_a_file_of_noise_does_not_hide_a_rare_alkyl_group(work):
     peptides = digest(count=900)
     with_cysteine = [one for one in peptides if "C" in one][:12]
     others = [one for one in peptides if "C" not in one]
-    scans = scans_of([*with_cysteine, *others], added={"C": 45.987721})
+    scans = scans_of([*with_cysteine, *others], added={"C": 45.987721 - ALKYL})
     scans += samples.noise_scans(1000 - len(scans), seed=1)
     output, found = search_two(work, scans, samples.noise_scans(1000))
     assert "Methylthio on C" in output
