@@ -9,7 +9,7 @@ from pathlib import Path
 
 import experiment
 from common import Commands, print_header, print_row, read_fasta, write_fasta
-from entrapment import NOMINAL_FDRS, interval_cells, shuffled_decoys, with_traps
+from entrapment import NOMINAL_FDRS, interval_cells, with_traps
 from fdr import DECOY_TAG, Psm, accepted, with_q_values
 
 SAGE = {
@@ -32,9 +32,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--seeds", type=int, default=10, help="shuffled databases")
     parser.add_argument("--levels", nargs="+", choices=experiment.LEVELS, default=experiment.LEVELS)
     parser.add_argument("--no-sage", action="store_true", help="only Comet, which needs no sagepy")
-    parser.add_argument(
-        "--shuffled-decoys", action="store_true", help="new ones for each seed, not the tool's"
-    )
+    parser.add_argument("--background", type=Path, help="proteins of which each seed gets a part")
     parser.set_defaults(run=measure)
 
 
@@ -62,6 +60,10 @@ def with_own_decoys(copy: Path, reduced: Path) -> Path:
 
 def measure(arguments: argparse.Namespace) -> None:
     proteins = [e for e in read_fasta(arguments.database) if not e[0].startswith(DECOY_TAG)]
+    # The decoys of the same proteins are one draw, which no number of seeds averages.
+    background = list(read_fasta(arguments.background)) if arguments.background else []
+    known = set(proteins)
+    background = [entry for entry in background if entry not in known]
     runs = defaultdict(list)
     with experiment.start(arguments) as trial:
         database, reduced, copy, sage = (
@@ -74,10 +76,8 @@ def measure(arguments: argparse.Namespace) -> None:
             sage.write_text(json.dumps(SAGE))
             engines["Sage"] = (sage, run_sage)
         for seed in range(1, arguments.seeds + 1):
-            trapped = list(with_traps(proteins, seed))
-            if arguments.shuffled_decoys:
-                trapped += shuffled_decoys(trapped, seed)
-            write_fasta(database, trapped)
+            others = background[seed - 1 :: arguments.seeds]
+            write_fasta(database, with_traps(proteins + others, seed))
             for engine, (own, search) in engines.items():
                 for level in arguments.levels:
                     files = {"-next_parameters": [own], "-out_parameters": [copy]}
