@@ -50,18 +50,22 @@ def run_sage(trial: experiment.Experiment, parameters: Path) -> list[Psm]:
     return psms
 
 
+def targets_of(path: Path) -> list[tuple[str, str]]:
+    return [entry for entry in read_fasta(path) if not entry[0].startswith(DECOY_TAG)]
+
+
 def with_own_decoys(copy: Path, reduced: Path) -> Path:
     """The mistake that the copy guards against. It shows that the test can fail."""
-    write_fasta(reduced, [e for e in read_fasta(reduced) if not e[0].startswith(DECOY_TAG)])
+    write_fasta(reduced, targets_of(reduced))
     text = copy.read_text().replace("decoy_search = 0", "decoy_search = 1")
     copy.write_text(text.replace('"generate_decoys": false', '"generate_decoys": true'))
     return copy
 
 
 def measure(arguments: argparse.Namespace) -> None:
-    proteins = [e for e in read_fasta(arguments.database) if not e[0].startswith(DECOY_TAG)]
+    proteins = targets_of(arguments.database)
     # The decoys of the same proteins are one draw, which no number of seeds averages.
-    background = list(read_fasta(arguments.background)) if arguments.background else []
+    background = targets_of(arguments.background) if arguments.background else []
     known = set(proteins)
     background = [entry for entry in background if entry not in known]
     runs = defaultdict(list)

@@ -305,7 +305,7 @@ void addReductionOptions(OptionList& list) {
       .oneOf(kSelectionScopes.names);
   list.add("selection:chance_share", ReductionOptions{}.chance_fraction,
            "The fraction of the database that may be kept for chance candidates; the wide scope "
-           "takes about half of it. The more spectra, the more a candidate must then stand "
+           "takes up to about half of it. The more spectra, the more a candidate must then stand "
            "out. 1 keeps every candidate.")
       .between(1e-6, 1.0);
   list.addFlag("selection:keep_all",

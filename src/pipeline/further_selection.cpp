@@ -164,12 +164,13 @@ class FurtherSearches {
     // A whole window holds too many peptides with free ends. Any shift takes its ions too.
     if (generous.precursor.mode == PrecursorMode::kClosed) searchFreeEnds(free);
     Settings specific = withEnds(generous, ownEnds() == kNone ? kNone : kFull);
-    declare(searchAnyShift(specific, free), specific);
-    // Further peptides are sought once, since that takes most of a search's time.
-    const bool seeks_further = specific.hasRounds() && !own_.settings.hasRounds();
-    if (seeks_further) own_.explained.forget();
-    search("with the frequent shifts and wider margins", specific,
-           seeks_further ? Pass::Lists::kAll : Pass::Lists::kStated, kChancePartOfAlike);
+    const bool has_shifts = declare(searchAnyShift(specific, free), specific);
+    const bool lacks_further = specific.hasRounds() && !own_.settings.hasRounds();
+    if (lacks_further) own_.explained.forget();
+    // Further peptides take most of a search's time, and wider margins alone add few.
+    search(has_shifts ? "with the frequent shifts and wider margins" : "with wider margins",
+           specific, lacks_further || has_shifts ? Pass::Lists::kAll : Pass::Lists::kStated,
+           kChancePartOfAlike);
   }
 
  private:
@@ -239,8 +240,8 @@ class FurtherSearches {
     return withEnds(std::move(settings), kNone);
   }
 
-  /// As variable modifications, in the settings and the space.
-  void declare(std::vector<FrequentShift> shifts, Settings& settings) {
+  /// As variable modifications, in the settings and the space. Returns whether it added any.
+  bool declare(std::vector<FrequentShift> shifts, Settings& settings) {
     // The spectra without a shift are explained, and so missing from the counts.
     for (FrequentShift& shift : shifts) {
       for (ShiftSite& site : shift.sites)
@@ -248,7 +249,9 @@ class FurtherSearches {
     }
     space_.digestion = settings.digestion;
     space_.modification_limits = settings.modification_limits;
+    const std::size_t before = space_.chemistry.modifications.size();
     addModifications(shifts, settings, space_, kMostPeptidesWithShifts);
+    return space_.chemistry.modifications.size() > before;
   }
 
   /// With the space's chemistry. Returns the frequent shifts.

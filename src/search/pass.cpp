@@ -113,6 +113,8 @@ void Pass::run(SpectrumStore& spectra, Console& console, const Take& take, Lists
       std::max<std::size_t>(1, method_.threads() * kMatchesPerThread / matches);
   for (SelectedBatch selected = selectNext(); !selected.batch.parts.empty();) {
     const bool rescores = rescoresBesideSearch() && mayRescoreOnGpu(selected.candidates);
+    // Now, since a search that falls back changes the engine.
+    if (rescores) prepareGpuRescorer();
     // Any other search needs the cores itself.
     BackgroundWork<SelectedBatch> next(method_.threads() > 1 && selector_.keepsIndexOnGpu(),
                                        selectNext);
@@ -214,12 +216,16 @@ void Pass::tryToRescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidat
   });
 }
 
+void Pass::prepareGpuRescorer() {
+  if (gpu_rescorer_) return;
+  gpu_rescorer_ = std::make_unique<BatchRescorer>(
+      space_, method_, [settings = selector_.engine().settings()](const MatchRule& rule) {
+        return makeGpuTrialScorer(rule, settings);
+      });
+}
+
 void Pass::rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates) {
-  if (!gpu_rescorer_) {
-    gpu_rescorer_ = std::make_unique<BatchRescorer>(space_, method_, [this](const MatchRule& rule) {
-      return makeGpuTrialScorer(rule, selector_.engine().settings());
-    });
-  }
+  prepareGpuRescorer();
   candidates.lists = clock_.time(Stage::kRanking, [&] {
     return gpu_rescorer_->rescore(spectra, candidates.lists, *candidates.peptides);
   });

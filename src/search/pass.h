@@ -60,6 +60,7 @@ class Pass {
   [[nodiscard]] bool rescoresBesideSearch() const;
   /// If it may, and with the selector's fallback.
   void tryToRescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
+  void prepareGpuRescorer();
   void rescoreOnGpu(std::span<const PreparedSpectrum> spectra, Candidates& candidates);
 
   const SearchSpace& space_;

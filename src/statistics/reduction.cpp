@@ -173,7 +173,9 @@ double DatabaseReducer::leastScoreOfLeader(const Search& search) const {
   if (!search.is_calibrated || options_.level != EntryLevel::kProtein ||
       space_.database.residues().size() <= kResiduesOfLargeDatabase)
     return -std::numeric_limits<double>::infinity();
-  return -std::log10(kEValuePerShare * -std::log1p(-options_.chance_fraction));
+  // The files of a cohort divide the share, but a spectrum's e-value means the same in each.
+  const double share = std::max(options_.chance_fraction, ReductionOptions{}.chance_fraction);
+  return -std::log10(kEValuePerShare * -std::log1p(-share));
 }
 
 /// Where decoySequence() puts a peptide, or took it from.

@@ -106,8 +106,14 @@ void OutputFile::startWriteBack() {
   unsynced_bytes_ = 0;
 }
 
-void OutputFile::commit() {
+void OutputFile::finish() {
+  startWriteBack();
   require(std::fclose(stream_.release()) == 0);
+  is_finished_ = true;
+}
+
+void OutputFile::commit() {
+  if (!is_finished_) finish();
   // A file server may report a full disk only now. EINVAL says that the file system has no such
   // call.
   require(fsync(draft_.descriptor()) == 0 || errno == EINVAL);

@@ -20,8 +20,9 @@ class OutputFile {
   explicit OutputFile(std::string path);
 
   void write(std::string_view text);
-  /// Lets the disk begin what commit() waits for.
-  void startWriteBack();
+  /// Ends the writing, and lets the disk begin what commit() waits for.
+  void finish();
+  [[nodiscard]] bool isFinished() const { return is_finished_; }
   void commit();
 
  private:
@@ -46,11 +47,13 @@ class OutputFile {
 
   /// For calls that set errno.
   void require(bool succeeded) const;
+  void startWriteBack();
 
   std::string path_;
   Draft draft_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
   std::size_t unsynced_bytes_ = 0;
+  bool is_finished_ = false;
 };
 
 }  // namespace prefilter

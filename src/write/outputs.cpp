@@ -1,11 +1,13 @@
 #include "write/outputs.h"
 
 #include <algorithm>
+#include <exception>
 #include <functional>
 #include <iterator>
 #include <optional>
 #include <vector>
 
+#include "base/errors.h"
 #include "base/on_one_thread.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -40,7 +42,7 @@ void writeFile(const std::string& path, Write write, const Arguments&... argumen
 template <typename Search, typename Write>
 void forEachHitFile(const Search& search, Write write) {
   constexpr std::uint64_t kMatchesToKeepThreadBusy = 4000;
-  // Each is open twice, and a process may often have only 1,024 open files.
+  // Each stays open, and a process may have as few as 256 open files.
   constexpr std::size_t kMostDrafts = 128;
   const std::size_t files = std::min(search.job.hit_paths.size(), search.matches.finishedInputs());
   const unsigned threads = HostBudget(search.settings).threads();
@@ -57,14 +59,20 @@ void forEachHitFile(const Search& search, Write write) {
   }
   for (std::size_t first = 0; first < small.size(); first += kMostDrafts) {
     std::vector<std::optional<OutputFile>> drafts(std::min(kMostDrafts, small.size() - first));
+    std::exception_ptr failure;
+    try {
+      parallelFor(drafts.size(), threads, [&](std::size_t i, unsigned) {
+        const OnOneThread alone;
+        write(small[first + i], drafts[i]);
+        if (drafts[i]) drafts[i]->finish();
+      });
+    } catch (const CannotWrite&) {
+      failure = std::current_exception();
+    }
     parallelFor(drafts.size(), threads, [&](std::size_t i, unsigned) {
-      const OnOneThread alone;
-      write(small[first + i], drafts[i]);
-      if (drafts[i]) drafts[i]->startWriteBack();
+      if (drafts[i] && drafts[i]->isFinished()) drafts[i]->commit();
     });
-    parallelFor(drafts.size(), threads, [&](std::size_t i, unsigned) {
-      if (drafts[i]) drafts[i]->commit();
-    });
+    if (failure) std::rethrow_exception(failure);
   }
 }
 

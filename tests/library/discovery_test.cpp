@@ -4,13 +4,33 @@
 
 #include <algorithm>
 #include <random>
+#include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
+#include "learn/settings/probe_proteins.h"
 #include "library/small_search.h"
+#include "peptides/mass_histogram.h"
 
 namespace prefilter::test {
 namespace {
+
+TEST(PeptideEstimator, CountsManyShortEntriesAndAFewLongOnes) {
+  const std::vector<std::string> chains = randomProteins(1000, 1);
+  for (const std::size_t chains_per_entry : {1, 1'000'000}) {
+    SearchSpace space = SmallSearch({chains.front()}, plainSettings()).space;
+    std::mt19937 random(1);
+    std::string entry;
+    for (std::size_t i = 1; space.database.residues().size() + entry.size() < 20'000'000; ++i) {
+      entry += chains[random() % chains.size()] + chains[random() % chains.size()];
+      if (i % chains_per_entry == 0) space.database.add({}, std::exchange(entry, {}));
+    }
+    if (!entry.empty()) space.database.add({}, entry);
+    const auto exact = static_cast<double>(countPeptides(space, 2).count({}).peptides);
+    EXPECT_NEAR(PeptideEstimator(space, 2).count(space) / exact, 1, 0.05);
+  }
+}
 
 TEST(ShiftDiscovery, SamplesTheSameHitsInAnyOrderAndBatches) {
   constexpr std::size_t kHits = 2000;

@@ -70,6 +70,7 @@ TEST(DatabaseReducer, KeepsNoWeakLeaderOfALargeDatabase) {
   EXPECT_EQ(keeps({}), std::vector({true, true}));
   database.add({}, std::string(kResiduesOfLargeDatabase, 'A'));
   EXPECT_EQ(keeps({}), std::vector({false, true}));
+  EXPECT_EQ(keeps({.chance_fraction = 0.01}), std::vector({false, true}));
   EXPECT_EQ(keeps({.chance_fraction = 1}), std::vector({true, true}));
   EXPECT_EQ(keeps({}, /*are_calibrated=*/false), std::vector({true, true}));
 }

@@ -85,6 +85,21 @@ def test_a_limit_on_file_size(earlier):
     assert earlier.is_all_there_is()
 
 
+def test_small_hit_files_stay_if_a_later_one_fails(work):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    inputs = [work.folder / f"run{i}.mzML" for i in range(131)]
+    for path in inputs:
+        path.write_text(mzml([scan_of(PEPTIDES[0])] * (200 if path is inputs[-1] else 1)))
+    outputs = [path.with_suffix(".idXML") for path in inputs]
+    files = ("-in", *inputs, "-database", work.database, "-out", *outputs)
+    options = ("-threads", 2, "-learn", "off", "-engine", "cpu")
+    assert "File too large" in run(TOOL, *files, *options, expect=CANNOT_WRITE, preexec_fn=limit)
+    assert [path.exists() for path in outputs] == [True] * 130 + [False]
+
+
 @pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer reserves terabytes")
 @pytest.mark.parametrize("limit", [resource.RLIMIT_AS, resource.RLIMIT_DATA])
 def test_the_plan_is_within_a_limit_on_memory(work, limit):

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include "base/arithmetic.h"
 #include "base/parallel.h"
 #include "peptides/mass_histogram.h"
 
@@ -42,14 +41,18 @@ PeptideEstimator::PeptideEstimator(const SearchSpace& whole, unsigned threads)
     : part_(whole, {}, kResiduesToCount, threads), threads_(threads) {}
 
 double PeptideEstimator::count(const SearchSpace& space) {
+  const auto countAll = [&](const SearchSpace& some) {
+    return static_cast<double>(countPeptides(some, threads_).count({}).peptides);
+  };
   SearchSpace& part = part_.space;
+  const auto sampled = static_cast<double>(part.database.residues().size());
+  // Of a few long entries, as of a translated genome, the part may have none.
+  if (sampled < kResiduesToCount / 2) return countAll(space);
   part.chemistry = space.chemistry;
   part.alphabet = space.alphabet;
   part.digestion = space.digestion;
   part.modification_limits = space.modification_limits;
-  return static_cast<double>(countPeptides(part, threads_).count({}).peptides) /
-         fractionOf(std::max<std::size_t>(1, part.database.residues().size()),
-                    std::max<std::size_t>(1, space.database.residues().size()));
+  return countAll(part) * static_cast<double>(space.database.residues().size()) / sampled;
 }
 
 }  // namespace prefilter

@@ -130,6 +130,8 @@ void SettingsFinder::limitProteins() {
     const OptionValues first = task_.given + ofSection(surveyWindows(files_), "fragment:") + window;
     // In most samples the specific peptides do, which are a twentieth.
     const bool is_semi = task_.settings.digestion.specificity == Specificity::kSemi;
+    // So that a budget is refused at once, and with what the user's own search needs.
+    if (is_semi && task_.settings.host_memory_bytes > 0) probe_ = search_.run(first, space_, 0);
     if (is_semi) probe_ = search_.run(first + Changes{{"peptide:specificity", {"full"}}}, space_);
     if (!is_semi || probe_.isPoor()) probe_ = search_.run(first, space_);
   }
