@@ -90,24 +90,15 @@ class RowScreen {
     const auto bonds = static_cast<std::uint32_t>(symbols.size() - 3);
     if (is_odd || (kLanes > 1 && bonds * peptides.series_count > kMostIonsOfLanes)) return {};
 
-    // Of four lanes, the even ones lie in the halves of one sum, and the odd ones in another.
     std::uint32_t even = 0;
     std::uint32_t odd = 0;
-    const auto addWeights = [&](std::uint32_t bin) {
-      if constexpr (kLanes == 1) {
-        even += reinterpret_cast<const std::uint8_t*>(slot_words_.data())[slotOf(bin)];
-      } else {
-        const std::uint32_t weights = slot_words_[slotOf(bin)];
-        even += weights & 0x00FF'00FF;
-        odd += __byte_perm(weights, 0, 0x4341);
-      }
-    };
     const auto addIons = [&](auto bin_of) {
       std::int32_t before = 0;
       forEachSymbol(symbols.subspan(1, bonds), [&](Symbol symbol) {
         before += units_[symbol];
         for (std::uint32_t i = 0; i < kSeries; ++i) {
-          if (i < peptides.series_count) addWeights(bin_of(starts[i] + signs[i] * before));
+          if (i < peptides.series_count)
+            addWeights(bin_of(starts[i] + signs[i] * before), even, odd);
         }
       });
     };
@@ -155,6 +146,17 @@ class RowScreen {
     if (weight > kHeaviestWeight) atomicOr(&has_heavy_terms_, 1);
     const std::uint32_t byte = slotOf(bin) * kLanes + lane;
     atomicOr(&slot_words_[byte / 4], weight << byte % 4 * 8);
+  }
+
+  /// Of four lanes, the even ones lie in the halves of one sum, and the odd ones in another.
+  __device__ void addWeights(std::uint32_t bin, std::uint32_t& even, std::uint32_t& odd) const {
+    if constexpr (kLanes == 1) {
+      even += reinterpret_cast<const std::uint8_t*>(slot_words_.data())[slotOf(bin)];
+    } else {
+      const std::uint32_t weights = slot_words_[slotOf(bin)];
+      even += weights & 0x00FF'00FF;
+      odd += __byte_perm(weights, 0, 0x4341);
+    }
   }
 
   /// Loads whole words: the rows of a warp span so many cache lines that bytes would take as long.
