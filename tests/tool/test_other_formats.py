@@ -178,9 +178,12 @@ def test_ms2_with_guessed_charges_and_with_a_measured_mass(work):
         (mzxml(SCANS)[:-400], "cut short"),
         (mzxml(SCANS).replace('"none">', '"zlib">'), "damaged.*scan 1"),
         (mzxml(SCANS).replace("PT1M30S", "soon"), "retentionTime.*scan 2"),
+        (mzxml(SCANS) * 2, "more than one mzXML run"),
+        (mzxml(SCANS) + " " * (4 << 20) + mzxml(SCANS), "more than one mzXML run"),
+        (mzxml(SCANS).replace("</peaks></scan></scan>", "", 1), "do not end.*scan 1"),
         (ms2(SCANS) + "100.5\n", r"line \d+, '100.5', lacks a number"),
     ],
-    ids=["cut", "array", "time", "peak"],
+    ids=["cut", "array", "time", "two runs", "two runs far apart", "open peaks", "peak"],
 )
 def test_damage_is_named(work, text, message):
     work.spectra.write_text(text)

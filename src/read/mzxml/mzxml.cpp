@@ -22,6 +22,9 @@ namespace {
 
 constexpr std::size_t kAbsent = std::string_view::npos;
 constexpr std::string_view kScanStart = "<scan";
+constexpr std::string_view kRunStart = "<msRun";
+constexpr std::string_view kRunEnd = "</msRun>";
+constexpr const char* kSeveralRuns = "it holds more than one mzXML run";
 
 /// Those outside comments.
 std::vector<std::size_t> startsOfScans(std::string_view text) {
@@ -158,8 +161,9 @@ class ScanRestater final : public XmlListener {
         libraries_(libraries) {}
 
   void startElement(std::u16string_view name, XmlAttributes attributes) override {
+    requireClosed();
+    if (name == u"msRun") throw BadMzML(kSeveralRuns);
     text_.clear();
-    open_.reset();
     if (name == u"scan") {
       finishScan();
       number_ = toNumber<int>(scan_.emplace(attributes)["num"]).value_or(0);
@@ -184,6 +188,7 @@ class ScanRestater final : public XmlListener {
   }
 
   std::string takeDocument() {
+    requireClosed();
     finishScan();
     return std::move(xml_) + "</spectrumList></run></mzML>";
   }
@@ -194,6 +199,10 @@ class ScanRestater final : public XmlListener {
   }
 
  private:
+  void requireClosed() const {
+    if (open_) throw BadMzML("its XML is damaged (peaks or a precursor do not end)");
+  }
+
   void finishScan() {
     if (!scan_) return;
     const KeptAttributes& scan = *scan_;
@@ -232,8 +241,19 @@ class ScanRestater final : public XmlListener {
 
 }  // namespace
 
+/// To the very end, where a packed file has its checksum.
+void MzXmlSlicer::skipTrailer(std::string text) {
+  std::size_t kept = 0;
+  do {
+    if (text.find(kRunStart) != kAbsent || text.find(kRunEnd) != kAbsent)
+      throw CorruptInput(file_.path(), kSeveralRuns);
+    text.erase(0, text.size() - std::min(text.size(), kRunEnd.size()));
+    kept = text.size();
+    file_.appendNext(text);
+  } while (text.size() > kept);
+}
+
 void MzXmlSlicer::next(Slice& slice) {
-  constexpr std::string_view kEndOfRun = "</msRun>";
   slice.format = SpectraFormat::kMzXml;
   std::string& text = slice.text = std::exchange(rest_, {});
   for (;;) {
@@ -244,9 +264,11 @@ void MzXmlSlicer::next(Slice& slice) {
     }
     file_.appendNext(text);
     if (text.size() == size) throw CorruptInput(file_.path(), "it is cut short");
-    if (const std::size_t end = endOfLast(kEndOfRun, text, size); end != kAbsent) {
-      text.resize(end - kEndOfRun.size());
-      break;
+    if (const std::size_t end = endOfLast(kRunEnd, text, size); end != kAbsent) {
+      skipTrailer(text.substr(end));
+      text.resize(end - kRunEnd.size());
+      at_end_ = true;
+      return;
     }
     if (endOfLast(kScanStart, text, size) == kAbsent) continue;
     const std::vector<std::size_t> starts = startsOfScans(text);
@@ -255,12 +277,6 @@ void MzXmlSlicer::next(Slice& slice) {
     text.resize(starts.back());
     return;
   }
-  // A packed file has its checksum at the end.
-  do {
-    rest_.clear();
-    file_.appendNext(rest_);
-  } while (!rest_.empty());
-  at_end_ = true;
 }
 
 std::string mzXmlAsMzMl(std::string_view slice, const std::string& path,

@@ -25,6 +25,8 @@ class MzXmlSlicer final : public Slicer {
   [[nodiscard]] double fractionRead() const override { return file_.fractionRead(); }
 
  private:
+  void skipTrailer(std::string text);
+
   XmlFile file_;
   /// What was read beyond the last slice.
   std::string rest_;
