@@ -5,7 +5,8 @@ endif()
 
 # With -fPIC for programs too, all targets can share one precompiled header.
 add_compile_options(-fsanitize=${PREFILTER_SANITIZE} -fno-sanitize-recover=all
-  -fno-omit-frame-pointer -gline-tables-only -fPIC)
+  -fno-omit-frame-pointer -gline-tables-only -fPIC
+  "--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/tests/support/clang-warnings.supp")
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
 # The C libraries may have no undefined symbols, so the sanitizers' runtime is a shared one.
