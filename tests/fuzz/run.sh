@@ -23,6 +23,9 @@ if [[ $name == mzml ]]; then
     >"$OPENMS_DATA_PATH/CV/psi-ms.obo"
 fi
 
+# Xerces leaks the name of a file whose first bytes OpenMS fails to unpack.
+[[ $name != ini ]] || export ASAN_OPTIONS=detect_leaks=0
+
 "build/fuzz/bin/${name}_fuzzer" -max_total_time="$seconds" -timeout=60 -print_final_stats=1 \
   -close_fd_mask=3 -dict=tests/fuzz/words.dict -artifact_prefix="build/fuzz/$name/" \
   "build/fuzz/$name/corpus" "tests/fuzz/seeds/$name"

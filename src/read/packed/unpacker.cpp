@@ -33,7 +33,8 @@ auto advance(Stream& stream, std::span<char>& packed, std::span<char>& plain, St
   stream.next_out = reinterpret_cast<decltype(stream.next_out)>(plain.data());
   stream.avail_out = static_cast<unsigned>(plain.size());
   const auto result = step();
-  packed = packed.last(stream.avail_in);
+  // ISA-L's count can wrap around when it reports damage.
+  packed = packed.last(std::min<std::size_t>(stream.avail_in, packed.size()));
   plain = plain.last(stream.avail_out);
   return result;
 }
