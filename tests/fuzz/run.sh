@@ -24,7 +24,10 @@ if [[ $name == mzml ]]; then
 fi
 
 # Xerces leaks the name of a file whose first bytes OpenMS fails to unpack.
-[[ $name != ini ]] || export ASAN_OPTIONS=detect_leaks=0
+if [[ $name == ini ]]; then
+  echo leak:libxerces-c >build/fuzz/ini/leaks.supp
+  export LSAN_OPTIONS=suppressions=build/fuzz/ini/leaks.supp
+fi
 
 "build/fuzz/bin/${name}_fuzzer" -max_total_time="$seconds" -timeout=60 -print_final_stats=1 \
   -close_fd_mask=3 -dict=tests/fuzz/words.dict -artifact_prefix="build/fuzz/$name/" \
